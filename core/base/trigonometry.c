@@ -1,0 +1,51 @@
+/* Taylor series in doubles, built only from operations that IEEE 754 defines to the last bit.
+ * rsv_spread's bits are promised across releases, so rsv_sin_cos may never change. */
+#include <raysalvo/toolkit.h>
+
+static const double QUARTER_TURN = 1.5707963267948966;
+
+void rsv_sin_cos(float angle, float *sine, float *cosine)
+{
+    if (!(fabsf(angle) <= 1e6f)) {
+        *sine = *cosine = NAN;
+        return;
+    }
+    double turns = (double)angle * (1 / QUARTER_TURN);
+    int32_t quarter = (int32_t)(turns + copysign(0.5, turns));
+    double x = (double)angle - quarter * QUARTER_TURN, xx = x * x;
+    double s =
+        x * (1 + xx * (-1.0 / 6 + xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880)))));
+    double c =
+        1 + xx * (-1.0 / 2 +
+                  xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320 + xx * (-1.0 / 3628800)))));
+    const double cycle[4] = {s, c, -s, -c};
+    *sine = (float)cycle[(uint32_t)quarter % 4];
+    *cosine = (float)cycle[((uint32_t)quarter + 1) % 4];
+}
+
+float rsv_atan2(float y, float x)
+{
+    double rise = fabs((double)y), run = fabs((double)x);
+    if (rise == 0 && run == 0)
+        return 0;
+    /* Measured from the nearest multiple of 45 degrees, the tangent is at most tan(22.5). */
+    const double tan_eighth = 0.41421356237309503;
+    double angle, t;
+    if (rise <= tan_eighth * run) {
+        angle = 0;
+        t = rise / run;
+    } else if (run <= tan_eighth * rise) {
+        angle = QUARTER_TURN;
+        t = -run / rise;
+    } else {
+        angle = QUARTER_TURN / 2;
+        t = (rise - run) / (rise + run);
+    }
+    static const double terms[] = {1.0 / 17, -1.0 / 15, 1.0 / 13, -1.0 / 11, 1.0 / 9,
+                                   -1.0 / 7, 1.0 / 5,   -1.0 / 3, 1};
+    double series = 0;
+    for (size_t i = 0; i < sizeof terms / sizeof *terms; i++)
+        series = series * (t * t) + terms[i];
+    angle += t * series;
+    return (float)copysign(x < 0 ? 2 * QUARTER_TURN - angle : angle, (double)y);
+}

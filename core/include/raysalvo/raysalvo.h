@@ -1,0 +1,12 @@
+/* All of libraysalvo. The Embree back end is a library of its own: <raysalvo/embree.h>. */
+#ifndef RAYSALVO_RAYSALVO_H
+#define RAYSALVO_RAYSALVO_H
+
+#include <raysalvo/base.h>
+#include <raysalvo/mesh.h>
+#include <raysalvo/query.h>
+#include <raysalvo/shot.h>
+#include <raysalvo/toolkit.h>
+#include <raysalvo/world.h>
+
+#endif

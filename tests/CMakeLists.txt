@@ -1,0 +1,20 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+
+# raysalvo_add_test(name LABEL label SOURCES files... [LIBRARIES targets...])
+function(raysalvo_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  raysalvo_configure_target(test_${name})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} raysalvo PkgConfig::cmocka)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL})
+endfunction()
+
+# Each folder with a CMakeLists.txt is a group of tests.
+file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(group IN LISTS groups)
+  get_filename_component(folder ${group} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
