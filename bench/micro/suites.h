@@ -1,0 +1,5 @@
+/* Each file of benchmarks registers them in one function. */
+#ifndef RAYSALVO_BENCH_SUITES_H
+#define RAYSALVO_BENCH_SUITES_H
+
+#endif
