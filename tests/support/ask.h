@@ -1,0 +1,40 @@
+/* One question to a scene, and its whole answer as a value. A refused batch fails the test; an
+ * invalid record is an answer. */
+#ifndef TESTS_SUPPORT_ASK_H
+#define TESTS_SUPPORT_ASK_H
+
+#include <raysalvo/shot.h>
+
+#include "tests/support/scene.h"
+
+enum { ANSWER_MAX_HITS = 32 };
+
+typedef struct query_answer {
+    rsv_result result;
+    rsv_hit hits[ANSWER_MAX_HITS];
+} query_answer;
+
+typedef struct shot_answer {
+    rsv_shot_result result;
+    rsv_hit hits[ANSWER_MAX_HITS];
+    rsv_shot_trace traces[RSV_TRACE_COUNT];
+} shot_answer;
+
+/* Without end, at tick 0. */
+rsv_ray ray_from(rsv_vec3 origin, rsv_vec3 direction);
+/* Without end, at that time. */
+rsv_ray ray_at(rsv_vec3 origin, rsv_vec3 direction, uint32_t tick, float fraction);
+
+query_answer ask_cast(const test_scene *scene, rsv_cast_mode mode, rsv_ray ray);
+query_answer ask_closest(const test_scene *scene, rsv_ray ray);
+query_answer ask_all(const test_scene *scene, rsv_ray ray);
+query_answer ask_overlap(const test_scene *scene, rsv_sphere sphere);
+rsv_result ask_sight(const test_scene *scene, rsv_line line);
+rsv_location ask_location(const test_scene *scene, rsv_body_id body, rsv_time time);
+
+/* In metres. */
+rsv_shot_rules preset_rules(rsv_preset preset);
+/* `rules` may be NULL. */
+shot_answer ask_shot(const test_scene *scene, const rsv_shot_rules *rules, rsv_shot shot);
+
+#endif
