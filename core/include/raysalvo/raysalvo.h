@@ -3,6 +3,7 @@
 #define RAYSALVO_RAYSALVO_H
 
 #include <raysalvo/base.h>
+#include <raysalvo/capture.h>
 #include <raysalvo/mesh.h>
 #include <raysalvo/query.h>
 #include <raysalvo/shot.h>
