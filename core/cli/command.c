@@ -1,0 +1,59 @@
+#include "core/cli/command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/cli/common/options.h"
+
+typedef struct command {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} command;
+
+static const command COMMANDS[] = {
+    {NULL, NULL, NULL},
+};
+
+static void print_help(FILE *stream)
+{
+    (void)fputs("usage: raysalvo COMMAND [arguments]\n\ncommands:\n", stream);
+    for (const command *each = COMMANDS; each->name; each++)
+        (void)fprintf(stream, "  %-10s%s\n", each->name, each->summary);
+    (void)fputs("\n\"raysalvo COMMAND --help\" lists a command's options, and\n"
+                "\"raysalvo --version\" prints the version.\n",
+                stream);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *name = argv[0];
+    for (const command *each = COMMANDS; each->name; each++)
+        if (strcmp(name, each->name) == 0)
+            return each->run(argc, argv);
+    if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+        print_help(stdout);
+        return CLI_EXIT_OK;
+    }
+    if (strcmp(name, "--version") == 0) {
+        (void)printf("raysalvo %s\n", rsv_version());
+        return CLI_EXIT_OK;
+    }
+    cli_error error;
+    cli_error_set(&error, "unknown command \"%s\"", name);
+    return cli_usage_report("", &error);
+}
+
+int cli_main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return CLI_EXIT_BAD_USAGE;
+    }
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    cli_error error;
+    cli_error_set(&error, "cannot write to standard output: %s", strerror(errno));
+    return cli_error_report(&error);
+}

@@ -1,0 +1,10 @@
+#include "core/cli/common/clock.h"
+
+#include <time.h>
+
+double cli_seconds(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
