@@ -6,8 +6,10 @@
 #include <raysalvo/capture.h>
 #include <raysalvo/mesh.h>
 #include <raysalvo/query.h>
+#include <raysalvo/rig.h>
 #include <raysalvo/shot.h>
 #include <raysalvo/toolkit.h>
+#include <raysalvo/view.h>
 #include <raysalvo/world.h>
 
 #endif
