@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
-project(raysalvo VERSION 1.0.0 LANGUAGES C)
+project(raysalvo VERSION 1.0.0 LANGUAGES C
+  DESCRIPTION "Lag-compensated third-person shots for game servers")
 
+# Embedded in another project, the defaults leave only the static library.
+option(RAYSALVO_BUILD_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
+option(RAYSALVO_BUILD_EMBREE "Build the Embree back end, if Embree is found" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_CLI "Build the raysalvo command" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_BENCH "Build the benchmarks" OFF)
+option(RAYSALVO_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -13,46 +18,32 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
-# The settings of every target in the project. No multiply may be fused with an add behind the
-# source's back: watertightness and identical bits both rest on that.
-function(raysalvo_configure_target target)
-  set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-  if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise)
-  else()
-    target_compile_options(${target} PRIVATE
-      -fno-fast-math -ffp-contract=off -fno-math-errno
-      -Wall -Wextra -Wconversion -Wshadow -Wvla $<$<BOOL:${RAYSALVO_WERROR}>:-Werror>)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(RaysalvoTargets)
+
+raysalvo_add_library(raysalvo STATIC FILE raysalvo ALIAS raysalvo)
+
+if(RAYSALVO_BUILD_EMBREE)
+  find_package(Embree 3.13)
+  if(Embree_FOUND)
+    add_subdirectory(bvh/embree)
   endif()
-endfunction()
+endif()
+add_subdirectory(core)
 
-# A part of libraysalvo, compiled once for the static and the shared library alike.
-function(raysalvo_add_layer name)
-  add_library(raysalvo_${name} OBJECT ${ARGN})
-  raysalvo_configure_target(raysalvo_${name})
-  target_include_directories(raysalvo_${name} PRIVATE
-    ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/include)
-  target_sources(raysalvo PRIVATE $<TARGET_OBJECTS:raysalvo_${name}>)
-endfunction()
-
-add_library(raysalvo STATIC)
-add_library(raysalvo::raysalvo ALIAS raysalvo)
-set_target_properties(raysalvo PROPERTIES LINKER_LANGUAGE C)
-target_include_directories(raysalvo PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>)
-if(UNIX)
-  target_link_libraries(raysalvo PUBLIC m)
+if(RAYSALVO_BUILD_SHARED)
+  get_target_property(layers raysalvo SOURCES)
+  raysalvo_add_library(raysalvo_shared SHARED FILE raysalvo ALIAS shared SOURCES ${layers})
 endif()
 
-add_subdirectory(core)
 if(RAYSALVO_BUILD_CLI)
   add_subdirectory(core/cli)
+endif()
+if(RAYSALVO_BUILD_BENCH)
+  add_subdirectory(bench)
 endif()
 if(RAYSALVO_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-endif()
-if(RAYSALVO_BUILD_BENCH)
-  add_subdirectory(bench)
 endif()

@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 
 # raysalvo_add_test(name LABEL label SOURCES files... [LIBRARIES targets...])
+# The target tests_LABEL builds just what `ctest -L LABEL` runs.
 function(raysalvo_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
@@ -10,6 +11,10 @@ function(raysalvo_add_test name)
   target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} raysalvo PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL})
+  if(NOT TARGET tests_${arg_LABEL})
+    add_custom_target(tests_${arg_LABEL})
+  endif()
+  add_dependencies(tests_${arg_LABEL} test_${name})
 endfunction()
 
 # Each folder with a CMakeLists.txt is a group of tests.

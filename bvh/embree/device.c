@@ -1,0 +1,139 @@
+/* The back end's life: its Embree device, and that device's errors. */
+#include <raysalvo/embree.h>
+#include <raysalvo/toolkit.h>
+
+#include "bvh/embree/embree_backend.h"
+#include "core/base/memory.h"
+
+typedef struct embree_backend {
+    rsv_backend calls;
+    RTCDevice device;
+    rsv_allocator allocator;
+} embree_backend;
+
+/* Errors are polled because a device has room for one error callback, which is its owner's. */
+rsv_status rsv_embree_take_error(RTCDevice device, const char *to_do, rsv_error *error)
+{
+    enum RTCError code = rtcGetDeviceError(device);
+    switch (code) {
+    case RTC_ERROR_NONE:
+        return RSV_OK;
+    case RTC_ERROR_OUT_OF_MEMORY:
+        return rsv_error_set(error, RSV_OUT_OF_MEMORY, "Embree has no memory to %s", to_do);
+    case RTC_ERROR_UNSUPPORTED_CPU:
+        return rsv_error_set(error, RSV_UNSUPPORTED, "Embree cannot %s on this CPU", to_do);
+    default:
+        return rsv_error_set(error, RSV_BACKEND_FAILED, "Embree failed to %s, with RTCError %d",
+                             to_do, (int)code);
+    }
+}
+
+static rsv_status build_scene(const rsv_backend *backend, const rsv_mesh_desc *desc,
+                              const uint8_t *has_area, void **scene, rsv_error *error)
+{
+    RTCDevice device = ((const embree_backend *)backend)->device;
+    return rsv_embree_build(device, desc, has_area, scene, error);
+}
+
+static void destroy_scene(const rsv_backend *backend, void *scene)
+{
+    (void)backend;
+    if (scene)
+        rtcReleaseScene(scene);
+}
+
+static rsv_status check_desc(const rsv_embree_desc *desc, rsv_error *error)
+{
+    rsv_status status =
+        rsv_error_check_size(error, "rsv_embree_desc.size", desc->size, sizeof *desc);
+    if (status != RSV_OK)
+        return status;
+    if (desc->reserved != 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_embree_desc.reserved is not zero");
+    if (desc->device && desc->config)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "rsv_embree_desc.config is for a new device, but a device is given");
+    return RSV_OK;
+}
+
+static rsv_status acquire_device(const rsv_embree_desc *desc, RTCDevice *device, rsv_error *error)
+{
+    if (desc->device) {
+        *device = desc->device;
+        rtcRetainDevice(*device);
+        return RSV_OK;
+    }
+    *device = rtcNewDevice(desc->config);
+    if (*device)
+        return RSV_OK;
+    rsv_status status = rsv_embree_take_error(NULL, "make a device of this config", error);
+    if (status != RSV_OK)
+        return status;
+    return rsv_error_set(error, RSV_BACKEND_FAILED, "Embree made no device, and gave no reason");
+}
+
+/* Both are settled when Embree is compiled, and either would let shots through walls. */
+static rsv_status check_device(RTCDevice device, rsv_error *error)
+{
+    if (!rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_TRIANGLE_GEOMETRY_SUPPORTED))
+        return rsv_error_set(error, RSV_BACKEND_FAILED, "this Embree was built without triangles");
+    if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED))
+        return rsv_error_set(error, RSV_BACKEND_FAILED,
+                             "this Embree was built to cull back faces, which must stop rays too");
+    return RSV_OK;
+}
+
+static rsv_status wrap_device(RTCDevice device, const rsv_allocator *given, rsv_backend **backend,
+                              rsv_error *error)
+{
+    rsv_allocator allocator;
+    rsv_status status = rsv_memory_choose(given, &allocator, error);
+    if (status != RSV_OK)
+        return status;
+    embree_backend *made = rsv_memory_allocate(&allocator, sizeof *made, "a back end", error);
+    if (!made)
+        return RSV_OUT_OF_MEMORY;
+    *made = (embree_backend){
+        .calls = {.build = build_scene, .destroy = destroy_scene, .trace = rsv_embree_trace},
+        .device = device,
+        .allocator = allocator,
+    };
+    *backend = &made->calls;
+    return RSV_OK;
+}
+
+rsv_status rsv_embree_create(const rsv_embree_desc *desc, rsv_backend **backend, rsv_error *error)
+{
+    static const rsv_embree_desc defaults = {.size = sizeof defaults};
+    if (!backend)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "backend is NULL");
+    *backend = NULL;
+    if (!desc)
+        desc = &defaults;
+
+    RTCDevice device = NULL;
+    rsv_status status = check_desc(desc, error);
+    if (status == RSV_OK)
+        status = acquire_device(desc, &device, error);
+    if (status == RSV_OK)
+        status = check_device(device, error);
+    if (status == RSV_OK)
+        status = wrap_device(device, desc->allocator, backend, error);
+    if (status != RSV_OK && device)
+        rtcReleaseDevice(device);
+    return status;
+}
+
+void rsv_embree_destroy(rsv_backend *backend)
+{
+    if (!backend)
+        return;
+    embree_backend gone = *(embree_backend *)backend;
+    rtcReleaseDevice(gone.device);
+    rsv_memory_release(&gone.allocator, backend, sizeof gone);
+}
+
+const char *rsv_embree_version(void)
+{
+    return RTC_VERSION_STRING;
+}

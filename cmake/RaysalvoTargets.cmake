@@ -1,0 +1,57 @@
+# How the project's targets are made.
+
+# The settings of every target in the project. No multiply may be fused with an add behind the
+# source's back: watertightness and identical bits both rest on that. These flags follow those of
+# an embedding project, so they also undo its -ffast-math.
+function(raysalvo_configure_target target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise)
+  else()
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wconversion -Wshadow -Wvla $<$<BOOL:${RAYSALVO_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Library code: it sees the private headers, and on Windows it exports what RSV_API marks.
+function(raysalvo_configure_library_code target)
+  raysalvo_configure_target(${target})
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/include)
+  if(WIN32 AND RAYSALVO_BUILD_SHARED)
+    target_compile_definitions(${target} PRIVATE RSV_BUILDING_DLL)
+  endif()
+endfunction()
+
+# A part of libraysalvo, compiled once for the static and the shared library alike.
+function(raysalvo_add_layer name)
+  add_library(raysalvo_${name} OBJECT ${ARGN})
+  raysalvo_configure_library_code(raysalvo_${name})
+  target_sources(raysalvo PRIVATE $<TARGET_OBJECTS:raysalvo_${name}>)
+endfunction()
+
+# raysalvo_add_library(target STATIC|SHARED FILE name ALIAS alias [SOURCES files...])
+# A library that users link, as raysalvo::alias, whether it is embedded or installed.
+function(raysalvo_add_library target type)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "FILE;ALIAS" "SOURCES")
+  add_library(${target} ${type} ${arg_SOURCES})
+  add_library(raysalvo::${arg_ALIAS} ALIAS ${target})
+  raysalvo_configure_library_code(${target})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${arg_ALIAS} LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  if(UNIX)
+    # Public, because the inline functions of <raysalvo/toolkit.h> take square roots.
+    target_link_libraries(${target} PUBLIC m)
+  endif()
+  if(MSVC AND type STREQUAL "SHARED")
+    # The import library would otherwise overwrite the static one.
+    set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_NAME ${arg_FILE}-import)
+  endif()
+endfunction()
