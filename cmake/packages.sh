@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# For ./dev: finds out which packages are missing, and installs them where apt can.
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+
+has_command() { command -v "$1" >/dev/null; }
+
+has_header() { printf '#include <%s>\n' "$1" | "${CC:-cc}" -E -x c - >/dev/null 2>&1; }
+
+has_sanitizers() {
+    echo 'int main(void) { return 0; }' | clang -fsanitize=address -x c - -o /dev/null 2>/dev/null
+}
+
+# Asks for the thing itself, not for Debian's package of it, so that any other copy counts.
+has_package() {
+    case $1 in
+    gcc) has_command "${CC:-cc}" ;;
+    g++) has_command "${CXX:-c++}" ;;
+    ninja-build) has_command ninja ;;
+    dpkg-dev) has_command dpkg-shlibdeps || ! has_command dpkg ;;
+    qemu-user) has_command qemu-aarch64 ;;
+    gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
+    gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
+    libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header math.h ;;
+    wine64) has_command wine ;;
+    chromium) has_command chromium || has_command chromium-browser || has_command google-chrome ;;
+    assimp-utils) has_command assimp ;;
+    libc6-dev) has_header math.h ;;
+    libassimp-dev) has_header assimp/cimport.h ;;
+    libbenchmark-dev) pkg-config --exists benchmark ;;
+    libcglm-dev) has_header cglm/version.h ;;
+    libclang-rt-dev) has_sanitizers ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    libembree-dev) has_header embree4/rtcore.h || has_header embree3/rtcore.h ;;
+    libenet-dev) pkg-config --exists libenet ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    *) has_command "$1" ;;
+    esac
+}
+
+apt_get() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
+apt_install() {
+    say "installing with apt-get: $*"
+    if [[ -z ${lists_are_fresh:-} ]]; then
+        # One broken source fails the update, and is no reason not to try the others.
+        apt_get update >&2 || true
+        lists_are_fresh=1
+    fi
+    apt_get install -y --no-install-recommends "$@" >/dev/null
+}
+
+# Installs those of the packages that are missing, or names them and fails.
+need() {
+    local package missing=()
+    for package; do
+        has_package "$package" 2>/dev/null || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if [[ -z ${RAYSALVO_NO_INSTALL:-} ]] && has_command apt-get && apt_install "${missing[@]}"; then
+        return 0
+    fi
+    say "missing, by their names in Debian: ${missing[*]}"
+    return 1
+}
+
+# The same for packages that the work can go on without.
+want() { need "$@" || say "going on without that"; }
