@@ -8,6 +8,7 @@ pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 add_library(raysalvo_cli_base STATIC
   common/array.c
   common/clock.c
+  common/csv.c
   common/engine.c
   common/error.c
   common/file.c
@@ -15,7 +16,15 @@ add_library(raysalvo_cli_base STATIC
   common/options.c
   common/pool.c
   common/text.c
+  crowd/shot_file.c
+  crowd/shot_header.c
+  level/arena.c
   level/level.c
+  level/obj.c
+  level/obj_words.c
+  level/open_world.c
+  level/polygon.c
+  level/shapes.c
 )
 raysalvo_configure_target(raysalvo_cli_base)
 target_include_directories(raysalvo_cli_base PUBLIC ${PROJECT_SOURCE_DIR})
@@ -29,6 +38,9 @@ endif()
 # All of the command but main, for tests and fuzzers to link.
 add_library(raysalvo_cli STATIC
   command.c
+  level/import.c
+  level/isolate.c
+  level/load.c
 )
 raysalvo_configure_target(raysalvo_cli)
 target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson PkgConfig::assimp)

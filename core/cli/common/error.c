@@ -1,9 +1,6 @@
 #include "core/cli/common/error.h"
 
 #include <stdarg.h>
-#include <stdio.h>
-
-#include "core/cli/common/text.h"
 
 void cli_error_set(cli_error *error, const char *format, ...)
 {
@@ -24,10 +21,16 @@ void cli_error_prefix(cli_error *error, const char *format, ...)
     cli_error_set(error, "%s: %s", place, cause.message);
 }
 
+void cli_print_safely(FILE *stream, const char *string)
+{
+    for (; *string; string++)
+        (void)fputc((unsigned char)*string < ' ' || *string == '\x7F' ? '?' : *string, stream);
+}
+
 int cli_error_report(const cli_error *error)
 {
     (void)fputs("raysalvo: ", stderr);
-    cli_text_print(stderr, error->message);
+    cli_print_safely(stderr, error->message);
     (void)fputc('\n', stderr);
     return CLI_EXIT_BAD_INPUT;
 }

@@ -38,8 +38,28 @@ cli_text cli_text_trim(cli_text text)
     return text;
 }
 
-void cli_text_print(FILE *stream, const char *string)
+bool cli_text_take_line_end(cli_text *text)
 {
-    for (; *string; string++)
-        (void)fputc((unsigned char)*string < ' ' || *string == '\x7F' ? '?' : *string, stream);
+    const char *start = text->start;
+    if (text->start < text->end && *text->start == '\r')
+        text->start++;
+    if (text->start < text->end && *text->start == '\n')
+        text->start++;
+    return text->start > start;
+}
+
+bool cli_text_check(cli_text text, cli_error *error)
+{
+    const char *zero = text.start < text.end ? memchr(text.start, 0, cli_text_length(text)) : NULL;
+    if (!zero)
+        return true;
+    size_t line = 1;
+    for (text.end = zero; text.start < text.end;) {
+        if (cli_text_take_line_end(&text))
+            line++;
+        else
+            text.start++;
+    }
+    return CLI_FAIL(error, "line %zu: a zero byte; the file is damaged, or is not UTF-8 text",
+                    line);
 }

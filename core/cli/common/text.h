@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdio.h>
+
+#include "core/cli/common/error.h"
 
 typedef struct cli_text {
     const char *start, *end;
@@ -23,6 +24,11 @@ static inline bool cli_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool cli_is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
 /* Unlike tolower, it knows no locale. */
 static inline char cli_lower(char c)
 {
@@ -37,7 +43,10 @@ bool cli_text_is(cli_text text, const char *word);
 /* Without the spaces, tabs and no-break spaces at its ends. */
 cli_text cli_text_trim(cli_text text);
 
-/* Prints a user's string with "?" for each control character, which a terminal would obey. */
-void cli_text_print(FILE *stream, const char *string);
+/* Steps past LF, CRLF or CR, if the text starts with one. */
+bool cli_text_take_line_end(cli_text *text);
+
+/* Refuses what has a zero byte, and so is no text, naming the line. */
+bool cli_text_check(cli_text text, cli_error *error);
 
 #endif

@@ -1,0 +1,74 @@
+#include "core/cli/common/csv.h"
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static bool at_row_end(const cli_csv *csv)
+{
+    return csv->rest.start == csv->rest.end || cli_is_line_end(*csv->rest.start);
+}
+
+static bool at_cell_end(const cli_csv *csv)
+{
+    return at_row_end(csv) || *csv->rest.start == csv->separator ||
+           (csv->separator == ' ' && is_blank(*csv->rest.start));
+}
+
+static void skip_padding(cli_csv *csv)
+{
+    while (!at_row_end(csv) && is_blank(*csv->rest.start) &&
+           (csv->separator == ' ' || *csv->rest.start != csv->separator))
+        csv->rest.start++;
+}
+
+static bool read_quoted(cli_csv *csv, cli_text *cell, cli_error *error)
+{
+    cli_text *rest = &csv->rest;
+    cell->start = ++rest->start;
+    for (;;) {
+        if (rest->start == rest->end)
+            return CLI_FAIL(error, "a quote is never closed");
+        if (cli_text_take_line_end(rest)) {
+            csv->line++;
+        } else if (*rest->start++ == '"') {
+            if (rest->start == rest->end || *rest->start != '"')
+                break;
+            rest->start++;
+        }
+    }
+    cell->end = rest->start - 1;
+    if (csv->separator != ' ')
+        skip_padding(csv);
+    return at_cell_end(csv) || CLI_FAIL(error, "text follows the closing quote of a cell");
+}
+
+static bool read_cell(cli_csv *csv, cli_text *cell, cli_error *error)
+{
+    skip_padding(csv);
+    if (!at_row_end(csv) && *csv->rest.start == '"')
+        return read_quoted(csv, cell, error);
+    cell->start = csv->rest.start;
+    while (!at_cell_end(csv))
+        csv->rest.start++;
+    cell->end = csv->rest.start;
+    return true;
+}
+
+bool cli_csv_read_row(cli_csv *csv, cli_csv_row *row, cli_error *error)
+{
+    row->line = csv->line;
+    for (row->count = 0;; csv->rest.start++) {
+        if (row->count == CLI_MAX_COLUMNS)
+            return CLI_FAIL(error, "more columns than the limit of %u", CLI_MAX_COLUMNS);
+        cli_text cell;
+        if (!read_cell(csv, &cell, error))
+            return false;
+        row->cells[row->count++] = cli_text_trim(cell);
+        if (at_row_end(csv))
+            break;
+    }
+    csv->line += cli_text_take_line_end(&csv->rest);
+    return true;
+}
