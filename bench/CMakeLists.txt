@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 
 add_executable(raysalvo-bench
   micro/main.c
+  micro/rig.c
   micro/shim.cpp
 )
 raysalvo_configure_target(raysalvo-bench)

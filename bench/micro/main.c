@@ -3,5 +3,6 @@
 
 int main(int argc, char **argv)
 {
+    register_rig_benchmarks();
     return bench_run_all(argc, argv);
 }

@@ -2,4 +2,6 @@
 #ifndef RAYSALVO_BENCH_SUITES_H
 #define RAYSALVO_BENCH_SUITES_H
 
+void register_rig_benchmarks(void);
+
 #endif

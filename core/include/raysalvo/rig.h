@@ -72,7 +72,7 @@ typedef struct rsv_rig_key {
 typedef struct rsv_rig_weapon {
     float offset;       /* from the centre of the sweep to the gun's origin */
     rsv_vec3 muzzle;    /* in the gun's frame */
-    rsv_transform grip; /* the hand's bone, in the gun's frame; a zero rotation is none */
+    rsv_transform grip; /* the hand's bone, in the gun's frame; a zero rotation: wrist straight */
     uint32_t reserved;
     const rsv_transform *hand_pose; /* a pose whose fingers hold it; default the rest pose */
 } rsv_rig_weapon;

@@ -1,0 +1,15 @@
+/* The clips that a kind of character's two actors share. */
+#ifndef RSV_RIG_ACTORS_H
+#define RSV_RIG_ACTORS_H
+
+#include <raysalvo/view.h>
+
+#include "core/rig/block.h"
+
+struct rsv_actors {
+    block memory;
+    uint32_t clip_count, track_count, variable_count, socket_count;
+    rsv_clip *clips; /* without names, and with their cues in this block */
+};
+
+#endif

@@ -1,0 +1,135 @@
+/* The shot's camera: the eye, or the end of a boom that a sweep keeps out of walls. */
+#include <raysalvo/view.h>
+
+#include "core/rig/maths.h"
+
+/* Booms swept in one call, from arrays on the stack. */
+enum { WAVE = 64 };
+
+typedef struct boom_shape {
+    float right, up, back, radius;
+    rsv_filter filter;
+} boom_shape;
+
+typedef struct boom_wave {
+    uint32_t count;
+    rsv_ray rays[WAVE];
+    rsv_camera_result *results[WAVE];
+} boom_wave;
+
+static rsv_status check_batch(const rsv_camera_batch *batch, rsv_error *error)
+{
+    if (!batch)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_camera_place needs a batch");
+    if (rsv_error_check_size(error, "rsv_camera_batch.size", batch->size, sizeof *batch) ||
+        rsv_error_check_size(error, "camera_size", batch->camera_size, sizeof *batch->cameras) ||
+        rsv_error_check_size(error, "result_size", batch->result_size, sizeof *batch->results))
+        return RSV_BAD_SIZE;
+    if (batch->count > 0 && (!batch->cameras || !batch->results))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "a batch needs cameras and results");
+    if (!rsv_vec3_in_range(rsv_vec3_make(batch->boom_right, batch->boom_up, batch->boom_back)))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "the boom is NaN or out of range");
+    if (!in_range(batch->radius, 0, RSV_MAX_COORDINATE))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "radius is negative, huge or NaN");
+    return RSV_OK;
+}
+
+static boom_shape boom_of(const rsv_camera_batch *batch, float metre)
+{
+    rsv_vec3 end = rsv_vec3_make(batch->boom_right, batch->boom_up, batch->boom_back);
+    if (vec3_is_zero(end))
+        end = rsv_vec3_scale(rsv_vec3_make(0.5f, 0.2f, 2.5f), metre);
+    return (boom_shape){
+        end.x, end.y, end.z, or_default(batch->radius, 0.15f * metre),
+        .filter = {.ignore_layers = batch->ignore_layers, .ignore_kinds = RSV_KIND_CHARACTER}};
+}
+
+static rsv_status camera_status(const rsv_camera *camera)
+{
+    if (camera->view > RSV_VIEW_REMOTE)
+        return RSV_BAD_ARGUMENT;
+    if (!rsv_vec3_in_range(camera->eye))
+        return RSV_BAD_NUMBER;
+    if (camera->view == RSV_VIEW_FIRST_PERSON)
+        return RSV_OK;
+    if (!vec3_is_finite(camera->aim) || !vec3_is_finite(camera->right) ||
+        !vec3_is_finite(camera->up))
+        return RSV_BAD_NUMBER;
+    if (vec3_is_zero(camera->aim) || vec3_is_zero(camera->right) || vec3_is_zero(camera->up))
+        return RSV_NO_DIRECTION;
+    return RSV_OK;
+}
+
+/* Leaves the camera at the eye, and queues the sweep that takes it from there, if any does. */
+static void begin_camera(const rsv_camera *camera, const boom_shape *boom,
+                         rsv_camera_result *result, boom_wave *wave)
+{
+    *result = (rsv_camera_result){.status = camera_status(camera)};
+    if (result->status)
+        return;
+    result->position = camera->eye;
+    if (camera->view == RSV_VIEW_FIRST_PERSON)
+        return;
+    frame axes = {rsv_vec3_unit(camera->right), rsv_vec3_unit(camera->up),
+                  rsv_vec3_unit(camera->aim)};
+    rsv_vec3 way = frame_apply(&axes, rsv_vec3_make(boom->right, boom->up, -boom->back));
+    float length = rsv_vec3_length(way);
+    if (length == 0)
+        return;
+    wave->results[wave->count] = result;
+    wave->rays[wave->count++] = (rsv_ray){.origin = camera->eye,
+                                          .reach = length,
+                                          .direction = way,
+                                          .radius = boom->radius,
+                                          .time = camera->time,
+                                          .filter = boom->filter};
+}
+
+static rsv_status sweep_booms(const rsv_world *world, rsv_scratch *scratch, const boom_wave *wave,
+                              rsv_error *error)
+{
+    rsv_result outcomes[WAVE];
+    rsv_hit hits[WAVE];
+    rsv_cast_batch cast = {RSV_CAST_BATCH_SIZES, .count = wave->count, .rays = wave->rays,
+                           .results = outcomes, .hits = hits};
+    rsv_status status = rsv_cast(world, scratch, &cast, error);
+    for (uint32_t i = 0; !status && i < wave->count; i++) {
+        const rsv_ray *ray = &wave->rays[i];
+        rsv_camera_result *result = wave->results[i];
+        *result = (rsv_camera_result){.status = outcomes[i].status, .flags = outcomes[i].flags};
+        if (result->status)
+            continue;
+        result->extension = outcomes[i].hit_count > 0 ? hits[i].distance / ray->reach : 1;
+        result->position = rsv_vec3_along(ray->origin, ray->direction, result->extension);
+    }
+    return status;
+}
+
+static rsv_status place(const rsv_world *world, rsv_scratch *scratch, const rsv_camera_batch *batch,
+                        rsv_error *error)
+{
+    rsv_world_info info = {.size = sizeof info};
+    rsv_status status = check_batch(batch, error);
+    if (!status)
+        status = rsv_world_get_info(world, &info, error);
+    if (status)
+        return status;
+
+    boom_shape boom = boom_of(batch, info.units_per_metre);
+    for (uint32_t next = 0; !status && next < batch->count;) {
+        boom_wave wave;
+        for (wave.count = 0; next < batch->count && wave.count < WAVE; next++)
+            begin_camera(&batch->cameras[next], &boom, &batch->results[next], &wave);
+        status = sweep_booms(world, scratch, &wave, error);
+    }
+    return status;
+}
+
+rsv_status rsv_camera_place(const rsv_world *world, rsv_scratch *scratch,
+                            const rsv_camera_batch *batch, rsv_error *error)
+{
+    uint64_t mode = rsv_float_mode_enter();
+    rsv_status status = place(world, scratch, batch, error);
+    rsv_float_mode_leave(mode);
+    return status;
+}

@@ -1,0 +1,56 @@
+/* What a rig works out once, at its creation. */
+#ifndef RSV_RIG_RIG_H
+#define RSV_RIG_RIG_H
+
+#include "core/rig/block.h"
+#include "core/rig/limb.h"
+#include "core/rig/sweep.h"
+
+/* In the gun's frame. */
+typedef struct rig_weapon {
+    float offset;
+    rsv_vec3 wrist; /* the hand's joint */
+    rsv_transform grip;
+    rsv_vec3 muzzle;
+} rig_weapon;
+
+/* The rows of rsv_rig.finger_turns. Weapon i's is HAND_GRIP + i. */
+enum { HAND_RELAXED, HAND_SPRINTING, HAND_GRIP, HAND_POSES };
+
+typedef struct point_on_bone {
+    uint32_t bone; /* may be RSV_BONE_ROOT */
+    rsv_vec3 point;
+} point_on_bone;
+
+static inline rsv_vec3 point_in_pose(const rsv_transform *pose, point_on_bone at)
+{
+    return at.bone == RSV_BONE_ROOT ? at.point : point_on(&pose[at.bone], at.point);
+}
+
+struct rsv_rig {
+    block memory;
+
+    frame body;          /* forward, up and outward, which is the gun arm's side */
+    rsv_vec3 turn_axis;  /* turns forward toward outward */
+    rsv_quat to_xy;      /* takes forward to X, and up to Y */
+    float outward_right; /* 1 if the gun arm is the right one, else -1 */
+    float handedness;    /* 1 if right is forward x up, else -1 */
+
+    float flip_tilt, cross_sine;
+    float turn_speed, raise_time, settle_time, hand_time;
+
+    uint32_t bone_count, weapon_count, finger_count, upper_count;
+    uint32_t waist, hand;
+    point_on_bone center, eye;
+    two_bone_limb arm;
+    pose_sweep moving, still;
+
+    bone_link *links;
+    rsv_transform *rest;
+    rig_weapon *weapons;
+    uint32_t *by_half;      /* the upper body's bones, then the lower's */
+    uint32_t *fingers;      /* the bones that hang from the gun arm, parents first */
+    rsv_quat *finger_turns; /* a row of finger_count for each hand pose, each from its parent */
+};
+
+#endif

@@ -1,0 +1,31 @@
+#include "core/rig/skeleton.h"
+
+bone_link rsv_skeleton_link(const rsv_rig_bone *bones, uint32_t bone)
+{
+    rsv_transform rest = transform_unit(bones[bone].rest);
+    bone_link link = {bones[bone].parent, point_on(&rest, bones[bone].joint), bones[bone].joint};
+    if (link.parent != RSV_BONE_ROOT) {
+        rsv_transform parent = transform_unit(bones[link.parent].rest);
+        link.socket =
+            rotate(quat_inverse(parent.rotation), rsv_vec3_sub(link.socket, parent.position));
+    }
+    return link;
+}
+
+bool rsv_skeleton_descends(const rsv_rig_bone *bones, uint32_t bone, uint32_t ancestor)
+{
+    while (bone != RSV_BONE_ROOT && bone != ancestor)
+        bone = bones[bone].parent;
+    return bone == ancestor;
+}
+
+void rsv_skeleton_blend(const bone_link *links, uint32_t count, rsv_transform *pose,
+                        const rsv_transform *other, float share)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        pose[i].position = vec3_lerp(pose[i].position, other[i].position, share);
+        pose[i].rotation = quat_blend(pose[i].rotation, other[i].rotation, share);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        bone_hang(pose, links, i);
+}
