@@ -38,12 +38,14 @@ endif()
 # All of the command but main, for tests and fuzzers to link.
 add_library(raysalvo_cli STATIC
   command.c
+  common/json.c
   level/import.c
   level/isolate.c
   level/load.c
 )
 raysalvo_configure_target(raysalvo_cli)
 target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson PkgConfig::assimp)
+add_subdirectory(page)
 
 add_executable(raysalvo_command main.c)
 raysalvo_configure_target(raysalvo_command)
