@@ -46,6 +46,7 @@ add_library(raysalvo_cli STATIC
 raysalvo_configure_target(raysalvo_cli)
 target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson PkgConfig::assimp)
 add_subdirectory(page)
+add_subdirectory(scenario)
 
 add_executable(raysalvo_command main.c)
 raysalvo_configure_target(raysalvo_command)

@@ -1,0 +1,158 @@
+#include "core/cli/scenario/scenario.h"
+
+#include <stdlib.h>
+
+#include "core/cli/scenario/reader.h"
+
+enum { FORMAT = 1 };
+
+/* Past the string that starts at `at`. */
+static const char *skip_string(const char *at, const char *end)
+{
+    for (at++; at < end && *at != '"'; at++)
+        if (*at == '\\' && at + 1 < end)
+            at++;
+    return at < end ? at + 1 : end;
+}
+
+/* Parsed, a value takes up to a hundred times its bytes: count them before any memory is spent. */
+static bool check_limits(cli_text text, cli_error *error)
+{
+    if (cli_text_length(text) > SCENARIO_MAX_BYTES)
+        return CLI_FAIL(error, "larger than the limit of %zu MiB",
+                        SCENARIO_MAX_BYTES / CLI_MEBIBYTE);
+    uint32_t values = 0;
+    uint32_t depth = 0;
+    uint32_t line = 1;
+    for (const char *at = text.start; at < text.end;) {
+        char c = *at;
+        at = c == '"' ? skip_string(at, text.end) : at + 1;
+        bool opens = c == '[' || c == '{';
+        line += c == '\n';
+        values += opens || c == ',';
+        depth += opens;
+        depth -= (c == ']' || c == '}') && depth > 0;
+        if (depth > SCENARIO_MAX_DEPTH)
+            return CLI_FAIL(error, "line %u: nested deeper than the limit of %u", line,
+                            SCENARIO_MAX_DEPTH);
+        if (values > SCENARIO_MAX_VALUES)
+            return CLI_FAIL(error, "more values than the limit of %u; give large meshes as files",
+                            SCENARIO_MAX_VALUES);
+    }
+    return true;
+}
+
+static bool parse_json(cli_text text, json_t **document, cli_error *error)
+{
+    /* As doubles, integers cannot overflow, and -0 keeps its sign. */
+    size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY;
+    json_error_t failure;
+    *document = json_loadb(text.start, cli_text_length(text), flags, &failure);
+    if (*document)
+        return true;
+    if (!failure.text[0])
+        return CLI_FAIL_MEMORY(error);
+    return CLI_FAIL(error, "line %d, column %d: %s", failure.line, failure.column, failure.text);
+}
+
+static void read_header(cli_scenario *scenario, const doc_node *root)
+{
+    /* The format comes first, since another one's keys are no error in the file. */
+    if (!node_is_object(root, NULL))
+        return;
+    doc_node format = node_need(root, "format");
+    uint32_t number = node_whole(format, 0, UINT32_MAX, FORMAT);
+    if (number != FORMAT)
+        node_fail(&format, "this version reads format %d, not %u", FORMAT, number);
+    node_is_object(root,
+                   "format, capture, units_per_metre, history, ticks, meshes, bodies, queries");
+
+    doc_node capture = node_get(root, "capture");
+    node_is_object(&capture, "library, nearby_ticks");
+    scenario->library = node_text(node_get(&capture, "library"), NULL);
+    scenario->nearby_ticks =
+        node_whole(node_get(&capture, "nearby_ticks"), 0, RSV_MAX_HISTORY, RSV_MAX_HISTORY);
+
+    doc_node units = node_get(root, "units_per_metre");
+    scenario->units_per_metre = node_float(units, 1.0f);
+    if (!(scenario->units_per_metre > 0.0f) || isinf(scenario->units_per_metre))
+        node_fail(&units, "must be finite and above 0");
+}
+
+static bool read_document(scenario_reader *reader, cli_error *error)
+{
+    cli_scenario *scenario = reader->scenario;
+    if (!reader->mesh_numbers || !reader->body_numbers || !labels_create(&scenario->parts) ||
+        !labels_create(&scenario->materials))
+        return CLI_FAIL_MEMORY(error);
+
+    node_errors errors = {0};
+    doc_node root = {.value = scenario->document, .errors = &errors};
+    read_header(scenario, &root);
+    if (!errors.failed)
+        read_meshes(reader, &root);
+    if (!errors.failed)
+        read_world(reader, &root);
+    if (!errors.failed)
+        read_queries(reader, &root);
+    if (errors.failed)
+        *error = errors.error;
+    return !errors.failed;
+}
+
+bool scenario_parse(cli_text text, const char *path, const cli_engine *engine,
+                    cli_scenario *scenario, cli_error *error)
+{
+    *scenario = (cli_scenario){0};
+    if (!check_limits(text, error) || !parse_json(text, &scenario->document, error))
+        return false;
+    scenario_reader reader = {scenario, engine, path, json_object(), json_object()};
+    bool ok = read_document(&reader, error);
+    json_decref(reader.mesh_numbers);
+    json_decref(reader.body_numbers);
+    if (!ok)
+        scenario_free(scenario);
+    return ok;
+}
+
+bool scenario_read(const char *path, const cli_engine *engine, cli_scenario *scenario,
+                   cli_error *error)
+{
+    cli_file file;
+    if (!cli_file_read_text(path, SCENARIO_MAX_BYTES, &file, error))
+        return false;
+    cli_text text = {file.bytes, file.bytes + file.size};
+    bool ok = scenario_parse(text, path, engine, scenario, error);
+    cli_file_free(&file);
+    if (!ok)
+        cli_error_prefix(error, "%s", path);
+    return ok;
+}
+
+void scenario_free(cli_scenario *scenario)
+{
+    rsv_world_destroy(scenario->world);
+    for (uint32_t i = 0; i < scenario->mesh_count; i++) {
+        rsv_mesh_destroy(scenario->meshes[i].built);
+        cli_level_free(&scenario->meshes[i].level);
+        free(scenario->meshes[i].primitives);
+    }
+    for (uint32_t i = 0; i < scenario->query_count; i++) {
+        free(scenario->queries[i].materials);
+        free(scenario->queries[i].skipped);
+        free(scenario->queries[i].rejection);
+    }
+    free(scenario->meshes);
+    free(scenario->bodies);
+    free(scenario->queries);
+    labels_destroy(&scenario->parts);
+    labels_destroy(&scenario->materials);
+    json_decref(scenario->document);
+    *scenario = (cli_scenario){0};
+}
+
+uint32_t scenario_primitive(const cli_scenario *scenario, rsv_body_id body, uint32_t primitive)
+{
+    const scenario_mesh *mesh = scenario->bodies[body.index].mesh;
+    return mesh && mesh->primitives ? mesh->primitives[primitive] : primitive;
+}
