@@ -24,6 +24,7 @@ include(RaysalvoTargets)
 
 raysalvo_add_library(raysalvo STATIC FILE raysalvo ALIAS raysalvo)
 
+add_subdirectory(bvh)
 if(RAYSALVO_BUILD_EMBREE)
   find_package(Embree 3.13)
   if(Embree_FOUND)

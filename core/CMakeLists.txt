@@ -1,2 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(world)
+add_subdirectory(query)
+add_subdirectory(shot)
 add_subdirectory(rig)

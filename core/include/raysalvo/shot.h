@@ -155,7 +155,7 @@ enum { RSV_TRACE_HAND = 0, RSV_TRACE_CAMERA = 1, RSV_TRACE_WEAPON = 2, RSV_TRACE
 typedef struct rsv_shot_trace {
     rsv_vec3 origin;
     float reach;
-    rsv_vec3 direction; /* of length one; zero from a hand that is at the muzzle */
+    rsv_vec3 direction; /* of length one; the aim, for a hand that is at the muzzle */
     float distance;     /* to the first thing that counted, or the reach */
     rsv_body_id body;   /* that thing, or none */
     uint32_t primitive;

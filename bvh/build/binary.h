@@ -1,0 +1,53 @@
+/* The binary tree that a mesh's build goes through on its way to the wide one. */
+#ifndef RSV_BVH_BUILD_BINARY_H
+#define RSV_BVH_BUILD_BINARY_H
+
+#include <raysalvo/mesh.h>
+
+#include "bvh/tree.h"
+
+typedef struct binary_node {
+    bvh_box box;
+    uint32_t first; /* a leaf's first item, or the first of two children that lie side by side */
+    uint32_t count; /* of a leaf's items; 0 for a node with children */
+    /* Given n + 1 slots of a wide node, how many go to the left child; 0 to stay in one. */
+    uint8_t left_slots[BVH_WIDTH];
+} binary_node;
+
+typedef struct binary_tree {
+    const rsv_mesh_desc *mesh; /* valid, with its vertex_stride filled in */
+    bvh_box *items;            /* each tagged with its triangle */
+    uint32_t item_count;
+    binary_node *nodes; /* the root first; room for binary_nodes_for(item_count) */
+} binary_tree;
+
+enum { BINARY_MAX_JOBS = 64 };
+
+static inline size_t binary_nodes_for(size_t item_count)
+{
+    return 2 * (item_count + BINARY_MAX_JOBS);
+}
+
+static inline rsv_vec3 mesh_corner(const rsv_mesh_desc *mesh, size_t triangle, size_t corner)
+{
+    rsv_vec3 point;
+    size_t offset = (size_t)mesh->indices[3 * triangle + corner] * mesh->vertex_stride;
+    memcpy(&point, (const char *)mesh->vertices + offset, sizeof point);
+    return point;
+}
+
+/* Sorts the items, of which there is at least one, into leaves of at most BVH_WIDTH. */
+void rsv_bvh_split_by_area(const binary_tree *tree);
+
+typedef struct wide_size {
+    size_t node_count, leaf_count;
+    uint32_t depth;
+} wide_size;
+
+/* Chooses the wide tree, and says how large it is. */
+wide_size rsv_bvh_collapse_plan(const binary_tree *tree);
+
+/* Writes it: the nodes, of which there is room for `node_room`, and then the leaves. */
+void rsv_bvh_collapse(const binary_tree *tree, bvh_node *nodes, size_t node_room);
+
+#endif

@@ -1,0 +1,73 @@
+/* The operations of lanes.h in one AVX register. */
+#ifndef RSV_BVH_SIMD_AVX2_H
+#define RSV_BVH_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#include "bvh/simd/keys_sse.h"
+
+typedef __m256 f8;
+typedef __m256 m8;
+
+/* clang-format off */
+BVH_INLINE f8 f8_load(const float *from)        { return _mm256_load_ps(from); }
+BVH_INLINE void f8_store(float *to, f8 a)       { _mm256_store_ps(to, a); }
+BVH_INLINE void f8_store_whole(uint32_t *to, f8 a) { _mm256_store_si256((void *)to, _mm256_cvttps_epi32(a)); }
+BVH_INLINE f8 f8_all(float x)                   { return _mm256_set1_ps(x); }
+BVH_INLINE f8 f8_add(f8 a, f8 b)                { return _mm256_add_ps(a, b); }
+BVH_INLINE f8 f8_sub(f8 a, f8 b)                { return _mm256_sub_ps(a, b); }
+BVH_INLINE f8 f8_mul(f8 a, f8 b)                { return _mm256_mul_ps(a, b); }
+BVH_INLINE f8 f8_div(f8 a, f8 b)                { return _mm256_div_ps(a, b); }
+BVH_INLINE f8 f8_sqrt(f8 a)                     { return _mm256_sqrt_ps(a); }
+BVH_INLINE f8 f8_min(f8 a, f8 b)                { return _mm256_min_ps(a, b); }
+BVH_INLINE f8 f8_max(f8 a, f8 b)                { return _mm256_max_ps(a, b); }
+BVH_INLINE f8 f8_abs(f8 a)                      { return _mm256_andnot_ps(f8_all(-0.0f), a); }
+BVH_INLINE f8 f8_times_sign(f8 a, f8 of)        { return _mm256_xor_ps(a, _mm256_and_ps(f8_all(-0.0f), of)); }
+BVH_INLINE f8 f8_rough_mul_add(f8 a, f8 b, f8 c) { return _mm256_fmadd_ps(a, b, c); }
+BVH_INLINE m8 f8_less(f8 a, f8 b)               { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+BVH_INLINE m8 f8_at_most(f8 a, f8 b)            { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+BVH_INLINE f8 f8_select(m8 mask, f8 a, f8 b)    { return _mm256_blendv_ps(b, a, mask); }
+BVH_INLINE m8 m8_and(m8 a, m8 b)                { return _mm256_and_ps(a, b); }
+BVH_INLINE m8 m8_or(m8 a, m8 b)                 { return _mm256_or_ps(a, b); }
+BVH_INLINE uint32_t m8_bits(m8 mask)            { return (uint32_t)_mm256_movemask_ps(mask); }
+BVH_INLINE __m128 low_half(f8 a)                { return _mm256_castps256_ps128(a); }
+BVH_INLINE __m128 high_half(f8 a)               { return _mm256_extractf128_ps(a, 1); }
+/* clang-format on */
+
+BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+{
+    f8 row[4];
+    for (int i = 0; i < 4; i++)
+        row[i] =
+            _mm256_insertf128_ps(_mm256_castps128_ps256(quad_load((const char *)from[i] + offset)),
+                                 quad_load((const char *)from[i + 4] + offset), 1);
+    f8 xy01 = _mm256_unpacklo_ps(row[0], row[1]), zw01 = _mm256_unpackhi_ps(row[0], row[1]);
+    f8 xy23 = _mm256_unpacklo_ps(row[2], row[3]), zw23 = _mm256_unpackhi_ps(row[2], row[3]);
+    out[0] = _mm256_shuffle_ps(xy01, xy23, 0x44);
+    out[1] = _mm256_shuffle_ps(xy01, xy23, 0xee);
+    out[2] = _mm256_shuffle_ps(zw01, zw23, 0x44);
+    out[3] = _mm256_shuffle_ps(zw01, zw23, 0xee);
+}
+
+BVH_INLINE quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
+{
+    f8 ab = f8_max(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+    f8 cd = f8_max(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+    f8 all = f8_max(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xee));
+    return quad_max(low_half(all), high_half(all));
+}
+
+BVH_INLINE void keys_store(uint16_t keys[8], f8 distance, m8 missed)
+{
+    __m256i wide =
+        _mm256_srli_epi32(_mm256_castps_si256(_mm256_or_ps(distance, missed)), KEY_SHIFT);
+    _mm_store_si128((void *)keys, _mm_packus_epi32(_mm256_castsi256_si128(wide),
+                                                   _mm256_extracti128_si256(wide, 1)));
+}
+
+BVH_INLINE uint32_t bits_count(uint32_t bits)
+{
+    return (uint32_t)_mm_popcnt_u32(bits);
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* Eight lanes of floats (f8), of truth (m8), of vectors (v8) and of rotations (q8), for the
+ * instruction set that the kernels are being compiled for. Loads and stores are aligned to 32.
+ *
+ * Every operation gives the same bits on every instruction set, but for those named `rough`. They
+ * may fuse, and so may only decide what to cull, with slack. */
+#ifndef RSV_BVH_SIMD_LANES_H
+#define RSV_BVH_SIMD_LANES_H
+
+/* KERNEL puts the instruction set in a function's name, for profilers. */
+#if defined(BVH_ISA_AVX2)
+#include "bvh/simd/avx2.h"
+#define KERNEL(name) name##_avx2
+#elif defined(BVH_ISA_SSE)
+#include "bvh/simd/sse.h"
+#define KERNEL(name) name##_sse
+#else
+#include "bvh/simd/scalar.h"
+#define KERNEL(name) name##_scalar
+#endif
+
+typedef struct v8 {
+    f8 x, y, z;
+} v8;
+
+typedef struct q8 {
+    v8 axis;
+    f8 w;
+} q8;
+
+/* clang-format off */
+BVH_INLINE f8 f8_negate(f8 a)               { return f8_times_sign(a, f8_all(-1)); }
+BVH_INLINE f8 f8_clamp(f8 a, f8 limit)      { return f8_min(f8_max(a, f8_negate(limit)), limit); }
+BVH_INLINE f8 f8_lerp(f8 a, f8 b, f8 t)     { return f8_add(a, f8_mul(f8_sub(b, a), t)); }
+BVH_INLINE v8 v8_load(const float *from)    { return (v8){f8_load(from), f8_load(from + 8), f8_load(from + 16)}; }
+BVH_INLINE void v8_store(float *to, v8 a)   { f8_store(to, a.x); f8_store(to + 8, a.y); f8_store(to + 16, a.z); }
+BVH_INLINE v8 v8_add(v8 a, v8 b)            { return (v8){f8_add(a.x, b.x), f8_add(a.y, b.y), f8_add(a.z, b.z)}; }
+BVH_INLINE v8 v8_sub(v8 a, v8 b)            { return (v8){f8_sub(a.x, b.x), f8_sub(a.y, b.y), f8_sub(a.z, b.z)}; }
+BVH_INLINE v8 v8_scale(v8 a, f8 s)          { return (v8){f8_mul(a.x, s), f8_mul(a.y, s), f8_mul(a.z, s)}; }
+BVH_INLINE v8 v8_along(v8 a, v8 d, f8 t)    { return v8_add(a, v8_scale(d, t)); }
+BVH_INLINE v8 v8_lerp(v8 a, v8 b, f8 t)     { return v8_along(a, v8_sub(b, a), t); }
+BVH_INLINE f8 v8_dot(v8 a, v8 b)            { return f8_add(f8_add(f8_mul(a.x, b.x), f8_mul(a.y, b.y)), f8_mul(a.z, b.z)); }
+BVH_INLINE f8 v8_largest(v8 a)              { return f8_max(f8_max(f8_abs(a.x), f8_abs(a.y)), f8_abs(a.z)); }
+BVH_INLINE q8 q8_load(const float *from)    { return (q8){v8_load(from), f8_load(from + 24)}; }
+BVH_INLINE void q8_store(float *to, q8 a)   { v8_store(to, a.axis); f8_store(to + 24, a.w); }
+BVH_INLINE f8 q8_dot(q8 a, q8 b)            { return f8_add(v8_dot(a.axis, b.axis), f8_mul(a.w, b.w)); }
+/* clang-format on */
+
+BVH_INLINE v8 v8_select(m8 mask, v8 a, v8 b)
+{
+    return (v8){f8_select(mask, a.x, b.x), f8_select(mask, a.y, b.y), f8_select(mask, a.z, b.z)};
+}
+
+BVH_INLINE f8 v8_rough_dot(v8 a, v8 b)
+{
+    return f8_rough_mul_add(a.x, b.x, f8_rough_mul_add(a.y, b.y, f8_mul(a.z, b.z)));
+}
+
+BVH_INLINE v8 v8_rough_along(v8 a, v8 d, f8 t)
+{
+    return (v8){f8_rough_mul_add(d.x, t, a.x), f8_rough_mul_add(d.y, t, a.y),
+                f8_rough_mul_add(d.z, t, a.z)};
+}
+
+BVH_INLINE v8 v8_cross(v8 a, v8 b)
+{
+    return (v8){f8_sub(f8_mul(a.y, b.z), f8_mul(a.z, b.y)),
+                f8_sub(f8_mul(a.z, b.x), f8_mul(a.x, b.z)),
+                f8_sub(f8_mul(a.x, b.y), f8_mul(a.y, b.x))};
+}
+
+/* Three floats at from[i] + offset in each lane i, and the one after them. */
+BVH_INLINE v8 v8_gather(const void *const from[8], size_t offset, f8 *fourth)
+{
+    f8 rows[4];
+    f8_gather(from, offset, rows);
+    if (fourth)
+        *fourth = rows[3];
+    return (v8){rows[0], rows[1], rows[2]};
+}
+
+BVH_INLINE q8 q8_gather(const void *const from[8], size_t offset)
+{
+    q8 q;
+    q.axis = v8_gather(from, offset, &q.w);
+    return q;
+}
+
+/* Along the shorter arc, and not normalised: q8_rotate does not need that. */
+BVH_INLINE q8 q8_blend(q8 a, q8 b, f8 t)
+{
+    f8 side = q8_dot(a, b);
+    v8 axis = {f8_times_sign(b.axis.x, side), f8_times_sign(b.axis.y, side),
+               f8_times_sign(b.axis.z, side)};
+    return (q8){v8_lerp(a.axis, axis, t), f8_lerp(a.w, f8_times_sign(b.w, side), t)};
+}
+
+/* As rsv_quat_rotate. Compilers share the division between calls with the same rotation. */
+BVH_INLINE v8 q8_rotate(q8 q, v8 v)
+{
+    v8 side = v8_scale(v8_cross(q.axis, v), f8_div(f8_all(2), q8_dot(q, q)));
+    return v8_add(v8_along(v, side, q.w), v8_cross(q.axis, side));
+}
+
+#endif

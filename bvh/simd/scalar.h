@@ -1,0 +1,97 @@
+/* The operations of lanes.h in plain C, which is also their definition. */
+#ifndef RSV_BVH_SIMD_SCALAR_H
+#define RSV_BVH_SIMD_SCALAR_H
+
+#include <math.h>
+
+#include "bvh/simd/bits.h"
+
+typedef struct f8 {
+    float lane[8];
+} f8;
+typedef uint32_t m8;
+
+#define EACH(expression)                                                                           \
+    f8 result;                                                                                     \
+    for (int i = 0; i < 8; i++)                                                                    \
+        result.lane[i] = (expression);                                                             \
+    return result
+
+#define WHERE(condition)                                                                           \
+    m8 mask = 0;                                                                                   \
+    for (int i = 0; i < 8; i++)                                                                    \
+        mask |= (m8)(condition) << i;                                                              \
+    return mask
+
+/* clang-format off */
+static inline f8 f8_load(const float *from)        { EACH(from[i]); }
+static inline void f8_store(float *to, f8 a)       { memcpy(to, &a, sizeof a); }
+static inline void f8_store_whole(uint32_t *to, f8 a) { for (int i = 0; i < 8; i++) to[i] = (uint32_t)a.lane[i]; }
+static inline f8 f8_all(float x)                   { EACH(x); }
+static inline f8 f8_add(f8 a, f8 b)                { EACH(a.lane[i] + b.lane[i]); }
+static inline f8 f8_sub(f8 a, f8 b)                { EACH(a.lane[i] - b.lane[i]); }
+static inline f8 f8_mul(f8 a, f8 b)                { EACH(a.lane[i] * b.lane[i]); }
+static inline f8 f8_div(f8 a, f8 b)                { EACH(a.lane[i] / b.lane[i]); }
+static inline f8 f8_sqrt(f8 a)                     { EACH(sqrtf(a.lane[i])); }
+static inline f8 f8_min(f8 a, f8 b)                { EACH(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline f8 f8_max(f8 a, f8 b)                { EACH(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline f8 f8_abs(f8 a)                      { EACH(fabsf(a.lane[i])); }
+static inline f8 f8_times_sign(f8 a, f8 of)        { EACH(a.lane[i] * copysignf(1, of.lane[i])); }
+static inline f8 f8_rough_mul_add(f8 a, f8 b, f8 c) { return f8_add(f8_mul(a, b), c); }
+static inline m8 f8_less(f8 a, f8 b)               { WHERE(a.lane[i] < b.lane[i]); }
+static inline m8 f8_at_most(f8 a, f8 b)            { WHERE(a.lane[i] <= b.lane[i]); }
+static inline f8 f8_select(m8 mask, f8 a, f8 b)    { EACH(mask >> i & 1 ? a.lane[i] : b.lane[i]); }
+static inline m8 m8_and(m8 a, m8 b)                { return a & b; }
+static inline m8 m8_or(m8 a, m8 b)                 { return a | b; }
+static inline uint32_t m8_bits(m8 mask)            { return mask; }
+static inline uint32_t bits_count(uint32_t bits)   { return bits_count_portably(bits); }
+/* clang-format on */
+
+/* Lane i of out[k] is float k of the four at from[i] + offset. */
+static inline void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+{
+    for (int i = 0; i < 8; i++)
+        for (size_t k = 0; k < 4; k++)
+            memcpy(&out[k].lane[i], (const char *)from[i] + offset + k * sizeof(float),
+                   sizeof(float));
+}
+
+/* The greatest lane of each of four. */
+static inline quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
+{
+    quad greatest = quad_all(-INFINITY);
+    for (int i = 0; i < 8; i++)
+        greatest =
+            quad_max(greatest, quad_load((float[4]){a.lane[i], b.lane[i], c.lane[i], d.lane[i]}));
+    return greatest;
+}
+
+static inline void keys_store(uint16_t keys[8], f8 distance, m8 missed)
+{
+    for (int i = 0; i < 8; i++)
+        keys[i] = missed >> i & 1 ? KEY_NONE : key_of(distance.lane[i]);
+}
+
+/* The index of the first least key. */
+static inline uint32_t keys_least(const uint16_t keys[8])
+{
+    uint32_t least = UINT32_MAX;
+    for (uint32_t i = 0; i < 8; i++) {
+        uint32_t ranked = (uint32_t)keys[i] << 3 | i;
+        least = ranked < least ? ranked : least;
+    }
+    return least & 7;
+}
+
+/* Copies keys, with KEY_NONE for those above the limit. Returns the bits of the others. */
+static inline uint32_t keys_cut(uint16_t to[8], const uint16_t from[8], uint16_t limit)
+{
+    uint32_t kept = 0;
+    for (int i = 0; i < 8; i++) {
+        kept |= (uint32_t)(from[i] <= limit) << i;
+        to[i] = from[i] <= limit ? from[i] : KEY_NONE;
+    }
+    return kept;
+}
+
+#endif

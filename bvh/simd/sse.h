@@ -1,0 +1,73 @@
+/* The operations of lanes.h in two SSE4.1 registers. */
+#ifndef RSV_BVH_SIMD_SSE_H
+#define RSV_BVH_SIMD_SSE_H
+
+#include "bvh/simd/bits.h"
+#include "bvh/simd/keys_sse.h"
+
+typedef struct f8 {
+    __m128 low, high;
+} f8;
+typedef f8 m8;
+
+#define HALVES(operation, a, b) ((f8){operation((a).low, (b).low), operation((a).high, (b).high)})
+
+/* clang-format off */
+BVH_INLINE f8 f8_load(const float *from)        { return (f8){_mm_load_ps(from), _mm_load_ps(from + 4)}; }
+BVH_INLINE void f8_store(float *to, f8 a)       { _mm_store_ps(to, a.low); _mm_store_ps(to + 4, a.high); }
+BVH_INLINE f8 f8_all(float x)                   { return (f8){_mm_set1_ps(x), _mm_set1_ps(x)}; }
+BVH_INLINE f8 f8_add(f8 a, f8 b)                { return HALVES(_mm_add_ps, a, b); }
+BVH_INLINE f8 f8_sub(f8 a, f8 b)                { return HALVES(_mm_sub_ps, a, b); }
+BVH_INLINE f8 f8_mul(f8 a, f8 b)                { return HALVES(_mm_mul_ps, a, b); }
+BVH_INLINE f8 f8_div(f8 a, f8 b)                { return HALVES(_mm_div_ps, a, b); }
+BVH_INLINE f8 f8_sqrt(f8 a)                     { return (f8){_mm_sqrt_ps(a.low), _mm_sqrt_ps(a.high)}; }
+BVH_INLINE f8 f8_min(f8 a, f8 b)                { return HALVES(_mm_min_ps, a, b); }
+BVH_INLINE f8 f8_max(f8 a, f8 b)                { return HALVES(_mm_max_ps, a, b); }
+BVH_INLINE f8 f8_abs(f8 a)                      { return HALVES(_mm_andnot_ps, f8_all(-0.0f), a); }
+BVH_INLINE f8 f8_times_sign(f8 a, f8 of)        { return HALVES(_mm_xor_ps, a, HALVES(_mm_and_ps, f8_all(-0.0f), of)); }
+BVH_INLINE f8 f8_rough_mul_add(f8 a, f8 b, f8 c) { return f8_add(f8_mul(a, b), c); }
+BVH_INLINE m8 f8_less(f8 a, f8 b)               { return HALVES(_mm_cmplt_ps, a, b); }
+BVH_INLINE m8 f8_at_most(f8 a, f8 b)            { return HALVES(_mm_cmple_ps, a, b); }
+BVH_INLINE m8 m8_and(m8 a, m8 b)                { return HALVES(_mm_and_ps, a, b); }
+BVH_INLINE m8 m8_or(m8 a, m8 b)                 { return HALVES(_mm_or_ps, a, b); }
+BVH_INLINE uint32_t m8_bits(m8 mask)            { return (uint32_t)(_mm_movemask_ps(mask.low) | _mm_movemask_ps(mask.high) << 4); }
+BVH_INLINE uint32_t bits_count(uint32_t bits)   { return bits_count_portably(bits); }
+/* clang-format on */
+
+BVH_INLINE void f8_store_whole(uint32_t *to, f8 a)
+{
+    _mm_store_si128((void *)to, _mm_cvttps_epi32(a.low));
+    _mm_store_si128((void *)(to + 4), _mm_cvttps_epi32(a.high));
+}
+
+BVH_INLINE f8 f8_select(m8 mask, f8 a, f8 b)
+{
+    return (f8){_mm_blendv_ps(b.low, a.low, mask.low), _mm_blendv_ps(b.high, a.high, mask.high)};
+}
+
+BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+{
+    for (int i = 0; i < 4; i++)
+        out[i] = (f8){quad_load((const char *)from[i] + offset),
+                      quad_load((const char *)from[i + 4] + offset)};
+    _MM_TRANSPOSE4_PS(out[0].low, out[1].low, out[2].low, out[3].low);
+    _MM_TRANSPOSE4_PS(out[0].high, out[1].high, out[2].high, out[3].high);
+}
+
+BVH_INLINE quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
+{
+    quad x = quad_max(a.low, a.high), y = quad_max(b.low, b.high);
+    quad z = quad_max(c.low, c.high), w = quad_max(d.low, d.high);
+    _MM_TRANSPOSE4_PS(x, y, z, w);
+    return quad_max(quad_max(x, y), quad_max(z, w));
+}
+
+BVH_INLINE void keys_store(uint16_t keys[8], f8 distance, m8 missed)
+{
+    f8 marked = m8_or(distance, missed);
+    _mm_store_si128((void *)keys,
+                    _mm_packus_epi32(_mm_srli_epi32(_mm_castps_si128(marked.low), KEY_SHIFT),
+                                     _mm_srli_epi32(_mm_castps_si128(marked.high), KEY_SHIFT)));
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* Where a body and its hitboxes were. */
+#include "core/query/locate.h"
+
+#include "bvh/shape/hitbox.h"
+#include "core/query/scratch.h"
+
+static rsv_vec3 middle_of_mesh(const body_record *body)
+{
+    float twice[4];
+    quad_store(twice, box_twice_center(&body->mesh->bounds));
+    const rsv_vec3 s = rsv_vec3_scale(body->scale, 0.5f);
+    return (rsv_vec3){twice[0] * s.x, twice[1] * s.y, twice[2] * s.z};
+}
+
+static rsv_vec3 middle_of_figure(const bvh_stance *from, const bvh_stance *to, float fraction)
+{
+    const bvh_figure *figure = from->figure;
+    rsv_vec3 sum = {0, 0, 0};
+    for (uint32_t i = 0; i < figure->hitbox_count; i++) {
+        rsv_transform before = rsv_bvh_figure_bone(from, i), after = rsv_bvh_figure_bone(to, i);
+        sum = rsv_vec3_add(sum, rsv_transform_point(transform_blend(&before, &after, fraction),
+                                                    hitbox_center(&figure->hitboxes[i])));
+    }
+    return rsv_vec3_scale(sum, 1 / (float)figure->hitbox_count);
+}
+
+bool rsv_locate_middle(const body_record *body, const moment *when, rsv_vec3 *middle)
+{
+    const body_state *from, *to;
+    if (!body_states_at(body, when, &from, &to))
+        return false;
+    *middle = rsv_transform_point(
+        transform_blend(&from->stance.root, &to->stance.root, when->fraction),
+        body->mesh ? middle_of_mesh(body)
+                   : middle_of_figure(&from->stance, &to->stance, when->fraction));
+    return true;
+}
+
+static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, size_t i)
+{
+    rsv_location *location = &batch->locations[i];
+    const body_record *body = world_find(world, batch->bodies[i]);
+    const rsv_time time = batch->times ? batch->times[i] : rsv_world_now(world);
+    if (!body || !time_is_valid(time)) {
+        *location = (rsv_location){.status = body ? RSV_BAD_NUMBER : RSV_STALE_ID};
+        return;
+    }
+    moment when;
+    const body_state *from, *to;
+    *location = (rsv_location){.time = time};
+    location->flags = world_rewind(world, &location->time, &when) ? RSV_RESULT_CLAMPED : 0;
+    if (!body_states_at(body, &when, &from, &to))
+        return;
+    const rsv_transform root = transform_blend(&from->stance.root, &to->stance.root, when.fraction);
+    location->present = rsv_locate_middle(body, &when, &location->middle);
+    location->layers = from->layers;
+    location->root = (rsv_transform){root.position, quat_unit(root.rotation)};
+    if (body->mesh || !batch->hitboxes)
+        return;
+
+    location->hitbox_count = from->stance.figure->hitbox_count;
+    if (location->hitbox_count > batch->max_hitboxes) {
+        location->hitbox_count = batch->max_hitboxes;
+        location->flags |= RSV_RESULT_TRUNCATED;
+    }
+    for (uint32_t k = 0; k < location->hitbox_count; k++) {
+        rsv_hitbox local = rsv_bvh_figure_hitbox(&from->stance, &to->stance, when.fraction, k);
+        batch->hitboxes[i * batch->max_hitboxes + k] = rsv_bvh_hitbox_moved(&local, root);
+    }
+}
+
+rsv_status rsv_locate(const rsv_world *world, const rsv_locate_batch *batch, rsv_error *error)
+{
+    if (!batch)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate needs a batch");
+    if (rsv_error_check_size(error, "rsv_locate_batch.size", batch->size, sizeof *batch) ||
+        rsv_error_check_size(error, "location_size", batch->location_size, sizeof(rsv_location)) ||
+        rsv_error_check_size(error, "hitbox_size", batch->hitbox_size, sizeof(rsv_hitbox)))
+        return RSV_BAD_SIZE;
+    if (batch->count > 0 && (!batch->bodies || !batch->locations))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL",
+                             batch->bodies ? "locations" : "bodies");
+    if (batch->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate_batch.reserved is not zero");
+    rsv_status status = rsv_batch_check_world(world, error);
+    if (status)
+        return status;
+    uint64_t float_mode = rsv_float_mode_enter();
+    for (size_t i = 0; i < batch->count; i++)
+        locate_one(world, batch, i);
+    rsv_float_mode_leave(float_mode);
+    return RSV_OK;
+}

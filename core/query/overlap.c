@@ -1,0 +1,114 @@
+/* Sphere overlaps. Each is a sweep that goes nowhere, and keeps every body that it meets. */
+#include "bvh/shape/hitbox.h"
+#include "core/query/hit.h"
+#include "core/query/meet.h"
+#include "core/query/scratch.h"
+
+typedef struct overlap_lanes {
+    trace traces[BVH_LANES];
+    query_scope scopes[BVH_LANES];
+    rsv_result *results;
+    rsv_hit *hits;
+    uint32_t max_hits;
+} overlap_lanes;
+
+static_assert(sizeof(overlap_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
+
+static void list_body(const query_run *run, overlap_lanes *lanes, const bvh_meeting *meeting,
+                      bvh_mesh_hit found)
+{
+    trace *t = trace_of(meeting->probe);
+    t->body = meeting->from->body;
+    t->from = meeting->from;
+    t->to = meeting->to;
+    t->fraction = meeting->fraction;
+    t->contact.primitive = found.primitive;
+    t->triangle = found.triangle;
+    rsv_hit hit;
+    rsv_hit_describe_nearest(run->world, t, 0, &hit);
+    hit.flags |= hit.distance == 0 ? RSV_HIT_INSIDE : 0;
+    const size_t lane = (size_t)(t - lanes->traces);
+    rsv_hit_insert(&hit, &lanes->hits[lane * lanes->max_hits], lanes->max_hits,
+                   &lanes->results[lane]);
+}
+
+static void overlap_meshes(const query_run *run, const meeting_list *list, void *lanes)
+{
+    bvh_probe locals[BVH_LANES];
+    const bvh_probe *probes[BVH_LANES] = {0};
+    bvh_mesh_hit found[BVH_LANES];
+    for (uint32_t i = 0; i < list->count; i++) {
+        rsv_trace_into_mesh(run->world, &list->meetings[i], &locals[i]);
+        probes[i] = &locals[i];
+    }
+    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, probes, list->count, BVH_NEAREST,
+                                      found);
+    for (uint32_t i = 0; i < list->count; i++)
+        if (found[i].primitive != BVH_NO_PRIMITIVE)
+            list_body(run, lanes, &list->meetings[i], found[i]);
+}
+
+static void overlap_figures(const query_run *run, const meeting_list *list, void *lanes)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        const bvh_meeting *m = &list->meetings[i];
+        const rsv_transform root = transform_blend(&m->from->root, &m->to->root, m->fraction);
+        const rsv_vec3 center = transform_point_back(&root, m->probe->ray.origin);
+        bvh_mesh_hit found = {.distance = INFINITY};
+        for (uint32_t k = 0; k < m->from->figure->hitbox_count; k++) {
+            rsv_hitbox hitbox = rsv_bvh_figure_hitbox(m->from, m->to, m->fraction, k);
+            float distance = rsv_bvh_hitbox_nearest(&hitbox, center).distance;
+            if (distance < found.distance)
+                found = (bvh_mesh_hit){.distance = distance, .primitive = k};
+        }
+        if (found.distance <= m->probe->radius)
+            list_body(run, lanes, m, found);
+    }
+}
+
+static void overlap_wave(const query_run *run, const rsv_overlap_batch *batch, uint32_t first)
+{
+    overlap_lanes *lanes = run->scratch->batch;
+    lanes->max_hits = batch->max_hits ? batch->max_hits : 1;
+    lanes->results = batch->results + first;
+    lanes->hits = batch->hits + (size_t)first * lanes->max_hits;
+    wave traces;
+    traces.count = 0;
+    for (uint32_t lane = 0; lane < wave_length(first, batch->count); lane++) {
+        const rsv_sphere *sphere = &batch->spheres[first + lane];
+        query_scope *scope = &lanes->scopes[lane];
+        if (!rsv_vec3_in_range(sphere->center) || !is_radius(sphere->radius)) {
+            lanes->results[lane] = (rsv_result){.status = RSV_BAD_NUMBER};
+        } else if (rsv_scope_begin(run->world, sphere->time, &sphere->filter, scope,
+                                   &lanes->results[lane])) {
+            trace_begin(&lanes->traces[lane], scope, sphere->center, (rsv_vec3){1, 0, 0}, 0,
+                        sphere->radius);
+            wave_add(&traces, &lanes->traces[lane]);
+        }
+    }
+    rsv_meet_bodies(run, &traces, &(meet_handlers){overlap_meshes, overlap_figures, lanes});
+}
+
+rsv_status rsv_overlap(const rsv_world *world, rsv_scratch *scratch, const rsv_overlap_batch *batch,
+                       rsv_error *error)
+{
+    if (!batch)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_overlap needs a batch");
+    if (rsv_error_check_size(error, "rsv_overlap_batch.size", batch->size, sizeof *batch) ||
+        rsv_error_check_size(error, "sphere_size", batch->sphere_size, sizeof(rsv_sphere)) ||
+        rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_result)) ||
+        rsv_error_check_size(error, "hit_size", batch->hit_size, sizeof(rsv_hit)))
+        return RSV_BAD_SIZE;
+    const char *missing = !batch->spheres   ? "spheres"
+                          : !batch->results ? "results"
+                          : !batch->hits    ? "hits"
+                                            : NULL;
+    query_run run = {world, scratch, batch->counters, 0};
+    rsv_status status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    if (status)
+        return status;
+    for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
+        overlap_wave(&run, batch, first);
+    rsv_batch_end(&run);
+    return RSV_OK;
+}

@@ -1,0 +1,252 @@
+/* A batch of shots, as waves of hand, camera and weapon traces. */
+#include "core/query/scratch.h"
+#include "core/shot/lane.h"
+
+typedef struct shot_lanes {
+    shot_lane lanes[BVH_LANES];
+    query_scope camera_checks[BVH_LANES];
+    /* By rank and then by lane, since most flights use only the first. */
+    rsv_hit camera_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
+    rsv_hit weapon_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
+} shot_lanes;
+
+static_assert(sizeof(shot_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
+
+/* The lanes whose shots are still undecided. */
+typedef struct live_lanes {
+    uint32_t count;
+    shot_lane *lanes[BVH_LANES];
+} live_lanes;
+
+/* The unit direction from one point to another, or `otherwise` if they are the same. */
+BVH_INLINE rsv_vec3 way_between(rsv_vec3 from, rsv_vec3 to, rsv_vec3 otherwise, float *distance)
+{
+    const rsv_vec3 span = rsv_vec3_sub(to, from);
+    *distance = rsv_vec3_length(span);
+    return *distance > 0x1p-50f ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
+}
+
+static void admit_shots(const query_run *run, const rsv_shot_batch *batch, uint32_t first,
+                        live_lanes *live)
+{
+    shot_lanes *all = run->scratch->batch;
+    live->count = 0;
+    for (uint32_t i = 0; i < wave_length(first, batch->count); i++) {
+        shot_lane *lane = &all->lanes[i];
+        lane->shot = &batch->shots[first + i];
+        lane->result = &batch->results[first + i];
+        lane->rules =
+            lane->shot->rules < batch->rule_count ? &batch->rules[lane->shot->rules] : NULL;
+        lane->camera.rules = lane->weapon.rules = lane->rules;
+        lane->camera.surfaces = &all->camera_surfaces[0][i];
+        lane->weapon.surfaces = &all->weapon_surfaces[0][i];
+        lane->weapon_ran = false;
+        live->lanes[live->count] = lane;
+        live->count += rsv_shot_admit(run->world, lane);
+    }
+}
+
+static void check_clients(const query_run *run, live_lanes *live)
+{
+    shot_lanes *all = run->scratch->batch;
+    shot_lane *checked[BVH_LANES];
+    wave booms;
+    booms.count = 0;
+    for (uint32_t i = 0; i < live->count; i++) {
+        if (rsv_shot_check_client(run->world, live->lanes[i], &all->camera_checks[i])) {
+            checked[booms.count] = live->lanes[i];
+            wave_add(&booms, &live->lanes[i]->hand);
+        }
+    }
+    const uint32_t boom_count = booms.count;
+    rsv_trace(run, &booms, true);
+    for (uint32_t i = 0; i < boom_count; i++)
+        if (checked[i]->hand.body != NO_INDEX)
+            checked[i]->result->breaches |= RSV_BREACH_CAMERA_HIDDEN;
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        live->lanes[kept] = lane;
+        kept += !(lane->result->breaches && (lane->rules->switches & RSV_RULE_VOID_BREACHES));
+    }
+    live->count = kept;
+}
+
+static void trace_hands(const query_run *run, const live_lanes *live)
+{
+    wave hands;
+    hands.count = 0;
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        const rsv_shot *shot = lane->shot;
+        float length;
+        const rsv_vec3 way = way_between(shot->hand, shot->muzzle, lane->aim, &length);
+        /* It goes a hair past the muzzle, or a wall right there could slip between this trace and
+         * the weapon's. */
+        const float hair = lane->rules->target_tolerance / 16 + length * 0x1p-20f;
+        lane->hand_reach = length > 0 ? length + hair : 0;
+        lane->hand_ran = (lane->rules->switches & RSV_RULE_HAND_TRACE) != 0;
+        trace_begin(&lane->hand, &lane->scope, shot->hand, way, lane->hand_reach, 0);
+        if (lane->hand_ran)
+            wave_add(&hands, &lane->hand);
+    }
+    rsv_trace(run, &hands, false);
+}
+
+static void fly_cameras(const query_run *run, const live_lanes *live)
+{
+    wave cameras;
+    cameras.count = 0;
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        flight_begin(&lane->camera, &lane->scope, lane->shot->camera, lane->aim,
+                     lane->rules->range);
+        lane->camera.ahead_of = &lane->shot->muzzle;
+        wave_add(&cameras, &lane->camera.trace);
+    }
+    rsv_fly(run, &cameras);
+}
+
+static bool is_too_steep(const shot_lane *lane, rsv_vec3 way)
+{
+    if (lane->rules->max_angle >= RSV_PI)
+        return false;
+    const float sine = rsv_vec3_length(rsv_vec3_cross(way, lane->aim));
+    return rsv_atan2(sine, rsv_vec3_dot(way, lane->aim)) > lane->rules->max_angle;
+}
+
+/* The weapon trace that only checks for something between the muzzle and the camera's last hit. */
+static void begin_check(shot_lane *lane, const rsv_hit *last, rsv_vec3 way)
+{
+    const float tolerance = target_tolerance(lane->rules, lane->target, lane->target_distance);
+    const float reach = least(lane->rules->weapon_reach, lane->target_distance - tolerance);
+    flight_begin(&lane->weapon, &lane->scope, lane->shot->muzzle, way, greatest(reach, 0));
+    lane->weapon.checks = &lane->camera;
+    /* The flight would pass a victim anyway; skipping the last saves testing it. */
+    if (last) {
+        lane->skip[lane->scope.filter.skip_count] = last->body;
+        lane->scope.filter.skip_count += last->flags & RSV_HIT_CHARACTER;
+    }
+}
+
+/* Chooses the muzzle's line from what the camera saw. Returns the verdict if nothing overrules. */
+static rsv_verdict begin_weapon(shot_lane *lane)
+{
+    const rsv_shot_rules *rules = lane->rules;
+    const flight *camera = &lane->camera;
+    const rsv_vec3 muzzle = lane->shot->muzzle, far_end = flight_point(camera, rules->range);
+    const bool flies = (rules->switches & RSV_RULE_FLY_FROM_MUZZLE) != 0;
+    if (!lies_ahead(lane->result->crosshair, muzzle, lane->aim)) {
+        flight_begin(&lane->weapon, &lane->scope, muzzle, lane->aim, rules->range);
+        return RSV_VERDICT_TARGET_BEHIND;
+    }
+    const rsv_hit *last = flight_last_hit(camera);
+    lane->target = last && !flies ? last->point : lane->result->crosshair;
+    rsv_vec3 way = way_between(muzzle, lane->target, lane->aim, &lane->target_distance);
+    if (is_too_steep(lane, way)) {
+        way = way_between(muzzle, far_end, lane->aim, &lane->target_distance);
+        flight_begin(&lane->weapon, &lane->scope, muzzle, way, rules->range);
+        return RSV_VERDICT_TOO_STEEP;
+    }
+    if (flies) {
+        /* A camera ahead of the muzzle may see a target that is out of range from here. */
+        float tolerance = target_tolerance(rules, lane->target, lane->target_distance);
+        flight_begin(&lane->weapon, &lane->scope, muzzle, way,
+                     greatest(rules->range, last ? lane->target_distance + tolerance : 0));
+    } else {
+        begin_check(lane, last, way);
+    }
+    lane->weapon.blind_from = rules->corner_from;
+    lane->weapon.blind_to = lane->target_distance - rules->corner_short;
+    return flies ? RSV_VERDICT_MUZZLE : RSV_VERDICT_CAMERA;
+}
+
+static void fly_weapons(const query_run *run, const live_lanes *live)
+{
+    wave weapons;
+    weapons.count = 0;
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        const flight *camera = &lane->camera;
+        lane->result->crosshair = flight_point(
+            camera, camera->count ? flight_surface(camera, 0)->distance : camera->reach);
+        lane->weapon_ran = lane->hand.body == NO_INDEX;
+        lane->result->verdict = lane->weapon_ran ? begin_weapon(lane) : RSV_VERDICT_HAND;
+        if (lane->weapon_ran)
+            wave_add(&weapons, &lane->weapon.trace);
+    }
+    rsv_fly(run, &weapons);
+}
+
+/* `batch` has its defaults filled in. */
+static void shoot_wave(const query_run *run, const rsv_shot_batch *batch, uint32_t first)
+{
+    live_lanes live;
+    admit_shots(run, batch, first, &live);
+    check_clients(run, &live);
+    trace_hands(run, &live);
+    fly_cameras(run, &live);
+    fly_weapons(run, &live);
+    if (batch->traces)
+        memset(&batch->traces[(size_t)first * RSV_TRACE_COUNT], 0,
+               sizeof(rsv_shot_trace[RSV_TRACE_COUNT]) * wave_length(first, batch->count));
+    for (uint32_t i = 0; i < live.count; i++) {
+        const size_t index = (size_t)(live.lanes[i]->shot - batch->shots);
+        rsv_shot_report(run->world, live.lanes[i], &batch->hits[index * batch->max_hits],
+                        batch->max_hits);
+        if (batch->traces)
+            rsv_shot_report_traces(run->world, live.lanes[i],
+                                   &batch->traces[index * RSV_TRACE_COUNT]);
+    }
+}
+
+static rsv_status check_batch(const rsv_shot_batch *batch, rsv_error *error)
+{
+    if (rsv_error_check_size(error, "rsv_shot_batch.size", batch->size, sizeof *batch) ||
+        rsv_error_check_size(error, "shot_size", batch->shot_size, sizeof(rsv_shot)) ||
+        rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_shot_result)) ||
+        rsv_error_check_size(error, "hit_size", batch->hit_size, sizeof(rsv_hit)) ||
+        rsv_error_check_size(error, "trace_size", batch->trace_size, sizeof(rsv_shot_trace)))
+        return RSV_BAD_SIZE;
+    if (!batch->rules && batch->rule_count > 1)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rules is NULL, but rule_count is %u",
+                             batch->rule_count);
+    for (uint32_t i = 0; batch->rules && (i == 0 || i < batch->rule_count); i++) {
+        rsv_error cause;
+        if (rsv_shot_rules_check(&batch->rules[i], &cause))
+            return rsv_error_set(error, cause.status, "rules[%u]: %s", i, cause.message);
+    }
+    return RSV_OK;
+}
+
+rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_shot_batch *batch,
+                     rsv_error *error)
+{
+    if (!batch)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_shoot needs a batch");
+    rsv_status status = check_batch(batch, error);
+    if (status)
+        return status;
+    const char *missing = !batch->shots     ? "shots"
+                          : !batch->results ? "results"
+                          : !batch->hits    ? "hits"
+                                            : NULL;
+    query_run run = {world, scratch, batch->counters, 0};
+    status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    if (status)
+        return status;
+
+    rsv_shot_batch filled = *batch;
+    rsv_shot_rules preset = {RSV_SHOT_RULES_SIZES};
+    if (!filled.rules) {
+        rsv_shot_rules_preset(&preset, RSV_PRESET_THREE_TRACE, world->desc.units_per_metre, NULL);
+        filled.rules = &preset;
+    }
+    filled.rule_count = filled.rule_count ? filled.rule_count : 1;
+    filled.max_hits = filled.max_hits ? filled.max_hits : 1;
+    for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
+        shoot_wave(&run, &filled, first);
+    rsv_batch_end(&run);
+    return RSV_OK;
+}

@@ -1,0 +1,213 @@
+/* Adding, changing and removing single bodies. */
+#include "core/world/check.h"
+#include "core/world/movers.h"
+
+static rsv_status check_content(const rsv_world *world, const rsv_body_desc *desc, rsv_error *error)
+{
+    if (!desc->mesh == (desc->hitbox_count == 0))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "a body needs either a mesh or hitboxes");
+    const uint32_t natural = desc->mesh ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
+    if (desc->kind != 0 && desc->kind != natural && desc->kind != RSV_KIND_VEIL)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "kind %u does not suit a body with %s",
+                             desc->kind, desc->mesh ? "a mesh" : "hitboxes");
+    if (desc->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_desc.reserved is not zero");
+    if (desc->mesh)
+        return RSV_OK;
+    if (rsv_error_check_size(error, "rsv_body_desc.hitbox_size", desc->hitbox_size,
+                             sizeof(rsv_hitbox)))
+        return RSV_BAD_SIZE;
+    if (!desc->hitboxes)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "hitboxes is NULL");
+    if (desc->hitbox_count > RSV_MAX_HITBOXES)
+        return rsv_error_set(error, RSV_OVER_LIMIT, "hitbox_count is %u; the limit is %u",
+                             desc->hitbox_count, RSV_MAX_HITBOXES);
+    if (desc->hitbox_count > world->desc.max_hitboxes)
+        return rsv_error_set(error, RSV_FULL, "the body has %u hitboxes, but max_hitboxes is %u",
+                             desc->hitbox_count, world->desc.max_hitboxes);
+    return RSV_OK;
+}
+
+static rsv_status check_room(const rsv_world *world, const rsv_body_desc *desc, rsv_error *error)
+{
+    bool no_body = pool_is_empty(&world->body_pool);
+    if (!no_body && (desc->mesh || !pool_is_empty(&world->character_slots)))
+        return RSV_OK;
+    return rsv_error_set(
+        error, RSV_FULL,
+        "%s is %u, and all are in use; a removed body counts until it leaves the history",
+        no_body ? "max_bodies" : "max_characters",
+        no_body ? world->desc.max_bodies : world->desc.max_characters);
+}
+
+static bool is_scale(float factor)
+{
+    return fabsf(factor) >= 1e-6f && fabsf(factor) <= 1e6f;
+}
+
+static rsv_status accept_scale(const rsv_body_desc *desc, rsv_vec3 *scale, rsv_error *error)
+{
+    const rsv_vec3 s = desc->scale;
+    *scale = (rsv_vec3){1, 1, 1};
+    if ((s.x == 0 && s.y == 0 && s.z == 0) || (s.x == 1 && s.y == 1 && s.z == 1))
+        return RSV_OK;
+    if (!desc->mesh)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "only a mesh has a scale: scale the hitboxes");
+    if (!is_scale(s.x) || !is_scale(s.y) || !is_scale(s.z))
+        return rsv_error_set(error, RSV_BAD_NUMBER,
+                             "scale is (%g, %g, %g); each factor's size must be 1e-6 to 1e6",
+                             (double)s.x, (double)s.y, (double)s.z);
+    if (desc->mesh->extent * vec3_largest(s) > RSV_MAX_COORDINATE)
+        return rsv_error_set(error, RSV_BAD_NUMBER, "the scale takes the mesh beyond %g",
+                             (double)RSV_MAX_COORDINATE);
+    *scale = s;
+    return RSV_OK;
+}
+
+/* Makes the record of a new body, but for its index and generation. */
+static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_record *body,
+                           rsv_error *error)
+{
+    const uint64_t number = world->next->number;
+    const uint32_t natural = desc->mesh ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
+    *body = (body_record){
+        .team = desc->team,
+        .user = desc->user,
+        .mesh = desc->mesh,
+        .slot = NO_INDEX,
+        .layers = desc->layers,
+        .born = number,
+        .died = NEVER,
+        .rest_from = number,
+        .rest_until = NEVER,
+        .rest = {.layers = desc->layers, .kind = (uint8_t)(desc->kind ? desc->kind : natural)}};
+    bvh_stance *stance = &body->rest.stance;
+    stance->root = (rsv_transform){desc->root.position, rotation_or_none(desc->root.rotation)};
+    if (transform_accept(&stance->root))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "the root is NaN or out of range");
+    rsv_status status = accept_scale(desc, &body->scale, error);
+    if (status || desc->mesh)
+        return status;
+    status = rsv_figures_acquire(&world->figures, desc->hitboxes, desc->hitbox_count,
+                                 &stance->figure, error);
+    if (!status)
+        stance->pose = stance->figure->rest_pose;
+    return status;
+}
+
+static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *id,
+                      rsv_error *error)
+{
+    body_record body;
+    rsv_status status = check_content(world, desc, error);
+    if (status || (status = check_room(world, desc, error)) ||
+        (status = describe(world, desc, &body, error)))
+        return status;
+    const bool reused = world->body_pool.returned_count > 0;
+    const uint32_t index = pool_take(&world->body_pool);
+    body.generation = reused ? world->bodies[index].generation + 1 : 1;
+    body.rest.stance.body = index;
+    world->bodies[index] = body;
+    world->still.item_of[index] = NO_INDEX;
+    if (body.mesh)
+        world->newborn[world->newborn_count++] = index;
+    else
+        rsv_mover_start(world, index);
+    if (id)
+        *id = world_id(world, index);
+    return RSV_OK;
+}
+
+rsv_status rsv_body_add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *body,
+                        rsv_error *error)
+{
+    if (body)
+        *body = (rsv_body_id){0};
+    if (!world || !desc)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_add needs a world and a desc");
+    if (rsv_error_check_size(error, "rsv_body_desc.size", desc->size, sizeof *desc))
+        return RSV_BAD_SIZE;
+    uint64_t float_mode = rsv_float_mode_enter();
+    rsv_status status = add(world, desc, body, error);
+    rsv_float_mode_leave(float_mode);
+    return status;
+}
+
+static rsv_status find(const rsv_world *world, rsv_body_id id, bool even_removed,
+                       body_record **body, rsv_error *error)
+{
+    *body = world ? world_find(world, id) : NULL;
+    if (*body && (even_removed || (*body)->died == NEVER))
+        return RSV_OK;
+    if (!world) {
+        rsv_error_set(error, RSV_BAD_ARGUMENT, "the world is NULL");
+        return RSV_BAD_ARGUMENT;
+    }
+    rsv_error_set(error, RSV_STALE_ID, "body %u (generation %u) %s", id.index, id.generation,
+                  *body ? "has been removed" : "is not in this world");
+    return RSV_STALE_ID;
+}
+
+rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
+{
+    body_record *record;
+    rsv_status status = find(world, body, false, &record, error);
+    if (status)
+        return status;
+    record->died = world->next->number;
+    uint32_t at = (world->first_removal + world->removal_count++) % world->desc.max_bodies;
+    world->removals[at] = (removal){body.index, NEVER};
+    return RSV_OK;
+}
+
+rsv_status rsv_body_set_layers(rsv_world *world, rsv_body_id body, uint64_t layers,
+                               rsv_error *error)
+{
+    body_record *record;
+    rsv_status status = find(world, body, false, &record, error);
+    if (status || record->layers == layers)
+        return status;
+    uint64_t float_mode = rsv_float_mode_enter();
+    body_state *state = rsv_body_change(world, record);
+    rsv_float_mode_leave(float_mode);
+    if (!state)
+        return rsv_error_set(error, RSV_FULL, "max_movers is %u, and all are in use",
+                             world->desc.max_movers);
+    state->layers = record->layers = layers;
+    return RSV_OK;
+}
+
+rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team, rsv_error *error)
+{
+    body_record *record;
+    rsv_status status = find(world, body, true, &record, error);
+    if (!status)
+        record->team = team;
+    return status;
+}
+
+rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_info *info,
+                             rsv_error *error)
+{
+    if (!info)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_get_info needs an info");
+    if (rsv_error_check_size(error, "rsv_body_info.size", info->size, sizeof *info))
+        return RSV_BAD_SIZE;
+    body_record *record;
+    rsv_status status = find(world, body, true, &record, error);
+    if (status)
+        return status;
+    const bvh_figure *figure = record->rest.stance.figure;
+    *info = (rsv_body_info){.size = sizeof *info,
+                            .kind = record->rest.kind,
+                            .mesh = record->mesh,
+                            .hitbox_count = figure ? figure->hitbox_count : 0,
+                            .bone_count = figure ? figure->bone_count : 0,
+                            .scale = record->scale,
+                            .team = record->team,
+                            .removed = record->died != NEVER,
+                            .layers = record->layers,
+                            .user = record->user};
+    return RSV_OK;
+}
