@@ -16,8 +16,16 @@ add_library(raysalvo_cli_base STATIC
   common/options.c
   common/pool.c
   common/text.c
+  crowd/bots.c
+  crowd/circling.c
+  crowd/crowd.c
+  crowd/places.c
+  crowd/roaming.c
   crowd/shot_file.c
   crowd/shot_header.c
+  crowd/stage.c
+  crowd/tally.c
+  crowd/timing.c
   level/arena.c
   level/level.c
   level/obj.c
@@ -39,6 +47,8 @@ endif()
 add_library(raysalvo_cli STATIC
   command.c
   common/json.c
+  inspect/doubts.c
+  inspect/inspect.c
   level/import.c
   level/isolate.c
   level/load.c
@@ -47,6 +57,7 @@ raysalvo_configure_target(raysalvo_cli)
 target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson PkgConfig::assimp)
 add_subdirectory(page)
 add_subdirectory(scenario)
+add_subdirectory(simulate)
 
 add_executable(raysalvo_command main.c)
 raysalvo_configure_target(raysalvo_command)

@@ -61,3 +61,14 @@ json_t *cli_json_set(json_t *object, const char *key, json_t *value)
     json_decref(object);
     return NULL;
 }
+
+bool cli_json_print(json_t *value, cli_error *error)
+{
+    char *line = json_dumps(value, CLI_JSON_DIGITS);
+    json_decref(value);
+    if (!line)
+        return CLI_FAIL_MEMORY(error);
+    (void)puts(line);
+    free(line);
+    return true;
+}

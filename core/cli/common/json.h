@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include <raysalvo/base.h>
+#include "core/cli/common/error.h"
 
 /* The flag of json_dumps that prints each cli_json_float with just the digits it needs. */
 #define CLI_JSON_DIGITS JSON_REAL_PRECISION(9)
@@ -23,5 +23,8 @@ json_t *cli_json_append(json_t *list, json_t *item);
 
 /* The same for an object's key. */
 json_t *cli_json_set(json_t *object, const char *key, json_t *value);
+
+/* Prints one line to standard output, and takes over the value. */
+bool cli_json_print(json_t *value, cli_error *error);
 
 #endif

@@ -1,0 +1,91 @@
+#include "core/cli/inspect/doubts.h"
+
+/* In metres. Rays are watertight as far as WATERTIGHT_REACH from the origin. */
+static const double SMALLEST_LEVEL = 4, LARGEST_ARENA = 600, WATERTIGHT_REACH = 16000;
+static const double LONGEST_FINE_EDGE = 8;
+
+typedef struct survey {
+    double facing[3]; /* the area that faces along each axis, less what faces against it */
+    double area;
+    uint32_t fine_count; /* triangles with an edge on the scale of a person */
+} survey;
+
+static float shortest(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
+{
+    return fminf(rsv_vec3_length(a), fminf(rsv_vec3_length(b), rsv_vec3_length(c)));
+}
+
+static survey survey_level(const cli_level *level)
+{
+    survey found = {0};
+    for (size_t i = 0; i < level->triangle_count; i++) {
+        rsv_vec3 a = level->vertices[level->indices[3 * i]];
+        rsv_vec3 ab = rsv_vec3_sub(level->vertices[level->indices[3 * i + 1]], a);
+        rsv_vec3 ac = rsv_vec3_sub(level->vertices[level->indices[3 * i + 2]], a);
+        rsv_vec3 front = rsv_vec3_cross(ab, ac);
+        found.facing[0] += front.x;
+        found.facing[1] += front.y;
+        found.facing[2] += front.z;
+        found.area += rsv_vec3_dot(front, rsv_vec3_unit(front));
+        found.fine_count += shortest(ab, ac, rsv_vec3_sub(ab, ac)) <= LONGEST_FINE_EDGE;
+    }
+    return found;
+}
+
+#define ADD_DOUBT(doubts, ...)                                                                     \
+    (void)snprintf((doubts)->messages[(doubts)->count++], sizeof *(doubts)->messages, __VA_ARGS__)
+
+/* Size alone does not tell an open world in metres from an arena in centimetres. But a level in
+ * metres is mostly made of small triangles, however large it is. */
+static void doubt_unit(cli_doubts *doubts, double width, double fine_share)
+{
+    if (width < SMALLEST_LEVEL)
+        ADD_DOUBT(doubts,
+                  "the level is only %.3g m across, so its unit may be wrong; if it was shrunk "
+                  "from centimetres once too often, give --scale 100",
+                  width);
+    else if ((width > LARGEST_ARENA && fine_share < 0.75) || width > 2 * WATERTIGHT_REACH)
+        ADD_DOUBT(doubts,
+                  "the level is %.0f m across with little detail on a person's scale, so its unit "
+                  "may not be the metre; give --scale 0.01 for centimetres, 0.0254 for inches or "
+                  "0.001 for millimetres",
+                  width);
+}
+
+/* Closed solids face every way alike. What is left over is the ground, which faces up. */
+static void doubt_up_axis(cli_doubts *doubts, const survey *found, rsv_vec3 size)
+{
+    bool faces_z = found->facing[2] > 0.1 * found->area &&
+                   found->facing[2] > 4 * fmax(fabs(found->facing[0]), fabs(found->facing[1]));
+    bool is_flat_in_z = 2 * size.z < size.x && 2 * size.z < size.y;
+    if (faces_z || is_flat_in_z)
+        ADD_DOUBT(doubts, "the level seems to lie on its side; if its Z is up, give --up z");
+}
+
+static float largest(rsv_vec3 v)
+{
+    return fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
+}
+
+cli_doubts cli_doubts_about(const cli_level *level, const rsv_mesh_info *info)
+{
+    cli_doubts doubts = {0};
+    if (info->degenerate_count == info->triangle_count) {
+        ADD_DOUBT(&doubts, "no triangle has any area, so the level blocks nothing");
+        return doubts;
+    }
+    survey found = survey_level(level);
+    rsv_vec3 size = rsv_vec3_sub(info->upper, info->lower);
+    doubt_unit(&doubts, largest(size), (double)found.fine_count / level->triangle_count);
+    doubt_up_axis(&doubts, &found, size);
+    double reach = fmaxf(largest(info->lower), largest(info->upper));
+    if (reach > WATERTIGHT_REACH)
+        ADD_DOUBT(&doubts,
+                  "the level reaches %.0f km from the origin, but rays are watertight only within "
+                  "%.0f km",
+                  reach / 1000, WATERTIGHT_REACH / 1000);
+    if (level->ignored_count > 0)
+        ADD_DOUBT(&doubts, "%u points, lines or curves were left out, since they block nothing",
+                  level->ignored_count);
+    return doubts;
+}

@@ -1,0 +1,113 @@
+#include "core/cli/inspect/inspect.h"
+
+#include <stdlib.h>
+
+#include "core/cli/common/array.h"
+#include "core/cli/common/json.h"
+#include "core/cli/crowd/stage.h"
+#include "core/cli/inspect/doubts.h"
+#include "core/cli/level/load.h"
+
+typedef struct inspection {
+    const char *name;
+    cli_level level;
+    cli_stage stage;
+    uint32_t *uses; /* each material's triangles */
+    cli_doubts doubts;
+} inspection;
+
+static void print_materials(const inspection *self)
+{
+    (void)printf("materials   %u\n", self->level.material_count);
+    for (uint32_t i = 0; i < self->level.material_count; i++) {
+        const char *name = self->level.material_names[i];
+        (void)printf("  %5u  %9u  ", i, self->uses[i]);
+        cli_print_safely(stdout, *name ? name : "(no name)");
+        (void)putchar('\n');
+    }
+}
+
+static void print_text(const inspection *self)
+{
+    const rsv_mesh_info *info = &self->stage.mesh_info;
+    rsv_vec3 size = rsv_vec3_sub(info->upper, info->lower);
+    (void)printf("level       ");
+    cli_print_safely(stdout, self->name);
+    (void)printf("\ntriangles   %u\n", info->triangle_count);
+    (void)printf("degenerate  %u\n", info->degenerate_count);
+    (void)printf("vertices    %u\n", self->level.vertex_count);
+    (void)printf("bounds      (%g, %g, %g) to (%g, %g, %g)\n", info->lower.x, info->lower.y,
+                 info->lower.z, info->upper.x, info->upper.y, info->upper.z);
+    (void)printf("size        %g by %g m, and %g m high\n", size.x, size.z, size.y);
+    (void)printf("build time  %.1f ms, for a tree %u deep\n", 1e3 * self->stage.build_seconds,
+                 info->depth);
+    (void)printf("memory      %.2f MiB, %.1f bytes a triangle%s\n", (double)info->bytes / (1 << 20),
+                 (double)info->bytes / info->triangle_count,
+                 self->stage.engine.backend ? ", beside Embree's" : "");
+    print_materials(self);
+    for (uint32_t i = 0; i < self->doubts.count; i++)
+        (void)printf("warning: %s\n", self->doubts.messages[i]);
+}
+
+static bool print_json(const inspection *self, cli_error *error)
+{
+    const rsv_mesh_info *info = &self->stage.mesh_info;
+    json_t *materials = json_array();
+    for (uint32_t i = 0; i < self->level.material_count; i++)
+        materials = cli_json_append(
+            materials, json_pack("{so si}", "name", cli_json_text(self->level.material_names[i]),
+                                 "triangles", (int)self->uses[i]));
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; i < self->doubts.count; i++)
+        warnings = cli_json_append(warnings, json_string(self->doubts.messages[i]));
+    json_t *report =
+        json_pack("{so si si si s{so so} sf si sI so so}", "level", cli_json_text(self->name),
+                  "triangles", (int)info->triangle_count, "degenerate", (int)info->degenerate_count,
+                  "vertices", (int)self->level.vertex_count, "bounds", "lower",
+                  cli_json_vec3(info->lower), "upper", cli_json_vec3(info->upper), "build_ms",
+                  round(1e5 * self->stage.build_seconds) / 100, "depth", (int)info->depth, "bytes",
+                  (json_int_t)info->bytes, "materials", materials, "warnings", warnings);
+    return cli_json_print(report, error);
+}
+
+static bool report(inspection *self, bool as_json, cli_error *error)
+{
+    self->uses = cli_array_create(self->level.material_count, sizeof *self->uses);
+    if (!self->uses)
+        return CLI_FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < self->level.triangle_count; i++)
+        self->uses[self->level.materials[i]]++;
+    self->doubts = cli_doubts_about(&self->level, &self->stage.mesh_info);
+    if (as_json)
+        return print_json(self, error);
+    print_text(self);
+    return true;
+}
+
+int cli_inspect(int argc, char **argv)
+{
+    cli_level_options level_options = {0};
+    cli_engine_options engine_options = {0};
+    bool as_json = false;
+    const cli_option options[] = {
+        CLI_LEVEL_OPTIONS(&level_options),
+        CLI_ENGINE_OPTIONS(&engine_options),
+        {"--json", NULL, "print the report as one JSON object", .flag = &as_json},
+    };
+    cli_usage usage = {"inspect", "LEVEL",
+                       "Says what a level holds and costs, and warns of a likely wrong unit or up "
+                       "axis.\nLEVEL is as for `raysalvo simulate`.",
+                       options, CLI_COUNT_OF(options)};
+    inspection self = {0};
+    int exit_status = CLI_EXIT_OK;
+    if (!cli_options_parse(&usage, argc, argv, &self.name, &exit_status))
+        return exit_status;
+    cli_error error;
+    bool ok = cli_level_load(self.name, &level_options, &self.level, &error) &&
+              cli_stage_open(&self.stage, &self.level, &engine_options, &error) &&
+              report(&self, as_json, &error);
+    free(self.uses);
+    cli_stage_close(&self.stage);
+    cli_level_free(&self.level);
+    return ok ? CLI_EXIT_OK : cli_error_report(&error);
+}

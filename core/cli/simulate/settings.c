@@ -1,0 +1,86 @@
+#include "core/cli/simulate/settings.h"
+
+#include "core/cli/common/array.h"
+
+enum { DEFAULT_PLAYERS = 1000, ROUNDS_A_SECOND = 10, MOST_SHOTS_PER_TICK = 1000000 };
+
+static const char SUMMARY[] =
+    "Times a crowd's rewound shots on a level, to see whether they fit a server's tick.\n"
+    "LEVEL is a file (OBJ, glTF, GLB, FBX, Collada, STL, PLY), or one of the built-in\n"
+    "levels: arena, the default, and open-world.";
+
+static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_status)
+{
+    const cli_option options[] = {
+        {"--players", "N", "of 16 hitboxes each; 0 leaves only the level (default 1000)",
+         .count = &self->players, .most = 250000},
+        {"--shots-per-tick", "N", "default 600 a minute from each player",
+         .count = &self->shots_per_tick, .most = MOST_SHOTS_PER_TICK},
+        {"--ticks", "N", "timed, after a warm-up (default 600)", .count = &self->ticks, .least = 1,
+         .most = 10000000},
+        {"--hz", "N", "ticks a second (default 60)", .count = &self->hz, .least = 1, .most = 1000},
+        {"--shots", "FILE.csv", "fire these shots in turn, instead of letting bots roam and aim",
+         .text = &self->shot_file},
+        {"--seed", "N", "for the bots and the choice of captures (default 0)", .count = &self->seed,
+         .most = UINT32_MAX},
+        CLI_LEVEL_OPTIONS(&self->level_options),
+        CLI_ENGINE_OPTIONS(&self->engine),
+        {"--json", NULL, "print the report as one JSON object", .flag = &self->json},
+        {"--counters", NULL, "also count the nodes, triangles and hitboxes visited",
+         .flag = &self->counters},
+        {"--html", "FILE", "also write a page of tick times, with a map of where shots cost most",
+         .text = &self->html},
+        {"--capture", "FOLDER", "save shots as scenarios for `raysalvo explain` and `trace`",
+         .text = &self->capture.folder},
+        {"--capture-count", "N", "how many, drawn at random from the whole run (default 10)",
+         .count = &self->capture.count, .least = 1, .most = 1000000},
+        {"--capture-only", "any|character|scenery|nothing|blocked", "only shots that ended so",
+         .choice = &self->capture.only},
+        {"--capture-shot", "N", "only the Nth timed shot; with --shots, that of the Nth row",
+         .count = &self->capture.shot, .least = 1, .most = CLI_NOT_GIVEN - 1},
+    };
+    cli_usage usage = {"simulate", "[LEVEL]", SUMMARY, options, CLI_COUNT_OF(options)};
+    return cli_options_parse(&usage, argc, argv, &self->level, exit_status);
+}
+
+static bool check_capture(const cli_settings *self, cli_error *error)
+{
+    const cli_capture_settings *capture = &self->capture;
+    bool is_drawn = capture->count != CLI_NOT_GIVEN || capture->only != CLI_CAPTURE_ANY;
+    bool is_named = capture->shot != CLI_NOT_GIVEN;
+    if (!capture->folder && (is_drawn || is_named))
+        return CLI_FAIL(error, "shots are chosen for capture, but --capture FOLDER is missing");
+    if (is_drawn && is_named)
+        return CLI_FAIL(error,
+                        "--capture-shot goes with neither --capture-count nor --capture-only");
+    return true;
+}
+
+static uint32_t default_shots_per_tick(const cli_settings *self)
+{
+    uint32_t shooters = self->players ? self->players : DEFAULT_PLAYERS;
+    uint32_t shots = (shooters * ROUNDS_A_SECOND + self->hz - 1) / self->hz;
+    return shots < MOST_SHOTS_PER_TICK ? shots : MOST_SHOTS_PER_TICK;
+}
+
+bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit_status)
+{
+    *settings = (cli_settings){.level = "arena",
+                               .players = DEFAULT_PLAYERS,
+                               .shots_per_tick = CLI_NOT_GIVEN,
+                               .ticks = 600,
+                               .hz = 60,
+                               .capture = {.count = CLI_NOT_GIVEN, .shot = CLI_NOT_GIVEN}};
+    if (!parse_options(settings, argc, argv, exit_status))
+        return false;
+    cli_error error;
+    if (!check_capture(settings, &error)) {
+        *exit_status = cli_usage_report("simulate", &error);
+        return false;
+    }
+    if (settings->shots_per_tick == CLI_NOT_GIVEN)
+        settings->shots_per_tick = default_shots_per_tick(settings);
+    if (settings->capture.count == CLI_NOT_GIVEN)
+        settings->capture.count = settings->capture.shot == CLI_NOT_GIVEN ? 10 : 1;
+    return true;
+}

@@ -1,0 +1,40 @@
+/* What the user asked `raysalvo simulate` for. */
+#ifndef CLI_SIMULATE_SETTINGS_H
+#define CLI_SIMULATE_SETTINGS_H
+
+#include "core/cli/common/engine.h"
+#include "core/cli/level/load.h"
+
+/* The middle three follow cli_ending. */
+enum {
+    CLI_CAPTURE_ANY,
+    CLI_CAPTURE_CHARACTER,
+    CLI_CAPTURE_SCENERY,
+    CLI_CAPTURE_NOTHING,
+    CLI_CAPTURE_BLOCKED
+};
+
+#define CLI_NOT_GIVEN UINT32_MAX
+
+typedef struct cli_capture_settings {
+    const char *folder; /* NULL to capture nothing */
+    uint32_t count;
+    uint32_t only; /* CLI_CAPTURE_ */
+    uint32_t shot; /* the one shot to capture, counted from 1, or CLI_NOT_GIVEN */
+} cli_capture_settings;
+
+typedef struct cli_settings {
+    const char *level;
+    cli_level_options level_options;
+    cli_engine_options engine;
+    const char *shot_file; /* or NULL */
+    uint32_t players, shots_per_tick, ticks, hz, seed;
+    bool json, counters;
+    const char *html; /* or NULL */
+    cli_capture_settings capture;
+} cli_settings;
+
+/* As cli_options_parse. */
+bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit_status);
+
+#endif
