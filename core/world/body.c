@@ -10,8 +10,6 @@ static rsv_status check_content(const rsv_world *world, const rsv_body_desc *des
     if (desc->kind != 0 && desc->kind != natural && desc->kind != RSV_KIND_VEIL)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "kind %u does not suit a body with %s",
                              desc->kind, desc->mesh ? "a mesh" : "hitboxes");
-    if (desc->reserved)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_desc.reserved is not zero");
     if (desc->mesh)
         return RSV_OK;
     if (rsv_error_check_size(error, "rsv_body_desc.hitbox_size", desc->hitbox_size,
@@ -38,6 +36,32 @@ static rsv_status check_room(const rsv_world *world, const rsv_body_desc *desc, 
         "%s is %u, and all are in use; a removed body counts until it leaves the history",
         no_body ? "max_bodies" : "max_characters",
         no_body ? world->desc.max_bodies : world->desc.max_characters);
+}
+
+static rsv_status check_index(const rsv_world *world, uint32_t index_plus_one, rsv_error *error)
+{
+    const uint32_t index = index_plus_one - 1;
+    if (index_plus_one > world->desc.max_bodies)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "index_plus_one is %u, but max_bodies is %u",
+                             index_plus_one, world->desc.max_bodies);
+    if (index < world->body_pool.issued && world_find(world, world_id(world, index)))
+        return rsv_error_set(
+            error, RSV_BAD_ARGUMENT,
+            "index %u is in use; a removed body keeps its index until it leaves the history",
+            index);
+    return RSV_OK;
+}
+
+static uint32_t take_index(rsv_world *world, uint32_t index_plus_one)
+{
+    index_pool *pool = &world->body_pool;
+    const uint32_t first_unused = pool->issued;
+    const uint32_t index = index_plus_one ? index_plus_one - 1 : pool_take(pool);
+    if (index_plus_one)
+        pool_take_chosen(pool, index);
+    for (uint32_t i = first_unused; i < pool->issued; i++)
+        world->bodies[i].generation = 0;
+    return index;
 }
 
 static bool is_scale(float factor)
@@ -102,11 +126,11 @@ static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *
     body_record body;
     rsv_status status = check_content(world, desc, error);
     if (status || (status = check_room(world, desc, error)) ||
+        (status = check_index(world, desc->index_plus_one, error)) ||
         (status = describe(world, desc, &body, error)))
         return status;
-    const bool reused = world->body_pool.returned_count > 0;
-    const uint32_t index = pool_take(&world->body_pool);
-    body.generation = reused ? world->bodies[index].generation + 1 : 1;
+    const uint32_t index = take_index(world, desc->index_plus_one);
+    body.generation = world->bodies[index].generation + 1;
     body.rest.stance.body = index;
     world->bodies[index] = body;
     world->still.item_of[index] = NO_INDEX;

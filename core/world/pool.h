@@ -34,6 +34,23 @@ static inline uint32_t pool_take(index_pool *pool)
                                 : pool->first + pool->issued++;
 }
 
+/* Takes an index that is free. Those that it skips are kept with the lowest on top, so that taking
+ * indices in rising order never searches far. */
+static inline void pool_take_chosen(index_pool *pool, uint32_t index)
+{
+    const uint32_t next = pool->first + pool->issued;
+    if (index >= next) {
+        for (uint32_t skipped = index; skipped-- > next;)
+            pool->returned[pool->returned_count++] = skipped;
+        pool->issued += index + 1 - next;
+        return;
+    }
+    uint32_t at = pool->returned_count - 1;
+    while (pool->returned[at] != index)
+        at--;
+    pool->returned[at] = pool->returned[--pool->returned_count];
+}
+
 static inline void pool_return(index_pool *pool, uint32_t index)
 {
     pool->returned[pool->returned_count++] = index;

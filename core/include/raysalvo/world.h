@@ -75,7 +75,9 @@ typedef struct rsv_body_desc {
     rsv_transform root; /* its first pose; a zero rotation is none; bones start at the root */
     rsv_vec3 scale;     /* of a mesh, along its own axes; negative mirrors; default 1, 1, 1 */
     uint32_t team;      /* 0 is no team */
-    uint32_t reserved;
+    /* 1 + the index that its id must have; default any that is free. Ties go to the lower index,
+     * so choose it where two worlds must agree, as a client's and a server's do. */
+    uint32_t index_plus_one;
     uint64_t layers; /* a query passes through it if it ignores any of these */
     uint64_t user;   /* reported with a hit */
 } rsv_body_desc;
