@@ -58,6 +58,7 @@ target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson P
 add_subdirectory(page)
 add_subdirectory(scenario)
 add_subdirectory(simulate)
+add_subdirectory(explain)
 
 add_executable(raysalvo_command main.c)
 raysalvo_configure_target(raysalvo_command)

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "core/cli/common/options.h"
+#include "core/cli/explain/explain.h"
+#include "core/cli/scenario/trace.h"
 
 typedef struct command {
     const char *name, *summary;
@@ -12,6 +14,8 @@ typedef struct command {
 } command;
 
 static const command COMMANDS[] = {
+    {"trace", "runs a scenario, and prints each query's answer as JSON", cli_trace},
+    {"explain", "tells why a shot ended as it did, in words or on a page", cli_explain},
     {NULL, NULL, NULL},
 };
 

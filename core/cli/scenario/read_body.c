@@ -40,15 +40,17 @@ static rsv_hitbox read_hitbox(cli_scenario *scenario, const doc_node *node)
     return hitbox;
 }
 
-static uint32_t read_hitboxes(cli_scenario *scenario, const doc_node *list,
+static uint32_t read_hitboxes(cli_scenario *scenario, const doc_node *list, scenario_body *body,
                               rsv_hitbox hitboxes[RSV_MAX_HITBOXES])
 {
     uint32_t count = node_length(list);
     if (list->value && (count == 0 || count > RSV_MAX_HITBOXES))
         node_fail(list, "a character has 1 to %u hitboxes, not %u", RSV_MAX_HITBOXES, count);
+    body->parts = node_allocate(list, count, sizeof *body->parts);
     for (uint32_t i = 0; i < node_length(list); i++) {
         doc_node item = node_item(list, i);
         hitboxes[i] = read_hitbox(scenario, &item);
+        body->parts[i] = hitboxes[i].part;
     }
     return count;
 }
@@ -78,7 +80,7 @@ void read_body(scenario_reader *reader, const doc_node *node, rsv_transform root
     doc_node hitbox_list = node_get(node, "hitboxes");
     doc_node mesh = node_get(node, "mesh");
     rsv_body_desc desc = {RSV_BODY_DESC_SIZES, .root = root};
-    desc.hitbox_count = read_hitboxes(scenario, &hitbox_list, hitboxes);
+    desc.hitbox_count = read_hitboxes(scenario, &hitbox_list, body, hitboxes);
     desc.hitboxes = hitbox_list.value ? hitboxes : NULL;
     body->mesh = mesh.value ? read_mesh(reader, &mesh) : NULL;
     desc.mesh = body->mesh ? body->mesh->built : NULL;
@@ -87,6 +89,8 @@ void read_body(scenario_reader *reader, const doc_node *node, rsv_transform root
     desc.team = node_whole(node_get(node, "team"), 0, UINT32_MAX, 0);
     desc.layers = node_layers(node_get(node, "layers"));
     desc.user = node_wide(node_get(node, "user"));
+    /* Ties go to the lower index, and so to the body that the file lists first. */
+    desc.index_plus_one = (uint32_t)node->index + 1;
 
     rsv_error error;
     if (!node_failed(node))

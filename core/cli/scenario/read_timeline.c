@@ -82,6 +82,8 @@ static void count_from_first_tick(scenario_timeline *timeline, const doc_node *t
 
 static bool is_there_from_the_start(const doc_node *body)
 {
+    if (node_bool(node_get(body, "uncommitted"), false))
+        return false;
     return node_get(body, "position").value || node_get(body, "rotation").value ||
            json_array_size(node_get(body, "poses").value) == 0;
 }

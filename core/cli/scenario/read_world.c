@@ -34,7 +34,7 @@ static void read_names(scenario_reader *reader, const doc_node *bodies)
     for (uint32_t i = 0; i < node_length(bodies); i++) {
         doc_node body = node_item(bodies, i);
         if (node_is_object(&body, "name, mesh, hitboxes, veil, scale, team, layers, user, "
-                                  "position, rotation, poses, removed"))
+                                  "position, rotation, poses, removed, uncommitted"))
             read_name(reader, &body);
     }
 }
@@ -195,6 +195,20 @@ static void play(scenario_reader *reader, const doc_node *bodies, const scenario
     }
 }
 
+/* A game may add a player and let it shoot before the next commit, and a capture must say so. */
+static void add_uncommitted(scenario_reader *reader, const doc_node *bodies, body_state *states)
+{
+    for (uint32_t i = 0; i < node_length(bodies); i++) {
+        doc_node body = node_item(bodies, i);
+        if (!node_bool(node_get(&body, "uncommitted"), false))
+            continue;
+        if (states[i].is_added)
+            node_fail(&body, "is uncommitted, and so can have no poses");
+        states[i].root = read_transform(&body, states[i].root);
+        add_body(reader, &body, &states[i]);
+    }
+}
+
 void read_world(scenario_reader *reader, const doc_node *root)
 {
     cli_scenario *scenario = reader->scenario;
@@ -211,6 +225,7 @@ void read_world(scenario_reader *reader, const doc_node *root)
         for (uint32_t i = 0; i < scenario->body_count; i++)
             states[i].root = rsv_transform_at(0.0f, 0.0f, 0.0f);
         play(reader, &bodies, &timeline, states);
+        add_uncommitted(reader, &bodies, states);
     }
     free(states);
     free(timeline.events);

@@ -142,6 +142,8 @@ void scenario_free(cli_scenario *scenario)
         free(scenario->queries[i].skipped);
         free(scenario->queries[i].rejection);
     }
+    for (uint32_t i = 0; scenario->bodies && i < scenario->body_count; i++)
+        free(scenario->bodies[i].parts);
     free(scenario->meshes);
     free(scenario->bodies);
     free(scenario->queries);

@@ -24,6 +24,7 @@ typedef struct scenario_mesh {
 typedef struct scenario_body {
     const char *name;
     const scenario_mesh *mesh; /* NULL for a character */
+    uint16_t *parts;           /* one for each hitbox */
     rsv_body_id id;            /* its index is the body's place in the file */
 } scenario_body;
 

@@ -1,0 +1,57 @@
+/* What can be found out about one query: its answer and, for a miss, how near it came. */
+#ifndef CLI_EXPLAIN_FINDINGS_H
+#define CLI_EXPLAIN_FINDINGS_H
+
+#include "core/cli/explain/placed.h"
+#include "core/cli/scenario/answer.h"
+
+/* Why a query could not have hit a body, wherever that stood. */
+typedef enum explain_immunity {
+    IMMUNITY_NONE,
+    IMMUNITY_TEAM,
+    IMMUNITY_LAYER,
+    IMMUNITY_SKIPPED
+} explain_immunity;
+
+typedef struct nearest_hitbox {
+    bool is_found;
+    rsv_body_id body;
+    uint32_t hitbox;
+    explain_gap gap; /* from the surface of a swept sphere */
+    explain_immunity immunity;
+} nearest_hitbox;
+
+/* A run of times at which the same query would have hit. All are in ticks from the time used. */
+typedef struct other_time {
+    float searched_from, searched_to;
+    bool is_found;
+    float from, to, nearest;
+    rsv_time time; /* that of `nearest` */
+    rsv_hit hit;   /* at that time */
+} other_time;
+
+typedef struct explain_findings {
+    const cli_scenario *scenario;
+    const scenario_query *query;
+    scenario_answer answer;
+    rsv_body_id shooter;
+    rsv_time shooter_time;
+    explain_path path; /* what a miss is measured from */
+    bool is_miss;      /* a valid shot, ray or sweep that met no character */
+    nearest_hitbox nearest;
+    other_time other;
+} explain_findings;
+
+/* On failure there is nothing to free. */
+bool explain_find(const cli_scenario *scenario, const cli_engine *engine,
+                  const scenario_query *query, explain_findings *findings, cli_error *error);
+
+void explain_findings_free(explain_findings *findings);
+
+/* When the query met this body: a shooter and its carrier have a time of their own. */
+rsv_time explain_time_of(const explain_findings *findings, rsv_body_id body);
+
+/* How many ticks `time` lies after `since`. */
+float explain_ticks_between(rsv_time since, rsv_time time);
+
+#endif

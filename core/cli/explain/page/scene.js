@@ -1,0 +1,80 @@
+// Turns a picture's data into what the views draw: in metres from the start of the stage, with x
+// across the line of fire, y up and z along it.
+
+// A hitbox is the convex hull of a few balls, which for a box have no radius.
+function ballsOf({sphere, capsule, box}) {
+  if (sphere) return {centers: [sphere.center], radius: sphere.radius};
+  if (capsule) return {centers: [capsule.a, capsule.b], radius: capsule.radius};
+  const corner = bits => box.half.map((half, axis) => (bits >> axis & 1 ? half : -half));
+  const centers = [0, 1, 2, 3, 4, 5, 6, 7].map(bits => add(box.center, rotate(box.rotation, corner(bits))));
+  return {centers, radius: 0};
+}
+
+// The library knows no up axis, but people are taller than they are wide.
+function guessUp(picture) {
+  const sizes = [0, 1, 2].map(axis => picture.characters.reduce((sum, character) => {
+    const values = character.then.flatMap(hitbox => ballsOf(hitbox).centers.map(center => center[axis]));
+    return values.length ? sum + Math.max(...values) - Math.min(...values) : sum;
+  }, 0));
+  return sizes[2] > 1.5 * Math.max(sizes[0], sizes[1]) ? 2 : 1;
+}
+
+function stageFrame({stage, metre}, upAxis) {
+  const axis = number => [0, 1, 2].map(i => Number(i === number % 3));
+  const up = axis(upAxis);
+  const level = cross(up, sub(stage.to, stage.from));
+  const across = length(level) > 0 ? unit(level) : axis(upAxis + 2);
+  const axes = [across, up, cross(across, up)];
+  return point => axes.map(along => dot(sub(point, stage.from), along) / metre);
+}
+
+// The walls of a box around the stage. Scenery is cut there, or a ceiling would fill every view.
+function stageBox(end, margin) {
+  return [0, 1, 2].flatMap(axis => [1, -1].map(side => ({
+    normal: [0, 1, 2].map(i => (i === axis ? side : 0)),
+    limit: Math.max(0, side * end[axis]) + (axis === 1 && side > 0 ? margin / 2 : margin),
+  })));
+}
+
+function buildScenery(bodies, place, box) {
+  const placed = triangles => triangles.map(triangle => triangle.map(place));
+  const edges = triangles => creases(placed(triangles)).map(ends => clipLine(ends, box)).filter(Boolean);
+  const faces = bodies.flatMap(body => placed(body.then).map((triangle, i) => ({
+    corners: clipPolygon(triangle, box),
+    normal: normalOf(triangle),
+    isStruck: body.struck.includes(i),
+  })));
+  return {
+    faces: faces.filter(face => face.corners.length > 2),
+    edges: bodies.flatMap(body => edges(body.then)),
+    edgesNow: bodies.flatMap(body => edges(body.now)),
+  };
+}
+
+function buildCharacter(character, place, metre) {
+  const figure = hitboxes => hitboxes.map(ballsOf).map(({centers, radius}) => (
+    {centers: centers.map(place), radius: radius / metre}));
+  const hasMoved = JSON.stringify(character.now) !== JSON.stringify(character.then);
+  return {
+    ...character,
+    then: figure(character.then),
+    now: figure(hasMoved ? character.now : []),
+    other: figure(character.other),
+  };
+}
+
+function buildScene(picture, upAxis) {
+  const place = stageFrame(picture, upAxis);
+  const end = place(picture.stage.to);
+  const box = stageBox(end, picture.margin / picture.metre);
+  const {gap} = picture;
+  return {
+    end,
+    focus: place(picture.focus),
+    ...buildScenery(picture.scenery, place, box),
+    characters: picture.characters.map(character => buildCharacter(character, place, picture.metre)),
+    traces: picture.traces.map(({name, from, to}) => ({name, ends: [place(from), place(to)]})),
+    hits: picture.hits.map(place),
+    gap: gap && {ends: [place(gap.from), place(gap.to)], label: gap.label},
+  };
+}

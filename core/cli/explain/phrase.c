@@ -1,0 +1,96 @@
+#include "core/cli/explain/phrase.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 120 }; /* bytes */
+
+phrase phrase_of(const char *format, ...)
+{
+    phrase words;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+phrase phrase_length(const cli_scenario *scenario, float length)
+{
+    double metres = (double)length / (double)scenario->units_per_metre;
+    if (isinf(metres))
+        return phrase_of("any distance");
+    if (metres == 0.0 || metres >= 100.0)
+        return phrase_of("%.0f m", metres);
+    if (metres < 0.01)
+        return phrase_of("%.2g mm", metres * 1000.0);
+    return metres < 0.9995 ? phrase_of("%.3g cm", metres * 100.0) : phrase_of("%.3g m", metres);
+}
+
+/* Adding zero drops the sign of -0. */
+static double rounded(float value)
+{
+    return round((double)value * 1000.0) / 1000.0 + 0.0;
+}
+
+phrase phrase_point(rsv_vec3 point)
+{
+    return phrase_of("(%.10g, %.10g, %.10g)", rounded(point.x), rounded(point.y), rounded(point.z));
+}
+
+phrase phrase_time(rsv_time time)
+{
+    return phrase_of("tick %.13g", time.tick + rounded(time.fraction));
+}
+
+phrase phrase_ticks(float ticks)
+{
+    double count = round(fabs((double)ticks) * 100.0) / 100.0;
+    return phrase_of("%.12g tick%s", count, count == 1.0 ? "" : "s");
+}
+
+static phrase phrase_name(const char *name)
+{
+    if (strlen(name) <= LONGEST_NAME)
+        return phrase_of("%s", name);
+    int length = LONGEST_NAME;
+    while ((name[length] & 0xC0) == 0x80) /* not within a character of UTF-8 */
+        length--;
+    return phrase_of("%.*s...", length, name);
+}
+
+phrase phrase_body(const cli_scenario *scenario, rsv_body_id body)
+{
+    return phrase_name(scenario->bodies[body.index].name);
+}
+
+static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint32_t hitbox)
+{
+    uint16_t part = scenario->bodies[body.index].parts[hitbox];
+    const json_t *label = labels_get(&scenario->parts, part);
+    phrase owner = phrase_body(scenario, body);
+    if (json_is_string(label))
+        return phrase_of("%s's %s", owner.text, phrase_name(json_string_value(label)).text);
+    if (part == 0)
+        return phrase_of("%s's hitbox %u", owner.text, hitbox);
+    return phrase_of("%s's hitbox %u (part %d)", owner.text, hitbox,
+                     (int)json_integer_value(label));
+}
+
+static phrase phrase_material(const cli_scenario *scenario, uint16_t material)
+{
+    const json_t *label = labels_get(&scenario->materials, material);
+    if (json_is_string(label))
+        return phrase_of(", %s", phrase_name(json_string_value(label)).text);
+    return material ? phrase_of(", material %d", (int)json_integer_value(label)) : (phrase){""};
+}
+
+phrase phrase_surface(const cli_scenario *scenario, rsv_body_id body, uint32_t primitive)
+{
+    const scenario_body *owner = &scenario->bodies[body.index];
+    if (!owner->mesh)
+        return phrase_hitbox(scenario, body, primitive);
+    return phrase_of("%s (triangle %u%s)", phrase_body(scenario, body).text,
+                     scenario_primitive(scenario, body, primitive),
+                     phrase_material(scenario, owner->mesh->level.materials[primitive]).text);
+}

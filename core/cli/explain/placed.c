@@ -1,0 +1,108 @@
+#include "core/cli/explain/placed.h"
+
+/* Each keeps two thirds of the stretch, which leaves less than a float can tell. */
+enum { SEARCH_STEPS = 40 };
+
+bool explain_place(const cli_scenario *scenario, rsv_body_id body, rsv_time time,
+                   placed_body *placed)
+{
+    placed->info = (rsv_body_info){.size = sizeof placed->info};
+    placed->location = (rsv_location){0};
+    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES,
+                              .count = 1,
+                              .bodies = &body,
+                              .times = &time,
+                              .locations = &placed->location,
+                              .hitboxes = placed->hitboxes,
+                              .max_hitboxes = RSV_MAX_HITBOXES};
+    return rsv_body_get_info(scenario->world, body, &placed->info, NULL) == RSV_OK &&
+           rsv_locate(scenario->world, &batch, NULL) == RSV_OK && placed->location.present;
+}
+
+static float clamp(float value, float least, float most)
+{
+    return fminf(fmaxf(value, least), most);
+}
+
+float explain_path_progress(const explain_path *path, rsv_vec3 point)
+{
+    float ahead = rsv_vec3_dot(rsv_vec3_sub(point, path->origin), path->direction);
+    return clamp(ahead, 0.0f, path->length);
+}
+
+static rsv_vec3 nearest_in_ball(rsv_vec3 center, float radius, rsv_vec3 point)
+{
+    rsv_vec3 away = rsv_vec3_sub(point, center);
+    if (rsv_vec3_length(away) <= radius)
+        return point;
+    return rsv_vec3_along(center, rsv_vec3_unit(away), radius);
+}
+
+static rsv_vec3 nearest_in_capsule(const rsv_hitbox *capsule, rsv_vec3 point)
+{
+    rsv_vec3 span = rsv_vec3_sub(capsule->b, capsule->a);
+    explain_path axis = {capsule->a, rsv_vec3_unit(span), rsv_vec3_length(span)};
+    rsv_vec3 center =
+        rsv_vec3_along(axis.origin, axis.direction, explain_path_progress(&axis, point));
+    return nearest_in_ball(center, capsule->radius, point);
+}
+
+static rsv_vec3 nearest_in_box(const rsv_hitbox *box, rsv_vec3 point)
+{
+    rsv_quat back = {box->rotation.x, box->rotation.y, box->rotation.z, -box->rotation.w};
+    rsv_vec3 local = rsv_quat_rotate(back, rsv_vec3_sub(point, box->center));
+    rsv_vec3 inside = {clamp(local.x, -box->half.x, box->half.x),
+                       clamp(local.y, -box->half.y, box->half.y),
+                       clamp(local.z, -box->half.z, box->half.z)};
+    return rsv_vec3_add(point, rsv_quat_rotate(box->rotation, rsv_vec3_sub(inside, local)));
+}
+
+static explain_gap gap_at(const explain_path *path, const rsv_hitbox *hitbox, float progress)
+{
+    explain_gap gap = {.progress = progress};
+    gap.on_path = rsv_vec3_along(path->origin, path->direction, progress);
+    if (hitbox->shape == RSV_SHAPE_SPHERE)
+        gap.on_hitbox = nearest_in_ball(hitbox->center, hitbox->radius, gap.on_path);
+    else if (hitbox->shape == RSV_SHAPE_CAPSULE)
+        gap.on_hitbox = nearest_in_capsule(hitbox, gap.on_path);
+    else
+        gap.on_hitbox = nearest_in_box(hitbox, gap.on_path);
+    gap.distance = rsv_vec3_length(rsv_vec3_sub(gap.on_path, gap.on_hitbox));
+    return gap;
+}
+
+/* Along a line, the distance to a convex shape has one minimum, so one search serves all shapes.
+ * That minimum lies abreast of the shape, or at the path's nearer end. */
+explain_gap explain_gap_to_hitbox(const explain_path *path, const rsv_hitbox *hitbox)
+{
+    rsv_vec3 center = hitbox->center;
+    float extent = hitbox->shape == RSV_SHAPE_BOX ? rsv_vec3_length(hitbox->half) : 0.0f;
+    if (hitbox->shape == RSV_SHAPE_CAPSULE) {
+        center = rsv_vec3_scale(rsv_vec3_add(hitbox->a, hitbox->b), 0.5f);
+        extent = rsv_vec3_length(rsv_vec3_sub(hitbox->a, center));
+    }
+    float low = explain_path_progress(path, rsv_vec3_along(center, path->direction, -extent));
+    float high = explain_path_progress(path, rsv_vec3_along(center, path->direction, extent));
+    for (int step = 0; step < SEARCH_STEPS && low < high; step++) {
+        float third = (high - low) / 3.0f;
+        if (gap_at(path, hitbox, low + third).distance <=
+            gap_at(path, hitbox, high - third).distance)
+            high -= third;
+        else
+            low += third;
+    }
+    return gap_at(path, hitbox, high);
+}
+
+explain_gap explain_gap_to_body(const explain_path *path, const placed_body *body, uint32_t *hitbox)
+{
+    explain_gap least = {.distance = INFINITY};
+    for (uint32_t i = 0; i < body->location.hitbox_count; i++) {
+        explain_gap gap = explain_gap_to_hitbox(path, &body->hitboxes[i]);
+        if (gap.distance < least.distance) {
+            least = gap;
+            *hitbox = i;
+        }
+    }
+    return least;
+}

@@ -1,0 +1,148 @@
+#include "core/cli/explain/scenery.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/cli/common/array.h"
+#include "core/cli/common/json.h"
+
+/* What a canvas still draws smoothly while it is dragged. */
+enum { MOST_TRIANGLES = 4000 };
+
+typedef struct near_triangle {
+    float distance;
+    uint32_t body, triangle;
+} near_triangle;
+
+typedef struct near_list {
+    near_triangle *items;
+    size_t count, capacity;
+} near_list;
+
+static rsv_vec3 corner_of(const cli_level *level, const placed_body *body, size_t triangle,
+                          size_t corner)
+{
+    rsv_vec3 v = level->vertices[level->indices[3 * triangle + corner]];
+    rsv_vec3 scale = body->info.scale;
+    return rsv_transform_point(body->location.root,
+                               rsv_vec3_make(v.x * scale.x, v.y * scale.y, v.z * scale.z));
+}
+
+/* To the triangle's bounding sphere: the page trims what a large triangle brings too much. */
+static float rough_distance(const explain_path *path, const rsv_vec3 corners[3])
+{
+    rsv_vec3 center =
+        rsv_vec3_scale(rsv_vec3_add(rsv_vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
+    float radius = 0.0f;
+    for (int i = 0; i < 3; i++)
+        radius = fmaxf(radius, rsv_vec3_length(rsv_vec3_sub(corners[i], center)));
+    rsv_vec3 nearest =
+        rsv_vec3_along(path->origin, path->direction, explain_path_progress(path, center));
+    return rsv_vec3_length(rsv_vec3_sub(center, nearest)) - radius;
+}
+
+static bool collect(const explain_findings *findings, uint32_t index, const explain_path *path,
+                    float margin, near_list *list)
+{
+    const scenario_body *body = &findings->scenario->bodies[index];
+    placed_body placed;
+    if (!body->mesh ||
+        !explain_place(findings->scenario, body->id, explain_time_of(findings, body->id), &placed))
+        return true;
+    for (uint32_t triangle = 0; triangle < body->mesh->level.triangle_count; triangle++) {
+        rsv_vec3 corners[3];
+        for (size_t i = 0; i < 3; i++)
+            corners[i] = corner_of(&body->mesh->level, &placed, triangle, i);
+        float distance = rough_distance(path, corners);
+        if (!(distance <= margin))
+            continue;
+        near_triangle *items =
+            cli_array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
+        if (!items)
+            return false;
+        list->items = items;
+        items[list->count++] = (near_triangle){distance, index, triangle};
+    }
+    return true;
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const near_triangle *a = first;
+    const near_triangle *b = second;
+    if (a->body != b->body)
+        return a->body < b->body ? -1 : 1;
+    return (a->triangle > b->triangle) - (a->triangle < b->triangle);
+}
+
+static int by_distance(const void *first, const void *second)
+{
+    const near_triangle *a = first;
+    const near_triangle *b = second;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return by_place(a, b);
+}
+
+static json_t *triangles_json(const cli_level *level, const placed_body *body,
+                              const near_triangle *items, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *corners = json_array();
+        for (size_t corner = 0; corner < 3; corner++)
+            corners = cli_json_append(
+                corners, cli_json_vec3(corner_of(level, body, items[i].triangle, corner)));
+        list = cli_json_append(list, corners);
+    }
+    return list;
+}
+
+static bool is_struck(const scenario_answer *answer, const near_triangle *item)
+{
+    for (uint32_t i = 0; i < answer->hit_count; i++)
+        if (answer->hits[i].body.index == item->body && answer->hits[i].primitive == item->triangle)
+            return true;
+    return false;
+}
+
+/* `items` are all of one body. */
+static json_t *body_json(const explain_findings *findings, const near_triangle *items, size_t count)
+{
+    const cli_scenario *scenario = findings->scenario;
+    const scenario_body *body = &scenario->bodies[items->body];
+    placed_body then;
+    placed_body now;
+    explain_place(scenario, body->id, explain_time_of(findings, body->id), &then);
+    bool has_moved = explain_place(scenario, body->id, rsv_world_now(scenario->world), &now) &&
+                     memcmp(&then.location.root, &now.location.root, sizeof(rsv_transform)) != 0;
+    json_t *struck = json_array();
+    for (size_t i = 0; i < count; i++)
+        if (is_struck(&findings->answer, &items[i]))
+            struck = cli_json_append(struck, json_integer((json_int_t)i));
+    return json_pack("{sssososo}", "name", body->name, "then",
+                     triangles_json(&body->mesh->level, &then, items, count), "now",
+                     triangles_json(&body->mesh->level, &now, items, has_moved ? count : 0),
+                     "struck", struck);
+}
+
+json_t *explain_scenery(const explain_findings *findings, const explain_path *path, float margin)
+{
+    near_list near = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < findings->scenario->body_count; i++)
+        ok = collect(findings, i, path, margin, &near);
+    if (near.count > MOST_TRIANGLES) {
+        qsort(near.items, near.count, sizeof *near.items, by_distance);
+        near.count = MOST_TRIANGLES;
+        qsort(near.items, near.count, sizeof *near.items, by_place);
+    }
+    json_t *bodies = ok ? json_array() : NULL;
+    for (size_t first = 0, end = 0; first < near.count; first = end) {
+        while (end < near.count && near.items[end].body == near.items[first].body)
+            end++;
+        bodies = cli_json_append(bodies, body_json(findings, &near.items[first], end - first));
+    }
+    free(near.items);
+    return bodies;
+}

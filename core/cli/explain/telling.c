@@ -1,0 +1,16 @@
+#include "core/cli/explain/telling.h"
+
+#include <stdarg.h>
+
+#include "core/cli/common/json.h"
+
+void tell(telling *story, const char *topic, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char text[2 * sizeof(phrase)];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    json_t *line = json_pack("{ssso}", "topic", topic, "text", cli_json_text(text));
+    story->lines = cli_json_append(story->lines, line);
+}
