@@ -22,7 +22,8 @@ enum {
 };
 
 /* The game's name for something, in UTF-8, or NULL. It must be the same each time that a capture
- * asks, and stay valid until the next callback. Any bytes are safe, and names need not differ. */
+ * asks, and stay valid until the next callback. The first 100 bytes are kept. Any bytes are safe,
+ * and names need not differ. */
 typedef const char *rsv_capture_name(void *user, rsv_named what, uint32_t number);
 
 typedef struct rsv_capture_desc {
@@ -42,8 +43,8 @@ typedef struct rsv_capture_desc {
 #define RSV_CAPTURE_DESC_SIZES .size = sizeof(rsv_capture_desc), .shot_size = sizeof(rsv_shot)
 
 /* Resolves the shot again and writes it, its rules, its result, and the triangles and rewound
- * bodies near its traces, as JSON. An invalid shot is captured too. Call it before the next commit,
- * which would change what "now" means to the shot.
+ * bodies near its traces, as JSON. A shot with bad numbers or stale ids is captured too. Call it
+ * before the next commit, which would change what "now" means to the shot.
  *
  * Like a query it changes nothing, allocates nothing and may share the world with other threads,
  * but it takes as long as thousands of shots. The callbacks must not use `scratch`. */

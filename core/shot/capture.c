@@ -1,0 +1,174 @@
+/* Resolves the shot, works out the space and the ticks that it depends on, and writes them. */
+#include "core/query/locate.h"
+#include "core/shot/capture_plan.h"
+
+#define DEFAULT_MARGIN_METRES 2.0f
+
+/* Longer than any line within RSV_MAX_COORDINATE, and short enough to compute with. */
+#define LONGEST_CORRIDOR (8 * RSV_MAX_COORDINATE)
+
+enum { FORMAT = 1, DEFAULT_NEARBY_TICKS = 6 };
+
+static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
+{
+    if (rsv_error_check_size(error, "rsv_capture_desc.size", desc->size, sizeof *desc) ||
+        rsv_error_check_size(error, "shot_size", desc->shot_size, sizeof(rsv_shot)))
+        return RSV_BAD_SIZE;
+    if (!desc->shot || !desc->write)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", desc->shot ? "write" : "shot");
+    if (!(desc->margin >= 0 && desc->margin <= RSV_MAX_COORDINATE))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "margin is %g, not 0 to %g",
+                             (double)desc->margin, (double)RSV_MAX_COORDINATE);
+    if (desc->nearby_ticks > RSV_MAX_HISTORY)
+        return rsv_error_set(error, RSV_OVER_LIMIT, "nearby_ticks is %u; the limit is %u",
+                             desc->nearby_ticks, RSV_MAX_HISTORY);
+    return RSV_OK;
+}
+
+static rsv_status shoot(capture_plan *plan, rsv_scratch *scratch, const rsv_capture_desc *desc,
+                        const rsv_shot *shot, rsv_error *error)
+{
+    const rsv_shot_batch batch = {
+        RSV_SHOT_BATCH_SIZES,           .count = 1,           .shots = shot,
+        .results = &plan->result,       .hits = plan->hits,   .max_hits = plan->max_hits,
+        .rule_count = desc->rule_count, .rules = desc->rules, .traces = plan->traces};
+    rsv_status status = rsv_shoot(plan->world, scratch, &batch, error);
+    if (status == RSV_OK && plan->result.status == RSV_BAD_ARGUMENT)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "the shot has unknown flags, or its rules are not among rule_count");
+    return status;
+}
+
+/* `time` is within the history. */
+static age_range ages_around(const rsv_world *world, rsv_time time, uint32_t nearby, moment *when)
+{
+    world_rewind(world, &time, when);
+    const uint32_t age = world->tick - time.tick;
+    const uint32_t span = world_span(world);
+    return (age_range){age + nearby < span ? age + nearby : span,
+                       age > nearby ? age - nearby - 1 : 0};
+}
+
+/* The time that the last result used, or now if it used none. */
+static rsv_time time_used(const capture_plan *plan)
+{
+    return plan->result.status == RSV_OK ? plan->result.time : rsv_world_now(plan->world);
+}
+
+static rsv_status resolve(capture_plan *plan, rsv_scratch *scratch, const rsv_capture_desc *desc,
+                          rsv_error *error)
+{
+    /* The shooter's time is limited and clamped as a view time is, and only that is reported. */
+    rsv_shot at_own_time = *desc->shot;
+    at_own_time.view_time = at_own_time.flags & RSV_SHOT_OWN_TIME ? at_own_time.shooter_time
+                                                                  : rsv_world_now(plan->world);
+    rsv_status status = shoot(plan, scratch, desc, &at_own_time, error);
+    if (status)
+        return status;
+    plan->own_ages = ages_around(plan->world, time_used(plan), 0, &plan->own);
+
+    status = shoot(plan, scratch, desc, desc->shot, error);
+    if (status)
+        return status;
+    plan->view_ages = ages_around(plan->world, time_used(plan), desc->nearby_ticks, &plan->view);
+
+    plan->rules =
+        desc->rules ? desc->rules[desc->shot->rules] : (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
+    if (desc->rules)
+        return RSV_OK;
+    return rsv_shot_rules_preset(&plan->rules, RSV_PRESET_THREE_TRACE,
+                                 plan->world->desc.units_per_metre, error);
+}
+
+static void add_corridor(capture_region *region, corridor added)
+{
+    added.length = least(added.length, LONGEST_CORRIDOR);
+    region->corridors[region->count++] = added;
+}
+
+static void add_stretch(capture_region *region, rsv_vec3 from, rsv_vec3 to, float margin)
+{
+    const rsv_vec3 span = rsv_vec3_sub(to, from);
+    add_corridor(region,
+                 (corridor){from, rsv_vec3_unit(span), rsv_vec3_length(span), margin, true});
+}
+
+/* The margin is only for what the shot flew past. Beyond that, whatever lies right on a trace is
+ * kept: a piercing trace may have gone on, and at another time any trace might have. */
+static void plan_region(capture_plan *plan, float margin)
+{
+    capture_region *region = &plan->region;
+    const bool may_pierce = plan->rules.pierce > 0 || plan->rules.material_count > 0;
+    region->count = 0;
+    for (int i = 0; i < RSV_TRACE_COUNT; i++) {
+        const rsv_shot_trace *line = &plan->traces[i];
+        if (!line->ran)
+            continue;
+        add_corridor(region,
+                     (corridor){line->origin, line->direction, line->distance, margin, true});
+        add_corridor(region, (corridor){line->origin, line->direction, line->reach, 0, may_pierce});
+    }
+    if (plan->result.hit_count > 1)
+        add_stretch(region, plan->result.origin, plan->hits[plan->result.hit_count - 1].point,
+                    margin);
+
+    const body_record *shooter = world_find(plan->world, plan->shot->shooter);
+    rsv_vec3 middle;
+    if (plan->result.status == RSV_OK && shooter && rsv_locate_middle(shooter, &plan->own, &middle))
+        add_stretch(region, middle, plan->shot->camera, 0);
+}
+
+static bool write_scenario(const capture_plan *plan, const rsv_capture_desc *desc)
+{
+    const rsv_world *world = plan->world;
+    capture_writer writer = {.desc = desc};
+    rsv_write_open(&writer, NULL, '{', true);
+    rsv_write_whole(&writer, "format", FORMAT);
+    rsv_write_open(&writer, "capture", '{', false);
+    rsv_write_word(&writer, "library", rsv_version());
+    rsv_write_whole(&writer, "nearby_ticks", desc->nearby_ticks);
+    rsv_write_close(&writer, '}');
+    rsv_write_float(&writer, "units_per_metre", world->desc.units_per_metre);
+    rsv_write_whole(&writer, "history", world->desc.history);
+    rsv_write_open(&writer, "ticks", '{', false);
+    rsv_write_whole(&writer, "first", world->tick - world_span(world));
+    rsv_write_whole(&writer, "last", world->tick);
+    rsv_write_close(&writer, '}');
+    rsv_capture_query(plan, &writer);
+    rsv_capture_bodies(plan, &writer);
+    rsv_write_close(&writer, '}');
+    return rsv_write_finish(&writer);
+}
+
+static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capture_desc desc,
+                          rsv_error *error)
+{
+    if (desc.margin == 0)
+        desc.margin = DEFAULT_MARGIN_METRES * world->desc.units_per_metre;
+    if (desc.nearby_ticks == 0)
+        desc.nearby_ticks = DEFAULT_NEARBY_TICKS;
+    capture_plan plan = {
+        .world = world, .shot = desc.shot, .max_hits = desc.max_hits ? desc.max_hits : 1};
+    if (plan.max_hits > RSV_MAX_SHOT_SURFACES)
+        plan.max_hits = RSV_MAX_SHOT_SURFACES;
+    rsv_status status = resolve(&plan, scratch, &desc, error);
+    if (status)
+        return status;
+    plan_region(&plan, desc.margin);
+    if (write_scenario(&plan, &desc))
+        return RSV_OK;
+    return rsv_error_set(error, RSV_WRITE_FAILED, "the capture's write callback failed");
+}
+
+rsv_status rsv_capture(const rsv_world *world, rsv_scratch *scratch, const rsv_capture_desc *desc,
+                       rsv_error *error)
+{
+    if (!world || !desc)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_capture needs a world and a desc");
+    uint64_t float_mode = rsv_float_mode_enter();
+    rsv_status status = check_desc(desc, error);
+    if (status == RSV_OK)
+        status = capture(world, scratch, *desc, error);
+    rsv_float_mode_leave(float_mode);
+    return status;
+}

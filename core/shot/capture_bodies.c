@@ -1,0 +1,127 @@
+/* Which bodies a capture keeps, and what they are made of. */
+#include "core/shot/capture_plan.h"
+
+#define STALE_NAME "gone"
+
+static void write_shape(capture_writer *writer, const rsv_hitbox *hitbox)
+{
+    static const char *const SHAPES[] = {
+        [RSV_SHAPE_SPHERE] = "sphere", [RSV_SHAPE_CAPSULE] = "capsule", [RSV_SHAPE_BOX] = "box"};
+    rsv_write_open(writer, SHAPES[hitbox->shape], '{', false);
+    if (hitbox->shape == RSV_SHAPE_CAPSULE) {
+        rsv_write_vec3(writer, "a", hitbox->a);
+        rsv_write_vec3(writer, "b", hitbox->b);
+    } else {
+        rsv_write_vec3(writer, "center", hitbox->center);
+    }
+    if (hitbox->shape == RSV_SHAPE_BOX) {
+        rsv_write_vec3(writer, "half", hitbox->half);
+        rsv_write_quat(writer, "rotation", hitbox->rotation);
+    } else {
+        rsv_write_float(writer, "radius", hitbox->radius);
+    }
+    rsv_write_close(writer, '}');
+}
+
+static void write_hitboxes(capture_writer *writer, const bvh_figure *figure)
+{
+    uint32_t bone = 0;
+    rsv_write_open(writer, "hitboxes", '[', true);
+    for (uint32_t i = 0; i < figure->hitbox_count; i++) {
+        const rsv_hitbox *hitbox = &figure->hitboxes[i];
+        rsv_write_open(writer, NULL, '{', false);
+        rsv_write_label(writer, "part", RSV_NAMED_PART, hitbox->part);
+        rsv_write_label(writer, "material", RSV_NAMED_MATERIAL, hitbox->material);
+        if (hitbox->bone != RSV_BONE_ROOT)
+            rsv_write_whole(writer, "bone", bone++);
+        write_shape(writer, hitbox);
+        rsv_write_close(writer, '}');
+    }
+    rsv_write_close(writer, ']');
+}
+
+static void write_body(const capture_plan *plan, capture_writer *writer, uint32_t index,
+                       bool is_own)
+{
+    const body_record *body = &plan->world->bodies[index];
+    rsv_write_open(writer, NULL, '{', true);
+    rsv_write_label(writer, "name", RSV_NAMED_BODY, index);
+    if (body->rest.kind == RSV_KIND_VEIL)
+        rsv_write_bool(writer, "veil", true);
+    if (body->team)
+        rsv_write_whole(writer, "team", body->team);
+    if (body->user)
+        rsv_write_wide(writer, "user", body->user);
+    if (body->scale.x != 1 || body->scale.y != 1 || body->scale.z != 1)
+        rsv_write_vec3(writer, "scale", body->scale);
+    if (body->mesh)
+        rsv_capture_mesh(plan, writer, body, is_own ? &plan->own : &plan->view);
+    else
+        write_hitboxes(writer, body->rest.stance.figure);
+    rsv_capture_poses(plan, writer, body, is_own ? plan->own_ages : plan->view_ages);
+    rsv_write_close(writer, '}');
+}
+
+static bool comes_near(const capture_plan *plan, const body_record *body)
+{
+    if (body->rest.kind == RSV_KIND_VEIL)
+        return false;
+    if (rsv_region_has_body(&plan->region, body, &plan->view))
+        return true;
+    /* The rest state is the same at every tick, so it needs asking about only once. */
+    if (body->slot == NO_INDEX && body_rests_at(body, &plan->view))
+        return false;
+    for (uint32_t age = plan->view_ages.newest; age <= plan->view_ages.oldest; age++) {
+        const frame *held = world_frame_at(plan->world, age);
+        if (rsv_region_has_body(&plan->region, body, &(moment){held, held, 0}))
+            return true;
+    }
+    return false;
+}
+
+static bool is_stale(const rsv_world *world, rsv_body_id id)
+{
+    return !rsv_body_id_equal(id, (rsv_body_id){0}) && !world_find(world, id);
+}
+
+/* Removed on the oldest tick, it has left the history in the replay too. */
+static void write_stale_body(const rsv_world *world, capture_writer *writer)
+{
+    const rsv_hitbox point = {.shape = RSV_SHAPE_SPHERE, .bone = RSV_BONE_ROOT, .radius = 1};
+    rsv_write_open(writer, NULL, '{', true);
+    rsv_write_word(writer, "name", STALE_NAME);
+    rsv_write_open(writer, "hitboxes", '[', false);
+    rsv_write_open(writer, NULL, '{', false);
+    write_shape(writer, &point);
+    rsv_write_close(writer, '}');
+    rsv_write_close(writer, ']');
+    rsv_write_whole(writer, "removed", world->tick - world_span(world));
+    rsv_write_close(writer, '}');
+}
+
+void rsv_capture_bodies(const capture_plan *plan, capture_writer *writer)
+{
+    const rsv_world *world = plan->world;
+    const rsv_shot *shot = plan->shot;
+    rsv_write_open(writer, "bodies", '[', true);
+    for (uint32_t index = 0; index < world->body_pool.issued && !writer->failed; index++) {
+        const rsv_body_id id = world_id(world, index);
+        const body_record *body = world_find(world, id);
+        bool is_own = rsv_body_id_equal(id, shot->shooter) || rsv_body_id_equal(id, shot->carrier);
+        if (body && (is_own || rsv_body_id_equal(id, shot->cover) || comes_near(plan, body)))
+            write_body(plan, writer, index, is_own);
+    }
+    if (is_stale(world, shot->shooter) || is_stale(world, shot->carrier) ||
+        is_stale(world, shot->cover))
+        write_stale_body(world, writer);
+    rsv_write_close(writer, ']');
+}
+
+void rsv_capture_reference(const capture_plan *plan, capture_writer *writer, const char *key,
+                           rsv_body_id body)
+{
+    if (is_stale(plan->world, body))
+        rsv_write_word(writer, key, STALE_NAME);
+    else if (world_find(plan->world, body))
+        rsv_write_label(writer, key, RSV_NAMED_BODY, body.index);
+}

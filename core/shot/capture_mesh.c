@@ -1,0 +1,70 @@
+/* The triangles that a capture keeps of a mesh, in their own order, which breaks ties. */
+#include "bvh/transform.h"
+#include "core/shot/capture_plan.h"
+
+/* A crate or a door is easier to recognise whole, and may have come nearer at another time. */
+enum { SMALL_MESH = 64 };
+
+enum { TRIANGLES_AT_ONCE = 512 };
+
+typedef enum column { VERTICES, TRIANGLES, MATERIALS, PRIMITIVES, COLUMN_COUNT } column;
+
+/* `place` counts the triangles that are kept. */
+static void write_entry(capture_writer *writer, column which, const rsv_mesh *mesh,
+                        const kept_triangle *triangle, uint32_t place)
+{
+    switch (which) {
+    case VERTICES:
+        for (size_t corner = 0; corner < 3; corner++)
+            rsv_write_vec3(writer, NULL, triangle_corner(triangle->corners, corner));
+        break;
+    case TRIANGLES:
+        rsv_write_open(writer, NULL, '[', false);
+        for (uint32_t corner = 0; corner < 3; corner++)
+            rsv_write_whole(writer, NULL, 3 * place + corner);
+        rsv_write_close(writer, ']');
+        break;
+    case MATERIALS:
+        rsv_write_label(writer, NULL, RSV_NAMED_MATERIAL, mesh_material(mesh, triangle->primitive));
+        break;
+    default:
+        rsv_write_whole(writer, NULL, triangle->primitive);
+    }
+}
+
+static void write_column(capture_writer *writer, column which, const mesh_region *region)
+{
+    static const char *const KEYS[COLUMN_COUNT] = {"vertices", "triangles", "materials",
+                                                   "primitives"};
+    kept_triangle page[TRIANGLES_AT_ONCE];
+    uint32_t place = 0;
+    uint32_t first = 0;
+    rsv_write_open(writer, KEYS[which], '[', false);
+    for (uint32_t count = TRIANGLES_AT_ONCE; count == TRIANGLES_AT_ONCE && !writer->failed;) {
+        count = rsv_region_triangles(region, first, page, TRIANGLES_AT_ONCE);
+        for (uint32_t i = 0; i < count; i++) {
+            write_entry(writer, which, region->mesh, &page[i], place++);
+            first = page[i].primitive + 1;
+        }
+    }
+    rsv_write_close(writer, ']');
+}
+
+void rsv_capture_mesh(const capture_plan *plan, capture_writer *writer, const body_record *body,
+                      const moment *when)
+{
+    const body_state *from = &body->rest;
+    const body_state *to = &body->rest;
+    body_states_at(body, when, &from, &to);
+    const rsv_transform root =
+        transform_blend(&from->stance.root, &to->stance.root, when->fraction);
+    mesh_region region = rsv_region_for_mesh(&plan->region, body, &root);
+    /* A shooter's limits are measured from the middle of all its triangles. */
+    region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||
+                           body == world_find(plan->world, plan->shot->shooter);
+
+    rsv_write_open(writer, "mesh", '{', true);
+    for (column which = VERTICES; which < COLUMN_COUNT; which++)
+        write_column(writer, which, &region);
+    rsv_write_close(writer, '}');
+}

@@ -1,0 +1,45 @@
+/* What a capture is to keep, and the parts that write it. */
+#ifndef RSV_SHOT_CAPTURE_PLAN_H
+#define RSV_SHOT_CAPTURE_PLAN_H
+
+#include "core/shot/capture_region.h"
+#include "core/shot/capture_writer.h"
+
+/* Ticks, by how long before the newest they are. Both ends are included. */
+typedef struct age_range {
+    uint32_t oldest, newest;
+} age_range;
+
+typedef struct capture_plan {
+    const rsv_world *world;
+    const rsv_shot *shot;
+    rsv_shot_rules rules;
+    uint32_t max_hits;
+    rsv_shot_result result;
+    rsv_hit hits[RSV_MAX_SHOT_SURFACES];
+    rsv_shot_trace traces[RSV_TRACE_COUNT];
+
+    capture_region region;
+    moment view, own;              /* `own` is for the shooter and its carrier */
+    age_range view_ages, own_ages; /* the ticks whose poses are kept */
+} capture_plan;
+
+/* The "bodies" of the scenario, in the order of their indices, which breaks ties. */
+void rsv_capture_bodies(const capture_plan *plan, capture_writer *writer);
+
+/* The name that those give a body that the shot names, even if its id is stale. */
+void rsv_capture_reference(const capture_plan *plan, capture_writer *writer, const char *key,
+                           rsv_body_id body);
+
+/* A body's "mesh": its triangles that lie in the region at that moment. */
+void rsv_capture_mesh(const capture_plan *plan, capture_writer *writer, const body_record *body,
+                      const moment *when);
+
+/* A body's "poses" over those ticks, and its removal. */
+void rsv_capture_poses(const capture_plan *plan, capture_writer *writer, const body_record *body,
+                       age_range ages);
+
+/* The "queries": the shot, its rules and its result. */
+void rsv_capture_query(const capture_plan *plan, capture_writer *writer);
+
+#endif

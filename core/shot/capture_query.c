@@ -1,0 +1,144 @@
+/* A capture's one query. Every rule is written out, so that no preset is needed to read it. */
+#include "core/shot/capture_plan.h"
+
+static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
+{
+    rsv_write_open(writer, "materials", '{', false);
+    for (uint32_t material = 0; material < rules->material_count && material <= UINT16_MAX;
+         material++) {
+        const rsv_material_rule *rule = &rules->materials[material];
+        if (rule->multiplier == 0)
+            continue;
+        rsv_write_label_key(writer, RSV_NAMED_MATERIAL, material);
+        rsv_write_open(writer, NULL, '{', false);
+        rsv_write_float(writer, "multiplier", rule->multiplier);
+        rsv_write_float(writer, "loss_per_unit", rule->loss_per_unit);
+        rsv_write_close(writer, '}');
+    }
+    rsv_write_close(writer, '}');
+}
+
+static void write_rules(capture_writer *writer, const rsv_shot_rules *rules)
+{
+    static const char *const TRACERS[] = {
+        [RSV_TRACER_MUZZLE] = "muzzle", [RSV_TRACER_EYE] = "eye", [RSV_TRACER_CURVED] = "curved"};
+    rsv_write_open(writer, "rules", '{', true);
+    rsv_write_bool(writer, "hand_trace", rules->switches & RSV_RULE_HAND_TRACE);
+    rsv_write_bool(writer, "fly_from_muzzle", rules->switches & RSV_RULE_FLY_FROM_MUZZLE);
+    rsv_write_bool(writer, "spare_bystanders", rules->switches & RSV_RULE_SPARE_BYSTANDERS);
+    rsv_write_bool(writer, "friendly_fire", rules->switches & RSV_RULE_FRIENDLY_FIRE);
+    rsv_write_bool(writer, "check_camera", rules->switches & RSV_RULE_CHECK_CAMERA);
+    rsv_write_bool(writer, "void_breaches", rules->switches & RSV_RULE_VOID_BREACHES);
+    rsv_write_float(writer, "range", rules->range);
+    rsv_write_float(writer, "weapon_reach", rules->weapon_reach);
+    rsv_write_float(writer, "corner_from", rules->corner_from);
+    rsv_write_float(writer, "corner_short", rules->corner_short);
+    rsv_write_float(writer, "max_angle", rules->max_angle);
+    rsv_write_float(writer, "target_tolerance", rules->target_tolerance);
+    rsv_write_whole(writer, "pierce", rules->pierce);
+    rsv_write_float(writer, "character_multiplier", rules->character_multiplier);
+    write_materials(writer, rules);
+    rsv_write_layers(writer, "ignore_layers", rules->ignore_layers);
+    rsv_write_word(writer, "tracer", TRACERS[rules->tracer]);
+    rsv_write_float(writer, "tracer_curve", rules->tracer_curve);
+    rsv_write_float(writer, "max_rewind", rules->max_rewind);
+    rsv_write_float(writer, "max_hand_distance", rules->max_hand_distance);
+    rsv_write_float(writer, "max_muzzle_distance", rules->max_muzzle_distance);
+    rsv_write_float(writer, "max_camera_distance", rules->max_camera_distance);
+    rsv_write_close(writer, '}');
+}
+
+static void write_shot(const capture_plan *plan, capture_writer *writer)
+{
+    const rsv_shot *shot = plan->shot;
+    rsv_write_open(writer, "shot", '{', true);
+    rsv_capture_reference(plan, writer, "shooter", shot->shooter);
+    rsv_capture_reference(plan, writer, "carrier", shot->carrier);
+    rsv_capture_reference(plan, writer, "cover", shot->cover);
+    rsv_write_vec3(writer, "hand", shot->hand);
+    rsv_write_vec3(writer, "muzzle", shot->muzzle);
+    rsv_write_vec3(writer, "camera", shot->camera);
+    rsv_write_vec3(writer, "aim", shot->aim);
+    if (shot->flags & RSV_SHOT_OWN_TIME) {
+        rsv_write_whole(writer, "shooter_tick", shot->shooter_time.tick);
+        rsv_write_float(writer, "shooter_fraction", shot->shooter_time.fraction);
+    }
+    rsv_write_layers(writer, "ignore_layers", shot->ignore_layers);
+    rsv_write_float(writer, "spread", shot->spread);
+    rsv_write_wide(writer, "seed", shot->seed);
+    rsv_write_whole(writer, "pellet", shot->pellet);
+    rsv_write_whole(writer, "max_hits", plan->max_hits);
+    write_rules(writer, &plan->rules);
+    rsv_write_close(writer, '}');
+}
+
+static void write_hit(capture_writer *writer, const rsv_hit *hit)
+{
+    rsv_write_open(writer, NULL, '{', false);
+    rsv_write_label(writer, "body", RSV_NAMED_BODY, hit->body.index);
+    if (hit->flags & RSV_HIT_CHARACTER)
+        rsv_write_label(writer, "part", RSV_NAMED_PART, hit->part);
+    rsv_write_float(writer, "distance", hit->distance);
+    rsv_write_vec3(writer, "point", hit->point);
+    rsv_write_vec3(writer, "normal", hit->normal);
+    rsv_write_float(writer, "exit_distance", hit->exit_distance);
+    rsv_write_whole(writer, "primitive", hit->primitive);
+    rsv_write_label(writer, "material", RSV_NAMED_MATERIAL, hit->material);
+    rsv_write_bool(writer, "inside", hit->flags & RSV_HIT_INSIDE);
+    rsv_write_bool(writer, "back_face", hit->flags & RSV_HIT_BACK_FACE);
+    rsv_write_float(writer, "share", hit->share);
+    rsv_write_close(writer, '}');
+}
+
+static void write_judgement(capture_writer *writer, const rsv_shot_result *result)
+{
+    static const char *const BLOCKS[] = {NULL, "hand", "weapon"};
+    static const char *const VERDICTS[] = {"none",   "hand",      "camera",        "weapon",
+                                           "muzzle", "bystander", "target-behind", "too-steep"};
+    static const char *const BREACHES[] = {"rewind", "hand",          "muzzle",
+                                           "camera", "camera-hidden", "no-shooter"};
+    rsv_write_word(writer, "blocked", BLOCKS[result->blocked]);
+    rsv_write_word(writer, "verdict", VERDICTS[result->verdict]);
+    rsv_write_open(writer, "breaches", '[', false);
+    for (size_t bit = 0; bit < sizeof BREACHES / sizeof *BREACHES; bit++)
+        if (result->breaches >> bit & 1)
+            rsv_write_word(writer, NULL, BREACHES[bit]);
+    rsv_write_close(writer, ']');
+}
+
+static void write_result(capture_writer *writer, const rsv_shot_result *result, const rsv_hit *hits)
+{
+    rsv_write_bool(writer, "clamped", result->flags & RSV_RESULT_CLAMPED);
+    rsv_write_bool(writer, "truncated", result->flags & RSV_RESULT_TRUNCATED);
+    rsv_write_whole(writer, "tick", result->time.tick);
+    rsv_write_float(writer, "fraction", result->time.fraction);
+    write_judgement(writer, result);
+    rsv_write_open(writer, "hits", '[', true);
+    for (uint32_t i = 0; i < result->hit_count; i++)
+        write_hit(writer, &hits[i]);
+    rsv_write_close(writer, ']');
+    rsv_write_vec3(writer, "crosshair", result->crosshair);
+    rsv_write_vec3(writer, "origin", result->origin);
+    rsv_write_vec3(writer, "direction", result->direction);
+    rsv_write_open(writer, "tracer", '{', false);
+    rsv_write_vec3(writer, "start", result->tracer_start);
+    rsv_write_vec3(writer, "bend", result->tracer_bend);
+    rsv_write_vec3(writer, "end", result->tracer_end);
+    rsv_write_close(writer, '}');
+}
+
+void rsv_capture_query(const capture_plan *plan, capture_writer *writer)
+{
+    rsv_write_open(writer, "queries", '[', true);
+    rsv_write_open(writer, NULL, '{', true);
+    rsv_write_whole(writer, "tick", plan->shot->view_time.tick);
+    rsv_write_float(writer, "fraction", plan->shot->view_time.fraction);
+    write_shot(plan, writer);
+    rsv_write_open(writer, "recorded", '{', true);
+    rsv_write_word(writer, "status", plan->result.status == RSV_OK ? "ok" : "invalid");
+    if (plan->result.status == RSV_OK)
+        write_result(writer, &plan->result, plan->hits);
+    rsv_write_close(writer, '}');
+    rsv_write_close(writer, '}');
+    rsv_write_close(writer, ']');
+}
