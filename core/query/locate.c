@@ -52,9 +52,12 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
     if (!body_states_at(body, &when, &from, &to))
         return;
     const rsv_transform root = transform_blend(&from->stance.root, &to->stance.root, when.fraction);
-    location->present = rsv_locate_middle(body, &when, &location->middle);
+    location->present = 1;
     location->layers = from->layers;
     location->root = (rsv_transform){root.position, quat_unit(root.rotation)};
+    if (batch->flags & RSV_LOCATE_ROOT_ONLY)
+        return;
+    rsv_locate_middle(body, &when, &location->middle);
     if (body->mesh || !batch->hitboxes)
         return;
 
@@ -80,8 +83,8 @@ rsv_status rsv_locate(const rsv_world *world, const rsv_locate_batch *batch, rsv
     if (batch->count > 0 && (!batch->bodies || !batch->locations))
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL",
                              batch->bodies ? "locations" : "bodies");
-    if (batch->reserved)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate_batch.reserved is not zero");
+    if (batch->flags & ~(uint32_t)RSV_LOCATE_ROOT_ONLY)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate_batch.flags has an unknown bit");
     rsv_status status = rsv_batch_check_world(world, error);
     if (status)
         return status;

@@ -172,6 +172,9 @@ typedef struct rsv_location {
     rsv_vec3 middle;    /* the mean of its hitboxes' centres, or the centre of its mesh's bounds */
 } rsv_location;
 
+/* Bits of a locate batch's flags. */
+enum { RSV_LOCATE_ROOT_ONLY = 1 /* blends no bones, so it gives no middle and no hitboxes */ };
+
 /* Body i at times[i]. Its hitboxes, in the world's frame, start at hitboxes[i * max_hitboxes]. */
 typedef struct rsv_locate_batch {
     uint32_t size, location_size, hitbox_size;
@@ -181,7 +184,7 @@ typedef struct rsv_locate_batch {
     rsv_location *locations;
     rsv_hitbox *hitboxes; /* may be NULL */
     uint32_t max_hitboxes;
-    uint32_t reserved;
+    uint32_t flags;
 } rsv_locate_batch;
 
 #define RSV_LOCATE_BATCH_SIZES                                                                     \
