@@ -1,0 +1,281 @@
+/* Creating a combat, and laying out its state. */
+#include "core/combat/combat.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/combat/arguments.h"
+
+enum { ALIGNMENT = 16, SPARE_BLAST_HITS = 1024 };
+
+static uint64_t aligned(uint64_t bytes)
+{
+    return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static rsv_status choose_counts(rsv_combat_desc *desc, rsv_error *error)
+{
+    uint32_t players = desc->max_players ? desc->max_players : 256;
+    uint32_t shots =
+        players < RSV_MAX_COMBAT_SHOTS / 32 ? 1024 + 16 * players : RSV_MAX_COMBAT_SHOTS;
+    const struct {
+        const char *name;
+        uint32_t *value;
+        uint32_t fallback, limit;
+    } counts[] = {
+        {"weapon_count", &desc->weapon_count, 0, RSV_MAX_WEAPONS},
+        {"part_count", &desc->part_count, 0, UINT16_MAX + 1},
+        {"max_players", &desc->max_players, players, RSV_MAX_PLAYERS},
+        {"slot_count", &desc->slot_count, 4, RSV_MAX_SLOTS},
+        {"max_projectiles", &desc->max_projectiles, 1024, RSV_MAX_PROJECTILES},
+        {"max_clouds", &desc->max_clouds, 64, RSV_MAX_CLOUDS},
+        {"max_shots", &desc->max_shots, shots, RSV_MAX_COMBAT_SHOTS},
+        {"tracer_ring_length", &desc->tracer_ring_length, 10, RSV_MAX_RING_LENGTH},
+        {"hit_ring_length", &desc->hit_ring_length, 4, RSV_MAX_RING_LENGTH},
+    };
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        if (*counts[i].value > counts[i].limit)
+            return rsv_error_set(error, RSV_OVER_LIMIT, "%s is %u; the limit is %u", counts[i].name,
+                                 *counts[i].value, counts[i].limit);
+        if (*counts[i].value == 0)
+            *counts[i].value = counts[i].fallback;
+    }
+    return RSV_OK;
+}
+
+static rsv_status choose_measures(rsv_combat_desc *desc, rsv_error *error)
+{
+    if (desc->ticks_per_second == 0.0f)
+        desc->ticks_per_second = 60.0f;
+    if (desc->units_per_metre == 0.0f)
+        desc->units_per_metre = 1.0f;
+    if (!(desc->ticks_per_second >= 1.0f && desc->ticks_per_second <= 10000.0f))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "ticks_per_second is %g, not from 1 to 10000",
+                             (double)desc->ticks_per_second);
+    if (!rsv_vec3_in_range(desc->up))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "up is NaN or out of range");
+    desc->up = rsv_vec3_unit(desc->up);
+    if (desc->weapon_count && rsv_vec3_length(desc->up) == 0.0f)
+        return rsv_error_set(error, RSV_NO_DIRECTION, "up is zero: recoil and gravity need it");
+    return RSV_OK;
+}
+
+static rsv_status check_tables(const rsv_combat_desc *desc, rsv_error *error)
+{
+    if (desc->weapon_count)
+        TRY(check_given(desc->weapons, "weapons", error));
+    if (desc->part_count)
+        TRY(check_given(desc->part_multipliers, "part_multipliers", error));
+    for (uint32_t i = 0; i < desc->weapon_count; i++) {
+        rsv_error cause;
+        if (rsv_weapon_check(&desc->weapons[i], &cause))
+            return rsv_error_set(error, cause.status, "weapon %u: %s", i, cause.message);
+    }
+    for (uint32_t i = 0; i < desc->part_count; i++)
+        if (!(desc->part_multipliers[i] >= 0.0f && desc->part_multipliers[i] <= 1e6f))
+            return rsv_error_set(error, RSV_BAD_NUMBER,
+                                 "part_multipliers[%u] is %g, not from 0 to a million", i,
+                                 (double)desc->part_multipliers[i]);
+    return RSV_OK;
+}
+
+static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
+{
+    const rsv_combat_desc *desc = &combat->desc;
+    uint64_t players = desc->max_players;
+    size_t slots = desc->slot_count;
+    /* Bodies' indices are dense, so with two buckets a player most chains have one link. */
+    while (combat->bucket_mask < 2 * players - 1)
+        combat->bucket_mask = 2 * combat->bucket_mask + 1;
+    const struct {
+        uint64_t count;
+        size_t stride;
+    } arrays[ARRAY_COUNT] = {
+        [ARRAY_MATCH] = {1, sizeof(match_record)},
+        [ARRAY_PULSES] = {players, sizeof(pulse)},
+        [ARRAY_GUNNERS] = {players, sizeof(gunner)},
+        [ARRAY_SLOTS] = {players, slots * sizeof(weapon_slot)},
+        [ARRAY_VITALS] = {players, sizeof(vitals)},
+        [ARRAY_TRACER_RINGS] = {players, slots * sizeof(ring)},
+        [ARRAY_TRACERS] = {players, slots * desc->tracer_ring_length * sizeof(rsv_tracer_record)},
+        [ARRAY_HIT_RINGS] = {players, sizeof(ring)},
+        [ARRAY_HITS] = {players, desc->hit_ring_length * sizeof(rsv_hit_record)},
+        [ARRAY_BINDINGS] = {players, sizeof(binding)},
+        [ARRAY_BUCKETS] = {combat->bucket_mask + 1, sizeof(uint32_t)},
+        [ARRAY_PROJECTILES] = {desc->max_projectiles, sizeof(projectile)},
+        [ARRAY_CLOUDS] = {desc->max_clouds, sizeof(cloud)},
+    };
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < ARRAY_COUNT; i++) {
+        bytes += aligned(arrays[i].count * arrays[i].stride);
+        combat->strides[i] = arrays[i].stride;
+        combat->offsets[i + 1] = (size_t)bytes;
+    }
+    if (bytes > INT32_MAX)
+        return rsv_error_set(error, RSV_OVER_LIMIT,
+                             "max_players, slot_count and the ring lengths make a state of %.0f "
+                             "bytes; the limit is 2 GiB",
+                             (double)bytes);
+    return RSV_OK;
+}
+
+/* With no memory, it only measures. */
+static void *take(rsv_combat *combat, char *memory, size_t count, size_t item_bytes)
+{
+    void *array = memory ? memory + combat->bytes : NULL;
+    combat->bytes += (size_t)aligned(count * item_bytes);
+    return array;
+}
+
+static void lay_out_workspace(rsv_combat *combat, char *memory)
+{
+    const rsv_combat_desc *desc = &combat->desc;
+    workspace *work = &combat->work;
+    size_t happenings = (size_t)desc->max_shots + desc->max_projectiles;
+    work->query_room = desc->max_players + SPARE_BLAST_HITS;
+    if (work->query_room < desc->max_projectiles)
+        work->query_room = desc->max_projectiles;
+    work->flights = take(combat, memory, desc->max_projectiles, sizeof(flight));
+    work->impacts = take(combat, memory, desc->max_projectiles, sizeof(impact));
+    work->order = take(combat, memory, happenings, sizeof(uint64_t));
+    work->spare_order = take(combat, memory, happenings, sizeof(uint64_t));
+    work->hitboxes = take(combat, memory, RSV_MAX_HITBOXES, sizeof(rsv_hitbox));
+    work->rays = take(combat, memory, work->query_room, sizeof(rsv_ray));
+    work->results = take(combat, memory, work->query_room, sizeof(rsv_result));
+    work->hits = take(combat, memory, work->query_room, sizeof(rsv_hit));
+}
+
+static tuned_weapon tune(const rsv_weapon *given, rsv_turn *kicks, float ticks_per_second)
+{
+    tuned_weapon weapon = {
+        .given = *given,
+        .interval = moment_between_rounds(given->rounds_per_minute, ticks_per_second),
+        .reload_time = moment_of_seconds(given->reload_time, ticks_per_second),
+        .switch_time = moment_of_seconds(given->switch_time, ticks_per_second),
+        .recovery_delay = moment_of_seconds(given->recovery_delay, ticks_per_second),
+    };
+    if (given->trigger == RSV_TRIGGER_AUTOMATIC)
+        weapon.recovery_delay = later_of(weapon.recovery_delay, weapon.interval);
+    rsv_turn *loop = kicks + given->recoil_start_count;
+    for (uint32_t i = 0; i < given->recoil_start_count; i++)
+        kicks[i] = given->recoil_start[i];
+    memcpy(loop, given->recoil_loop, given->recoil_loop_count * sizeof *loop);
+    weapon.given.recoil_start = kicks;
+    weapon.given.recoil_loop = loop;
+    return weapon;
+}
+
+/* Runs twice: without memory to measure the combat, then to fill it. */
+static void lay_out(rsv_combat *combat, char *memory)
+{
+    rsv_combat_desc *desc = &combat->desc;
+    combat->bytes = (size_t)aligned(sizeof *combat);
+    combat->weapons = take(combat, memory, desc->weapon_count, sizeof(tuned_weapon));
+    for (uint32_t i = 0; i < desc->weapon_count; i++) {
+        const rsv_weapon *given = &desc->weapons[i];
+        uint32_t kick_count = given->recoil_start_count + given->recoil_loop_count;
+        rsv_turn *kicks = take(combat, memory, kick_count, sizeof *kicks);
+        if (memory)
+            combat->weapons[i] = tune(given, kicks, desc->ticks_per_second);
+    }
+    float *parts = take(combat, memory, desc->part_count, sizeof *parts);
+    combat->veils = take(combat, memory, desc->max_clouds, sizeof(veil));
+    lay_out_workspace(combat, memory);
+    if (!memory)
+        return;
+    for (uint32_t i = 0; i < desc->part_count; i++)
+        parts[i] = desc->part_multipliers[i];
+    desc->part_multipliers = parts;
+    desc->weapons = NULL;
+    desc->allocator = NULL;
+    memset(combat->veils, 0, desc->max_clouds * sizeof(veil));
+}
+
+static rsv_status choose_allocator(rsv_combat *combat, rsv_error *error)
+{
+    const rsv_allocator *allocator = combat->desc.allocator;
+    if (!allocator)
+        return RSV_OK;
+    TRY_SIZE(error, allocator->size, rsv_allocator);
+    if (!allocator->allocate || !allocator->release)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "an allocator needs allocate and release");
+    combat->allocator = *allocator;
+    return RSV_OK;
+}
+
+static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_error *error)
+{
+    rsv_combat plan = {.desc = *desc, .default_rules = {RSV_SHOT_RULES_SIZES}};
+    TRY(choose_counts(&plan.desc, error));
+    TRY(choose_measures(&plan.desc, error));
+    TRY(rsv_shot_rules_preset(&plan.default_rules, RSV_PRESET_THREE_TRACE,
+                              plan.desc.units_per_metre, error));
+    TRY(check_tables(&plan.desc, error));
+    TRY(choose_allocator(&plan, error));
+    TRY(lay_out_state(&plan, error));
+    plan.tick_seconds = 1.0f / plan.desc.ticks_per_second;
+
+    lay_out(&plan, NULL);
+    const rsv_allocator *allocator = &plan.allocator;
+    rsv_combat *combat = allocator->allocate
+                             ? allocator->allocate(allocator->user, plan.bytes, ALIGNMENT)
+                             : malloc(plan.bytes);
+    if (!combat)
+        return rsv_error_set(error, RSV_OUT_OF_MEMORY, "out of memory: %.0f bytes for a combat",
+                             (double)plan.bytes);
+    *combat = plan;
+    lay_out(combat, (char *)combat);
+    *created = combat;
+    return RSV_OK;
+}
+
+rsv_status rsv_combat_create(const rsv_combat_desc *desc, rsv_combat **combat, rsv_error *error)
+{
+    TRY(check_given(combat, "combat", error));
+    *combat = NULL;
+    TRY(check_given(desc, "desc", error));
+    TRY_SIZE(error, desc->size, rsv_combat_desc);
+    if (desc->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "reserved must be zero");
+    uint64_t mode = rsv_float_mode_enter();
+    rsv_status status = create(desc, combat, error);
+    rsv_float_mode_leave(mode);
+    return status;
+}
+
+void rsv_combat_destroy(rsv_combat *combat)
+{
+    if (combat && combat->allocator.release)
+        combat->allocator.release(combat->allocator.user, combat, combat->bytes);
+    else
+        free(combat);
+}
+
+size_t rsv_combat_state_size(const rsv_combat *combat)
+{
+    return combat ? combat->offsets[ARRAY_COUNT] : 0;
+}
+
+static void *array_in(const rsv_combat *combat, const rsv_combat_state *state, state_array array)
+{
+    return (char *)state + combat->offsets[array];
+}
+
+state_view rsv_state_view(const rsv_combat *combat, const rsv_combat_state *state)
+{
+    return (state_view){
+        .match = array_in(combat, state, ARRAY_MATCH),
+        .pulses = array_in(combat, state, ARRAY_PULSES),
+        .gunners = array_in(combat, state, ARRAY_GUNNERS),
+        .slots = array_in(combat, state, ARRAY_SLOTS),
+        .vitals = array_in(combat, state, ARRAY_VITALS),
+        .tracer_rings = array_in(combat, state, ARRAY_TRACER_RINGS),
+        .tracers = array_in(combat, state, ARRAY_TRACERS),
+        .hit_rings = array_in(combat, state, ARRAY_HIT_RINGS),
+        .hits = array_in(combat, state, ARRAY_HITS),
+        .bindings = array_in(combat, state, ARRAY_BINDINGS),
+        .buckets = array_in(combat, state, ARRAY_BUCKETS),
+        .projectiles = array_in(combat, state, ARRAY_PROJECTILES),
+        .clouds = array_in(combat, state, ARRAY_CLOUDS),
+    };
+}

@@ -1,0 +1,94 @@
+/* An rsv_combat: the checked definitions, where a state's arrays lie, and working memory. */
+#ifndef RSV_COMBAT_COMBAT_H
+#define RSV_COMBAT_COMBAT_H
+
+#include "core/combat/numbers.h"
+#include "core/combat/state.h"
+
+/* A weapon with its times in ticks. */
+typedef struct tuned_weapon {
+    rsv_weapon given; /* its recoil arrays point to the combat's copy, the loop after the start */
+    moment interval, reload_time, switch_time, recovery_delay;
+} tuned_weapon;
+
+/* A projectile's progress through one tick. Times are shares of the tick. */
+typedef struct flight {
+    uint32_t index; /* in the pool */
+    float elapsed, end;
+    float length; /* of the sweep under way */
+    rsv_vec3 target;
+    bool fuse_ends;        /* at `end` */
+    bool rolling;          /* the rest of the tick's gravity is in its velocity already */
+    bool inside_character; /* so it passes through characters for the rest of the tick */
+} flight;
+
+/* How a projectile ended. */
+typedef struct impact {
+    projectile spent;
+    rsv_hit hit; /* all zero if its time ran out */
+    uint32_t index;
+    float fraction;
+} impact;
+
+/* The body that stands for a cloud. It belongs to the world, so a rollback leaves it alone. */
+typedef struct veil {
+    rsv_body_id body;
+    rsv_vec3 center;
+    float radius;
+} veil;
+
+typedef struct workspace {
+    flight *flights;
+    impact *impacts;
+    uint64_t *order, *spare_order;
+    rsv_hitbox *hitboxes;
+    rsv_ray *rays;
+    rsv_result *results;
+    rsv_hit *hits;
+    uint32_t query_room; /* in each of the last three */
+} workspace;
+
+struct rsv_combat {
+    rsv_combat_desc desc; /* with its defaults filled in, `up` of length one, and its own parts */
+    tuned_weapon *weapons;
+    float tick_seconds;
+    uint32_t bucket_mask;
+    size_t offsets[ARRAY_COUNT + 1]; /* the last is a state's size */
+    size_t strides[ARRAY_COUNT];     /* bytes for each player, in the arrays that go by player */
+    rsv_shot_rules default_rules;
+    workspace work;
+    veil *veils;
+    rsv_allocator allocator;
+    size_t bytes;
+};
+
+/* The view is writable, and a caller that was given a const state only reads through it. */
+state_view rsv_state_view(const rsv_combat *combat, const rsv_combat_state *state);
+
+static inline size_t slot_index(const rsv_combat *combat, uint32_t player, uint32_t slot)
+{
+    return (size_t)player * combat->desc.slot_count + slot;
+}
+
+static inline float seconds_in(const rsv_combat *combat, moment span)
+{
+    return moment_in_ticks(span) * combat->tick_seconds;
+}
+
+/* The seconds that a projectile has left, once it has been held armed for `held`. */
+static inline float fuse_after(const rsv_weapon *weapon, float held)
+{
+    return greater(weapon->lifetime - held, weapon->min_fuse);
+}
+
+/* The player whose body this is, or RSV_NO_PLAYER. */
+static inline uint32_t player_of(const rsv_combat *combat, const state_view *state,
+                                 rsv_body_id body)
+{
+    uint32_t link = state->buckets[body.index & combat->bucket_mask];
+    while (link && !rsv_body_id_equal(state->bindings[link - 1].body, body))
+        link = state->bindings[link - 1].next_plus_one;
+    return link - 1;
+}
+
+#endif

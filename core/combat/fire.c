@@ -1,0 +1,104 @@
+/* A batch of inputs. In most ticks most weapons have nothing to do, even with the trigger down, so
+ * one tight pass over everyone finds the few that do, and only those are stepped. */
+#include "core/combat/arguments.h"
+#include "core/combat/gunner.h"
+
+enum {
+    STANCE = RSV_INPUT_RUNNING | RSV_INPUT_AIRBORNE | RSV_INPUT_AIMING,
+    BUTTONS = STANCE | RSV_INPUT_FIRE | RSV_INPUT_RELOAD | RSV_INPUT_SWITCH,
+    BLOCK = 256
+};
+
+#define MAX_TURN 1e6f
+
+static rsv_status input_status(const rsv_weapon_input *input, uint32_t slot_count)
+{
+    if (input->buttons & ~(uint32_t)BUTTONS ||
+        (input->slot >= slot_count && input->buttons & RSV_INPUT_SWITCH))
+        return RSV_BAD_ARGUMENT;
+    if (!(fabsf(input->turn.yaw) + fabsf(input->turn.pitch) <= MAX_TURN) ||
+        !is_fraction(input->fraction))
+        return RSV_BAD_NUMBER;
+    return RSV_OK;
+}
+
+/* A turn against the stored recoil uses it up. It never adds to it, and never reverses it. */
+static float oppose(float stored, float turn)
+{
+    return clamped(stored + turn, lesser(stored, 0.0f), greater(stored, 0.0f));
+}
+
+/* Does what every player needs in every tick, and returns whether this one needs more. */
+static bool beat(pulse *player, const rsv_weapon_input *input)
+{
+    player->recoil = (rsv_turn){oppose(player->recoil.yaw, input->turn.yaw),
+                                oppose(player->recoil.pitch, input->turn.pitch)};
+    player->stance = input->buttons & STANCE;
+    /* No short circuit: who wakes is too irregular to branch on. */
+    return (player->now > player->wake) | ((input->buttons & ~(uint32_t)STANCE) != player->trigger);
+}
+
+static uint32_t find_awake(const rsv_combat *combat, pulse *pulses, const rsv_fire_batch *batch,
+                           uint32_t first, uint32_t awake[BLOCK])
+{
+    const rsv_weapon_input *inputs = batch->inputs;
+    rsv_weapon_output *outputs = batch->outputs;
+    uint32_t end = batch->count - first < BLOCK ? batch->count : first + BLOCK;
+    uint32_t slot_count = combat->desc.slot_count, count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        rsv_status status = input_status(&inputs[i], slot_count);
+        pulses[i].now += ONE_TICK;
+        awake[count] = i;
+        if (status) {
+            batch->report->invalid++;
+            count++;
+        } else {
+            count += beat(&pulses[i], &inputs[i]);
+        }
+        outputs[i] = (rsv_weapon_output){.status = status};
+    }
+    return count;
+}
+
+static rsv_status check_batch(const rsv_combat *combat, const rsv_fire_batch *batch,
+                              rsv_error *error)
+{
+    TRY(check_given(batch, "batch", error));
+    TRY_SIZE(error, batch->size, rsv_fire_batch);
+    TRY_SIZE(error, batch->input_size, rsv_weapon_input);
+    TRY_SIZE(error, batch->output_size, rsv_weapon_output);
+    TRY_SIZE(error, batch->shot_size, rsv_shot);
+    TRY_SIZE(error, batch->source_size, rsv_shot_source);
+    TRY(check_report(batch->report, error));
+    if ((uint64_t)batch->first_player + batch->count > combat->desc.max_players)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "first_player is %u and count is %u, but max_players is %u",
+                             batch->first_player, batch->count, combat->desc.max_players);
+    if (batch->count == 0)
+        return RSV_OK;
+    TRY(check_given(batch->inputs, "inputs", error));
+    TRY(check_given(batch->aims, "aims", error));
+    TRY(check_given(batch->outputs, "outputs", error));
+    if (batch->max_shots == 0)
+        return RSV_OK;
+    TRY(check_given(batch->shots, "shots", error));
+    return check_given(batch->sources, "sources", error);
+}
+
+rsv_status rsv_combat_fire(const rsv_combat *combat, rsv_combat_state *state,
+                           const rsv_fire_batch *batch, rsv_error *error)
+{
+    TRY(check_state(combat, state, error));
+    TRY(check_batch(combat, batch, error));
+    *batch->report = (rsv_combat_report){.size = sizeof(rsv_combat_report)};
+    state_view view = rsv_state_view(combat, state);
+    uint64_t mode = rsv_float_mode_enter();
+    for (uint32_t first = 0; first < batch->count; first += BLOCK) {
+        uint32_t awake[BLOCK];
+        uint32_t count = find_awake(combat, view.pulses + batch->first_player, batch, first, awake);
+        for (uint32_t i = 0; i < count; i++)
+            rsv_gunner_step(combat, &view, batch, awake[i]);
+    }
+    rsv_float_mode_leave(mode);
+    return RSV_OK;
+}

@@ -1,0 +1,304 @@
+/* A projectile only ever moves along a line that a query has just found clear, which is why none
+ * passes a wall however thin. All sweep in one batch; the few that bounce sweep again for the rest
+ * of the tick, in a batch of their own. */
+#include "core/combat/flight.h"
+
+#include <string.h>
+
+/* One that is still bouncing after this many sweeps, as in a wedge, waits for the next tick. */
+enum { MAX_SWEEPS = 6 };
+
+/* A bounce that gravity would undo within this many seconds is rolling. */
+#define LEAST_HOP 0.05f
+/* One that has stayed in one place on a floor for this many seconds is at rest. */
+#define SETTLING_TIME 0.5f
+
+typedef struct flock {
+    const resolver *tick;
+    projectile *pool;
+    impact *impacts;
+    uint32_t impact_count;
+} flock;
+
+static const rsv_weapon *weapon_of(const resolver *tick, const projectile *body)
+{
+    return &tick->combat->weapons[body->weapon].given;
+}
+
+static void fall(const resolver *tick, projectile *body, float ticks)
+{
+    float gain = weapon_of(tick, body)->gravity * ticks * tick->combat->tick_seconds;
+    body->velocity = rsv_vec3_along(body->velocity, tick->combat->desc.up, -gain);
+}
+
+static rsv_filter filter_of(const projectile *body)
+{
+    return (rsv_filter){.ignore_layers = body->ignore_layers,
+                        .ignore_team = body->spared_team,
+                        .skip = body->skip,
+                        .skip_count = names_a_body(body->skip[SKIP_COVER]) ? SKIP_COUNT : 1};
+}
+
+/* Moves its centre by `way`, or half as far as scenery other than `past` lets it. */
+static void nudge(const resolver *tick, projectile *body, rsv_vec3 way, rsv_body_id past)
+{
+    float length = rsv_vec3_length(way), skin = skin_at(tick, body->position);
+    rsv_ray ray = {.origin = body->position,
+                   .reach = length + skin,
+                   .direction = way,
+                   .time = tick->now,
+                   .filter = {.ignore_layers = body->ignore_layers,
+                              .ignore_kinds = RSV_KIND_CHARACTER,
+                              .skip = &past,
+                              .skip_count = 1}};
+    rsv_result result;
+    rsv_hit hit;
+    cast_rays(tick, RSV_CAST_CLOSEST, &ray, 1, &result, &hit);
+    if (result.status)
+        return;
+    float share = result.hit_count ? greater(hit.distance - skin, 0.0f) / (2.0f * length) : 1.0f;
+    body->position = rsv_vec3_along(body->position, way, share);
+}
+
+/* Carries it along with a floor that has moved. Returns whether the floor is just as it was. */
+static bool ride(const resolver *tick, projectile *body)
+{
+    const rsv_body_id floors[2] = {body->floor, body->floor};
+    const rsv_time times[2] = {{tick->now.tick - 1, 0.0f}, tick->now};
+    rsv_location places[2];
+    locate_roots(tick, floors, times, 2, places);
+    if (!places[1].present || places[1].layers & body->ignore_layers)
+        return false;
+    rsv_transform was = places[0].root, is = places[1].root;
+    if (!places[0].present || memcmp(&was, &is, sizeof is) == 0)
+        return true;
+    was.rotation.w = -was.rotation.w;
+    rsv_vec3 local = rsv_quat_rotate(was.rotation, rsv_vec3_sub(body->position, was.position));
+    nudge(tick, body, rsv_vec3_sub(rsv_transform_point(is, local), body->position), body->floor);
+    return false;
+}
+
+static void end_flight(flock *all, const flight *leg, const rsv_hit *hit)
+{
+    projectile *body = &all->pool[leg->index];
+    all->impacts[all->impact_count++] = (impact){.spent = *body,
+                                                 .hit = hit ? *hit : (rsv_hit){.distance = 0.0f},
+                                                 .index = leg->index,
+                                                 .fraction = leg->elapsed};
+    body->life = NEVER;
+}
+
+/* Watching where it stays, rather than the forces on it, finds rest in a gully or a pit too. */
+static void settle(const resolver *tick, projectile *body)
+{
+    float seconds = tick->combat->tick_seconds;
+    float tremor = 4.0f * skin_at(tick, body->position) +
+                   fabsf(weapon_of(tick, body)->gravity) * seconds * seconds;
+    if (distance_between(body->position, body->anchor) > tremor) {
+        body->anchor = body->position;
+        body->still_ticks = 0;
+    } else if ((float)++body->still_ticks * seconds >= SETTLING_TIME) {
+        body->phase = RSV_PROJECTILE_RESTING;
+        body->velocity = rsv_vec3_make(0.0f, 0.0f, 0.0f);
+    }
+}
+
+static void end_tick(flock *all, flight *leg)
+{
+    leg->elapsed = leg->end;
+    if (leg->fuse_ends)
+        end_flight(all, leg, NULL);
+    else if (leg->rolling)
+        settle(all->tick, &all->pool[leg->index]);
+}
+
+/* Returns whether it has to sweep. */
+static bool begin_tick(flock *all, uint32_t index, flight *leg)
+{
+    projectile *body = &all->pool[index];
+    moment span = ONE_TICK - moment_of_fraction(body->delay);
+    *leg = (flight){.index = index, .elapsed = body->delay, .end = 1.0f};
+    if (body->life < span) {
+        leg->fuse_ends = true;
+        leg->end = lesser(body->delay + moment_in_ticks(body->life), 1.0f);
+    }
+    body->life -= earlier_of(span, body->life);
+    body->delay = 0.0f;
+    if (!names_a_body(body->floor))
+        return true;
+    if (ride(all->tick, body) && body->phase == RSV_PROJECTILE_RESTING) {
+        end_tick(all, leg);
+        return false;
+    }
+    body->phase = RSV_PROJECTILE_MOVING;
+    body->floor = (rsv_body_id){0, 0};
+    return true;
+}
+
+static float radius_of(const rsv_weapon *weapon, float skin)
+{
+    /* What lives on after touching a surface needs a body, to tell which side of it it is on. */
+    return weapon->switches & RSV_WEAPON_BOUNCES ? greater(weapon->radius, 2.0f * skin)
+                                                 : weapon->radius;
+}
+
+/* The chord of its arc over the rest of the tick. */
+static void aim_sweep(const resolver *tick, const projectile *body, flight *leg, rsv_ray *ray)
+{
+    const rsv_weapon *weapon = weapon_of(tick, body);
+    rsv_vec3 up = tick->combat->desc.up;
+    float seconds = (leg->end - leg->elapsed) * tick->combat->tick_seconds;
+    float drop = leg->rolling ? 0.0f : 0.5f * weapon->gravity * seconds * seconds;
+    leg->target = rsv_vec3_add(body->position,
+                               rsv_vec3_along(rsv_vec3_scale(body->velocity, seconds), up, -drop));
+    /* Taken from the rounded target, so that the sweep ends exactly where the next one starts. */
+    rsv_vec3 way = rsv_vec3_sub(leg->target, body->position);
+    leg->length = rsv_vec3_length(way);
+    float skin = skin_at(tick, leg->target), radius = radius_of(weapon, skin);
+    /* A ray looks a little further, or a sheet could hide in the rounding between two of them. */
+    *ray = (rsv_ray){.origin = body->position,
+                     .reach = radius < skin ? leg->length + skin : leg->length,
+                     .direction = leg->length > 0.0f ? way : up,
+                     .radius = radius,
+                     .time = tick->now,
+                     .filter = filter_of(body)};
+    ray->filter.ignore_kinds = leg->inside_character ? RSV_KIND_CHARACTER : 0;
+}
+
+/* Stops it a skin short of the surface. */
+static void approach(const resolver *tick, projectile *body, flight *leg, const rsv_ray *ray,
+                     const rsv_hit *hit)
+{
+    rsv_vec3 direction = rsv_vec3_unit(ray->direction);
+    float steepness = greater(-rsv_vec3_dot(direction, hit->normal), 0.01f);
+    float clear = hit->distance - skin_at(tick, hit->point) / steepness;
+    body->position = rsv_vec3_along(body->position, direction, greater(clear, 0.0f));
+    body->flown += hit->distance;
+    float share = hit->distance < leg->length ? hit->distance / leg->length : 1.0f;
+    float ticks = (leg->end - leg->elapsed) * share;
+    leg->elapsed = lesser(leg->elapsed + ticks, leg->end);
+    if (!leg->rolling)
+        fall(tick, body, ticks);
+}
+
+/* The surface takes all the speed into it, and friction a share of that from the speed along it. */
+static void roll(const resolver *tick, projectile *body, flight *leg, const rsv_hit *hit)
+{
+    const rsv_weapon *weapon = weapon_of(tick, body);
+    float slowing = 1.0f;
+    if (!leg->rolling) {
+        fall(tick, body, leg->end - leg->elapsed);
+        slowing += weapon->drag * tick->combat->tick_seconds;
+        leg->rolling = true;
+    }
+    float pressing = greater(-rsv_vec3_dot(body->velocity, hit->normal), 0.0f);
+    rsv_vec3 along = rsv_vec3_along(body->velocity, hit->normal, pressing);
+    float speed = greater(rsv_vec3_length(along) - weapon->friction * pressing, 0.0f) / slowing;
+    body->velocity = rsv_vec3_scale(rsv_vec3_unit(along), speed);
+    if (!names_a_body(body->floor))
+        body->floor = hit->body;
+}
+
+static void rebound(const resolver *tick, projectile *body, flight *leg, const rsv_hit *hit)
+{
+    const rsv_weapon *weapon = weapon_of(tick, body);
+    float closing = -rsv_vec3_dot(body->velocity, hit->normal);
+    body->skip[SKIP_COVER] = (rsv_body_id){0, 0};
+    if (closing * weapon->bounce <= fabsf(weapon->gravity) * LEAST_HOP) {
+        roll(tick, body, leg, hit);
+        return;
+    }
+    rsv_vec3 mirrored = rsv_vec3_along(body->velocity, hit->normal, 2.0f * closing);
+    body->velocity = rsv_vec3_scale(mirrored, weapon->bounce);
+    body->bounces++;
+}
+
+/* A sweep that starts in touch with something sees nothing else, so it must get clear first. */
+static void get_clear(const resolver *tick, projectile *body, flight *leg, const rsv_ray *ray,
+                      const rsv_hit *hit)
+{
+    if (hit->flags & RSV_HIT_CHARACTER) {
+        leg->inside_character = true;
+        return;
+    }
+    float depth = greater(ray->radius - distance_between(body->position, hit->point), 0.0f);
+    rsv_vec3 way = rsv_vec3_scale(hit->normal, depth + skin_at(tick, hit->point));
+    nudge(tick, body, way, (rsv_body_id){0, 0});
+}
+
+/* A projectile may outlive the memory of its shooter or its cover. */
+static void forget_stale_bodies(const resolver *tick, projectile *body)
+{
+    for (size_t i = 0; i < SKIP_COUNT; i++) {
+        rsv_body_info info = {.size = sizeof info};
+        if (rsv_body_get_info(tick->world, body->skip[i], &info, NULL))
+            body->skip[i] = (rsv_body_id){0, 0};
+    }
+}
+
+/* This and the next return whether it sweeps again. */
+static bool meet(flock *all, flight *leg, const rsv_ray *ray, const rsv_hit *hit)
+{
+    projectile *body = &all->pool[leg->index];
+    bool bounces = weapon_of(all->tick, body)->switches & RSV_WEAPON_BOUNCES;
+    bool leaving_scenery =
+        !(hit->flags & RSV_HIT_CHARACTER) && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f;
+    if (hit->flags & RSV_HIT_INSIDE && (bounces || leaving_scenery)) {
+        get_clear(all->tick, body, leg, ray, hit);
+        return true;
+    }
+    approach(all->tick, body, leg, ray, hit);
+    if (bounces)
+        rebound(all->tick, body, leg, hit);
+    else
+        end_flight(all, leg, hit);
+    return bounces;
+}
+
+static bool advance(flock *all, flight *leg, const rsv_ray *ray, const rsv_result *result,
+                    const rsv_hit *hit)
+{
+    projectile *body = &all->pool[leg->index];
+    if (result->hit_count)
+        return meet(all, leg, ray, hit);
+    if (result->status == RSV_STALE_ID) {
+        forget_stale_bodies(all->tick, body);
+        return true;
+    }
+    if (result->status) { /* it has left the range of coordinates */
+        end_flight(all, leg, NULL);
+        return false;
+    }
+    body->position = leg->target;
+    body->flown += leg->length;
+    if (!leg->rolling)
+        fall(all->tick, body, leg->end - leg->elapsed);
+    end_tick(all, leg);
+    return false;
+}
+
+uint32_t rsv_flight_step(const resolver *tick, projectile *pool, uint32_t count, impact *impacts)
+{
+    flock all = {tick, pool, impacts, 0};
+    workspace work = *tick->work;
+    uint32_t flying = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (begin_tick(&all, i, &work.flights[flying])) {
+            aim_sweep(tick, &pool[i], &work.flights[flying], &work.rays[flying]);
+            flying++;
+        }
+    for (uint32_t sweep = 0; sweep < MAX_SWEEPS && flying; sweep++) {
+        cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
+        uint32_t again = 0;
+        for (uint32_t i = 0; i < flying; i++)
+            if (advance(&all, &work.flights[i], &work.rays[i], &work.results[i], &work.hits[i])) {
+                flight *leg = &work.flights[again];
+                *leg = work.flights[i];
+                aim_sweep(tick, &pool[leg->index], leg, &work.rays[again++]);
+            }
+        flying = again;
+    }
+    for (uint32_t i = 0; i < flying; i++)
+        end_tick(&all, &work.flights[i]);
+    return all.impact_count;
+}

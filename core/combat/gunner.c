@@ -1,0 +1,309 @@
+#include "core/combat/gunner.h"
+
+/* Far apart for successive rounds, so that players whose seeds are close share no sequence. */
+#define SEED_STEP 0x9e3779b97f4a7c15u
+
+typedef struct step {
+    hands own;
+    const rsv_fire_batch *batch;
+    uint32_t index;
+    rsv_weapon_output *output;
+    moment start, end;
+    moment down_from, down_until; /* the part of the tick in which the trigger is down */
+} step;
+
+void rsv_gunner_draw(hands *own, uint32_t slot, moment at)
+{
+    hands_take(own, slot);
+    gunner *self = own->gunner;
+    self->slot = slot;
+    self->activity = own->weapon ? RSV_ACTIVITY_SWITCHING : RSV_ACTIVITY_READY;
+    self->activity_end = own->weapon ? at + own->weapon->switch_time : at;
+    self->fire_stops = earlier_of(self->fire_stops, at);
+    self->bloom = 0.0f;
+    self->next_kick = 0;
+    own->pulse->wake = 0;
+}
+
+/* Recovery is worked out when it is needed, so a weapon at rest costs nothing. */
+static float bloom_at(const hands *own, moment at)
+{
+    const gunner *self = own->gunner;
+    float rested = seconds_in(own->combat, later_of(at, self->fire_stops) - self->fire_stops);
+    return greater(self->bloom - own->weapon->given.dispersion_recovery * rested, 0.0f);
+}
+
+static float dispersion(const rsv_weapon *weapon, float bloom, uint32_t stance)
+{
+    float angle = weapon->dispersion_rest + bloom;
+    angle *= stance & RSV_INPUT_RUNNING ? weapon->running_multiplier : 1.0f;
+    angle *= stance & RSV_INPUT_AIRBORNE ? weapon->airborne_multiplier : 1.0f;
+    angle *= stance & RSV_INPUT_AIMING ? weapon->aiming_multiplier : 1.0f;
+    return clamped(angle, weapon->dispersion_min, weapon->dispersion_max);
+}
+
+float rsv_gunner_dispersion(const hands *own, moment at)
+{
+    return dispersion(&own->weapon->given, bloom_at(own, at), own->pulse->stance);
+}
+
+static bool is_zero(rsv_turn turn)
+{
+    return turn.yaw == 0.0f && turn.pitch == 0.0f;
+}
+
+static rsv_vec3 turn_about(rsv_vec3 axis, float angle, rsv_vec3 v)
+{
+    float sine, cosine;
+    rsv_sin_cos(angle / 2, &sine, &cosine);
+    return rsv_quat_rotate((rsv_quat){axis.x * sine, axis.y * sine, axis.z * sine, cosine}, v);
+}
+
+static rsv_vec3 turn_aim(rsv_vec3 aim, rsv_turn turn, rsv_vec3 up)
+{
+    rsv_vec3 level_axis = rsv_vec3_unit(rsv_vec3_cross(aim, up));
+    return turn_about(up, turn.yaw, turn_about(level_axis, turn.pitch, aim));
+}
+
+static void write_shots(const step *tick, moment at, float spread, float held)
+{
+    const hands *own = &tick->own;
+    const rsv_fire_batch *batch = tick->batch;
+    uint32_t weapon = own->slot->weapon_plus_one - 1;
+    for (uint32_t pellet = 0; pellet < own->weapon->given.pellets; pellet++) {
+        uint32_t place = batch->report->shot_count++;
+        rsv_shot *shot = &batch->shots[place];
+        *shot = batch->aims[tick->index];
+        shot->rules = weapon;
+        shot->spread = spread;
+        shot->pellet = pellet;
+        shot->seed = own->gunner->seed;
+        /* The game has yet to see the kicks of this tick's earlier rounds. */
+        if (!is_zero(tick->output->kick))
+            shot->aim = turn_aim(shot->aim, tick->output->kick, own->combat->desc.up);
+        batch->sources[place] = (rsv_shot_source){.player = batch->first_player + tick->index,
+                                                  .weapon = weapon,
+                                                  .slot = own->gunner->slot,
+                                                  .fraction = moment_in_ticks(at - tick->start),
+                                                  .held = held};
+    }
+}
+
+static void add_recoil(const step *tick, rsv_turn turn)
+{
+    tick->own.pulse->recoil.yaw += turn.yaw;
+    tick->own.pulse->recoil.pitch += turn.pitch;
+    tick->output->kick.yaw += turn.yaw;
+    tick->output->kick.pitch += turn.pitch;
+}
+
+static void kick(const step *tick, moment at)
+{
+    gunner *self = tick->own.gunner;
+    const rsv_weapon *weapon = &tick->own.weapon->given;
+    uint32_t next = at > self->fire_stops ? 0 : self->next_kick;
+    if (next >= weapon->recoil_start_count + weapon->recoil_loop_count)
+        next = weapon->recoil_start_count;
+    add_recoil(tick, weapon->recoil_start[next]);
+    self->next_kick = next + 1;
+    self->recoil_return = weapon->recoil_return;
+}
+
+/* Returns false, and spends nothing, if the batch has no room for the round. */
+static bool fire_round(const step *tick, moment at, float held)
+{
+    const hands *own = &tick->own;
+    const rsv_weapon *weapon = &own->weapon->given;
+    rsv_combat_report *report = tick->batch->report;
+    uint32_t needed = report->shot_count + weapon->pellets;
+    if (needed > tick->batch->max_shots || needed > own->combat->desc.max_shots) {
+        report->rounds_held_back++;
+        tick->output->flags |= RSV_OUTPUT_HELD_BACK;
+        return false;
+    }
+    float bloom = bloom_at(own, at);
+    write_shots(tick, at, dispersion(weapon, bloom, own->pulse->stance), held);
+    kick(tick, at);
+    gunner *self = own->gunner;
+    self->bloom = lesser(bloom + weapon->dispersion_per_shot,
+                         weapon->dispersion_peak - weapon->dispersion_rest);
+    self->fire_stops = at + own->weapon->recovery_delay;
+    self->seed += SEED_STEP;
+    self->press_used = true;
+    own->slot->magazine--;
+    own->slot->next_round = at + own->weapon->interval;
+    tick->output->flags |= RSV_OUTPUT_FIRED;
+    return true;
+}
+
+static bool start_reload(const step *tick, moment at)
+{
+    const hands *own = &tick->own;
+    if (own->gunner->activity != RSV_ACTIVITY_READY || own->slot->reserve == 0 ||
+        own->slot->magazine >= own->weapon->given.magazine)
+        return false;
+    own->gunner->activity = RSV_ACTIVITY_RELOADING;
+    own->gunner->activity_end = at + own->weapon->reload_time;
+    tick->output->flags |= RSV_OUTPUT_RELOAD_STARTED;
+    return true;
+}
+
+static void fill_magazine(const hands *own)
+{
+    weapon_slot *slot = own->slot;
+    uint32_t room = own->weapon->given.magazine - slot->magazine;
+    uint32_t moved = room < slot->reserve ? room : slot->reserve;
+    slot->magazine += moved;
+    if (slot->reserve != RSV_ENDLESS)
+        slot->reserve -= moved;
+}
+
+/* Each of the next three does its activity's next deed, no sooner than *at, and moves *at there. It
+ * returns false if there is none left in this tick. */
+
+static bool finish_waiting(const step *tick, moment *at)
+{
+    gunner *self = tick->own.gunner;
+    if (self->activity_end >= tick->end)
+        return false;
+    bool reloading = self->activity == RSV_ACTIVITY_RELOADING;
+    if (reloading)
+        fill_magazine(&tick->own);
+    tick->output->flags |= reloading ? RSV_OUTPUT_RELOADED : RSV_OUTPUT_SWITCHED;
+    self->activity = RSV_ACTIVITY_READY;
+    *at = later_of(*at, self->activity_end);
+    return true;
+}
+
+static bool let_go(const step *tick, moment *at)
+{
+    gunner *self = tick->own.gunner;
+    if (tick->own.pulse->trigger || tick->output->status)
+        return false;
+    *at = later_of(*at, tick->down_until);
+    moment held = later_of(*at, self->activity_end) - self->activity_end;
+    if (!fire_round(tick, *at, seconds_in(tick->own.combat, held)))
+        return false;
+    self->activity = RSV_ACTIVITY_READY;
+    return true;
+}
+
+static bool press_counts(const hands *own)
+{
+    return !own->gunner->press_used ||
+           (own->weapon->given.trigger == RSV_TRIGGER_AUTOMATIC && own->slot->magazine > 0);
+}
+
+static bool use_trigger(const step *tick, moment *at)
+{
+    const hands *own = &tick->own;
+    bool empty = own->slot->magazine == 0;
+    if (empty && own->weapon->given.switches & RSV_WEAPON_AUTO_RELOAD && start_reload(tick, *at))
+        return true;
+    *at = later_of(later_of(*at, tick->down_from), own->slot->next_round);
+    if (*at >= tick->down_until || !press_counts(own))
+        return false;
+    if (empty) {
+        own->gunner->press_used = true;
+        tick->output->flags |= RSV_OUTPUT_DRY;
+        return false;
+    }
+    if (own->weapon->given.trigger != RSV_TRIGGER_THROW)
+        return fire_round(tick, *at, 0.0f);
+    own->gunner->activity = RSV_ACTIVITY_ARMED;
+    own->gunner->activity_end = *at;
+    tick->output->flags |= RSV_OUTPUT_ARMED;
+    return true;
+}
+
+static bool act(const step *tick, moment *at)
+{
+    switch (tick->own.gunner->activity) {
+    case RSV_ACTIVITY_READY:
+        return use_trigger(tick, at);
+    case RSV_ACTIVITY_ARMED:
+        return let_go(tick, at);
+    default:
+        return finish_waiting(tick, at);
+    }
+}
+
+static void read_trigger(step *tick, const rsv_weapon_input *input)
+{
+    uint32_t was_down = tick->own.pulse->trigger, down = input->buttons & RSV_INPUT_FIRE;
+    moment change = tick->start + earlier_of(moment_of_fraction(input->fraction), ONE_TICK - 1);
+    if (down)
+        tick->down_until = tick->end;
+    else if (was_down)
+        tick->down_until = change;
+    if (down && !was_down) {
+        tick->down_from = change;
+        tick->own.gunner->press_used = false;
+    }
+    tick->own.pulse->trigger = down;
+}
+
+static void read_requests(step *tick, const rsv_weapon_input *input)
+{
+    hands *own = &tick->own;
+    if (input->buttons & RSV_INPUT_SWITCH && input->slot != own->gunner->slot &&
+        own->slots[input->slot].weapon_plus_one) {
+        if (own->gunner->activity == RSV_ACTIVITY_RELOADING)
+            tick->output->flags |= RSV_OUTPUT_RELOAD_CUT;
+        tick->output->flags |= RSV_OUTPUT_SWITCH_STARTED;
+        rsv_gunner_draw(own, input->slot, tick->start);
+    }
+    if (input->buttons & RSV_INPUT_RELOAD && own->weapon)
+        start_reload(tick, tick->start);
+}
+
+/* Straight back toward where the look would be without recoil, and onto it exactly. */
+static void return_recoil(const step *tick)
+{
+    const gunner *self = tick->own.gunner;
+    rsv_turn stored = tick->own.pulse->recoil;
+    if (self->fire_stops >= tick->end || is_zero(stored))
+        return;
+    moment span = tick->end - later_of(tick->start, self->fire_stops);
+    float allowed = self->recoil_return * seconds_in(tick->own.combat, span);
+    float size = sqrtf(stored.yaw * stored.yaw + stored.pitch * stored.pitch);
+    float share = allowed < size ? allowed / size : 1.0f;
+    add_recoil(tick, (rsv_turn){-stored.yaw * share, -stored.pitch * share});
+}
+
+/* The first moment at which something happens if the input stays as it is. */
+static moment next_wake(const hands *own)
+{
+    const gunner *self = own->gunner;
+    moment wake = is_zero(own->pulse->recoil) ? NEVER : self->fire_stops;
+    if (!own->weapon)
+        return wake;
+    if (self->activity == RSV_ACTIVITY_ARMED)
+        return own->pulse->trigger ? wake : 0;
+    if (self->activity != RSV_ACTIVITY_READY)
+        return earlier_of(wake, self->activity_end);
+    return own->pulse->trigger && press_counts(own) ? earlier_of(wake, own->slot->next_round)
+                                                    : wake;
+}
+
+void rsv_gunner_step(const rsv_combat *combat, const state_view *state, const rsv_fire_batch *batch,
+                     uint32_t index)
+{
+    hands own = hands_of(combat, state, batch->first_player + index);
+    moment end = own.pulse->now, at = end - ONE_TICK;
+    step tick = {own, batch, index, &batch->outputs[index], at, end, at, at};
+    bool heard = tick.output->status == RSV_OK;
+    if (heard)
+        read_trigger(&tick, &batch->inputs[index]);
+    if (!own.gunner->alive) {
+        own.pulse->wake = NEVER;
+        return;
+    }
+    if (heard)
+        read_requests(&tick, &batch->inputs[index]);
+    bool more = tick.own.weapon != NULL;
+    while (more)
+        more = act(&tick, &at);
+    return_recoil(&tick);
+    own.pulse->wake = next_wake(&tick.own);
+}

@@ -1,0 +1,163 @@
+/* What the game does to one player between ticks: a spawn, a pick-up, a look at its state. */
+#include "core/combat/arguments.h"
+#include "core/combat/gunner.h"
+
+static void unbind(const rsv_combat *combat, const state_view *state, uint32_t player)
+{
+    if (player == RSV_NO_PLAYER || !names_a_body(state->bindings[player].body))
+        return;
+    binding *own = &state->bindings[player];
+    uint32_t *link = &state->buckets[own->body.index & combat->bucket_mask];
+    while (*link != player + 1)
+        link = &state->bindings[*link - 1].next_plus_one;
+    *link = own->next_plus_one;
+    *own = (binding){.reborn = false};
+}
+
+static void bind(const rsv_combat *combat, const state_view *state, uint32_t player,
+                 rsv_body_id body)
+{
+    uint32_t last_owner = player_of(combat, state, body);
+    unbind(combat, state, last_owner);
+    unbind(combat, state, player);
+    if (!names_a_body(body))
+        return;
+    uint32_t *bucket = &state->buckets[body.index & combat->bucket_mask];
+    state->bindings[player] = (binding){.body = body,
+                                        .next_plus_one = *bucket,
+                                        .reborn = last_owner != RSV_NO_PLAYER,
+                                        .birth_tick = state->match->world_tick + 1};
+    *bucket = player + 1;
+}
+
+static rsv_status check_spawn(const rsv_combat *combat, const rsv_combat_state *state,
+                              const rsv_spawn_desc *desc, rsv_error *error)
+{
+    TRY(check_given(desc, "desc", error));
+    TRY_SIZE(error, desc->size, rsv_spawn_desc);
+    TRY(check_player(combat, state, desc->player, error));
+    if (!isfinite(desc->health) || desc->health < 0.0f)
+        return rsv_error_set(error, RSV_BAD_NUMBER, "health is %g", (double)desc->health);
+    if (desc->weapon_count > combat->desc.slot_count)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "weapon_count is %u, but slot_count is %u",
+                             desc->weapon_count, combat->desc.slot_count);
+    if (desc->weapon_count)
+        TRY(check_given(desc->weapons, "weapons", error));
+    for (uint32_t i = 0; i < desc->weapon_count; i++)
+        TRY(check_weapon(combat, desc->weapons[i], error));
+    return RSV_OK;
+}
+
+static weapon_slot loaded(const rsv_combat *combat, uint32_t weapon)
+{
+    if (weapon == RSV_NO_WEAPON)
+        return (weapon_slot){0};
+    const rsv_weapon *given = &combat->weapons[weapon].given;
+    return (weapon_slot){
+        .weapon_plus_one = weapon + 1, .magazine = given->magazine, .reserve = given->reserve};
+}
+
+rsv_status rsv_combat_spawn(const rsv_combat *combat, rsv_combat_state *state,
+                            const rsv_spawn_desc *desc, rsv_error *error)
+{
+    TRY(check_spawn(combat, state, desc, error));
+    state_view view = rsv_state_view(combat, state);
+    uint32_t player = desc->player;
+    float health = desc->health > 0.0f ? desc->health : 100.0f;
+    view.pulses[player] = (pulse){0};
+    view.gunners[player] = (gunner){.seed = desc->seed, .alive = true};
+    view.vitals[player] = (vitals){.health = health, .max_health = health};
+    for (uint32_t i = 0; i < combat->desc.slot_count; i++)
+        view.slots[slot_index(combat, player, i)] =
+            loaded(combat, i < desc->weapon_count ? desc->weapons[i] : RSV_NO_WEAPON);
+    bind(combat, &view, player, desc->body);
+    return RSV_OK;
+}
+
+static rsv_item item_in(const weapon_slot *slot)
+{
+    return (rsv_item){slot->weapon_plus_one - 1, slot->magazine, slot->reserve};
+}
+
+static float time_left(const hands *own)
+{
+    moment now = own->pulse->now, end = own->gunner->activity_end;
+    if (own->gunner->activity == RSV_ACTIVITY_READY)
+        return 0.0f;
+    if (own->gunner->activity != RSV_ACTIVITY_ARMED)
+        return seconds_in(own->combat, later_of(end, now) - now);
+    return fuse_after(&own->weapon->given, seconds_in(own->combat, later_of(end, now) - end));
+}
+
+rsv_status rsv_combat_get_player(const rsv_combat *combat, const rsv_combat_state *state,
+                                 uint32_t player, rsv_player_info *info, rsv_error *error)
+{
+    TRY(check_player(combat, state, player, error));
+    TRY(check_given(info, "info", error));
+    TRY_SIZE(error, info->size, rsv_player_info);
+    state_view view = rsv_state_view(combat, state);
+    hands own = hands_of(combat, &view, player);
+    const vitals *life = &view.vitals[player];
+    uint64_t mode = rsv_float_mode_enter();
+    *info = (rsv_player_info){
+        .size = sizeof *info,
+        .alive = own.gunner->alive,
+        .body = view.bindings[player].body,
+        .health = life->health,
+        .max_health = life->max_health,
+        .killer = life->killer_plus_one - 1,
+        .blindness = life->blindness,
+        .slot = own.gunner->slot,
+        .item = item_in(own.slot),
+        .activity = own.gunner->activity,
+        .time_left = own.weapon ? time_left(&own) : 0.0f,
+        .dispersion = own.weapon ? rsv_gunner_dispersion(&own, own.pulse->now) : 0.0f,
+        .recoil = own.pulse->recoil,
+    };
+    rsv_float_mode_leave(mode);
+    return RSV_OK;
+}
+
+rsv_item rsv_combat_get_item(const rsv_combat *combat, const rsv_combat_state *state,
+                             uint32_t player, uint32_t slot)
+{
+    if (check_player(combat, state, player, NULL) || check_slot(combat, slot, NULL))
+        return (rsv_item){.weapon = RSV_NO_WEAPON};
+    return item_in(&rsv_state_view(combat, state).slots[slot_index(combat, player, slot)]);
+}
+
+static rsv_status check_item(const rsv_combat *combat, const rsv_item *item, rsv_error *error)
+{
+    TRY(check_given(item, "item", error));
+    TRY(check_weapon(combat, item->weapon, error));
+    if (item->weapon == RSV_NO_WEAPON)
+        return RSV_OK;
+    uint32_t room = combat->weapons[item->weapon].given.magazine;
+    if (item->magazine > room)
+        return rsv_error_set(error, RSV_BAD_NUMBER, "magazine is %u, but weapon %u holds %u",
+                             item->magazine, item->weapon, room);
+    return RSV_OK;
+}
+
+rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *state, uint32_t player,
+                                uint32_t slot, rsv_item *item, rsv_error *error)
+{
+    TRY(check_player(combat, state, player, error));
+    TRY(check_slot(combat, slot, error));
+    TRY(check_item(combat, item, error));
+    state_view view = rsv_state_view(combat, state);
+    hands own = hands_of(combat, &view, player);
+    weapon_slot *place = &own.slots[slot];
+    rsv_item taken = item->weapon == RSV_NO_WEAPON ? (rsv_item){RSV_NO_WEAPON, 0, 0} : *item;
+    *item = item_in(place);
+    bool same_weapon = taken.weapon == item->weapon;
+    *place = (weapon_slot){.next_round = same_weapon ? place->next_round : 0,
+                           .weapon_plus_one = taken.weapon + 1,
+                           .magazine = taken.magazine,
+                           .reserve = taken.reserve};
+    bool lost_armed = own.gunner->activity == RSV_ACTIVITY_ARMED && taken.magazine == 0;
+    if (place == own.slot && (!same_weapon || lost_armed))
+        rsv_gunner_draw(&own, slot, own.pulse->now);
+    own.pulse->wake = 0;
+    return RSV_OK;
+}

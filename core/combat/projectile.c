@@ -1,0 +1,98 @@
+#include "core/combat/projectile.h"
+
+#include "core/combat/blast.h"
+#include "core/combat/flight.h"
+#include "core/combat/health.h"
+
+static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot)
+{
+    const rsv_shot_batch *shots = tick->batch->shots;
+    uint32_t count = shots->rule_count ? shots->rule_count : 1;
+    return shots->rules && shot->rules < count ? &shots->rules[shot->rules]
+                                               : &tick->combat->default_rules;
+}
+
+static projectile fired(const resolver *tick, uint32_t index)
+{
+    const rsv_shot *shot = &tick->batch->shots->shots[index];
+    const rsv_shot_result *result = &tick->batch->shots->results[index];
+    const rsv_shot_source *source = &tick->batch->sources[index];
+    const rsv_shot_rules *rules = rules_of(tick, shot);
+    const rsv_weapon *weapon = &tick->combat->weapons[source->weapon].given;
+    float fuse = fuse_after(weapon, source->held);
+    return (projectile){
+        .position = result->origin,
+        .velocity = rsv_vec3_scale(rsv_vec3_unit(result->direction), weapon->speed),
+        .life = moment_of_seconds(fuse, tick->combat->desc.ticks_per_second),
+        .ignore_layers = rules->ignore_layers | shot->ignore_layers,
+        .skip = {[SKIP_SHOOTER] = shot->shooter, [SKIP_COVER] = shot->cover},
+        .spared_team = rules->switches & RSV_RULE_FRIENDLY_FIRE ? 0 : team_of(tick, shot->shooter),
+        .weapon = source->weapon,
+        .delay = source->fraction,
+        .id = ++tick->state.match->launches,
+        .instigator = source->player,
+        .slot = source->slot,
+    };
+}
+
+bool rsv_projectile_launch(const resolver *tick, uint32_t index)
+{
+    match_record *match = tick->state.match;
+    if (match->projectile_count == tick->combat->desc.max_projectiles)
+        return false;
+    tick->state.projectiles[match->projectile_count++] = fired(tick, index);
+    return true;
+}
+
+void rsv_projectile_rush(const resolver *tick, uint32_t index)
+{
+    projectile body = fired(tick, index);
+    impact landing;
+    while (rsv_flight_step(tick, &body, 1, &landing) == 0) {
+        /* The world stands still meanwhile, so no floor carries it and nothing would wake it. */
+        body.floor = (rsv_body_id){0, 0};
+        if (body.phase == RSV_PROJECTILE_RESTING)
+            body.life = 0;
+    }
+    landing.fraction = tick->batch->sources[index].fraction;
+    tick->report->projectiles_rushed++;
+    rsv_projectile_land(tick, &landing);
+}
+
+uint32_t rsv_projectile_move_all(const resolver *tick)
+{
+    projectile *pool = tick->state.projectiles;
+    uint32_t count = tick->state.match->projectile_count;
+    uint32_t ended = rsv_flight_step(tick, pool, count, tick->work->impacts);
+    /* Each gap is filled with the last one that flies on. */
+    for (uint32_t i = 0; i < ended; i++) {
+        while (count && pool[count - 1].life == NEVER)
+            count--;
+        uint32_t gap = tick->work->impacts[i].index;
+        if (gap < count)
+            pool[gap] = pool[--count];
+    }
+    tick->state.match->projectile_count = count;
+    return ended;
+}
+
+void rsv_projectile_land(const resolver *tick, const impact *landing)
+{
+    const projectile *body = &landing->spent;
+    const rsv_hit *hit = &landing->hit;
+    bool struck = names_a_body(hit->body);
+    record_tracer(tick, body->instigator, body->slot,
+                  (rsv_tracer_record){.end = struck ? hit->point : body->position,
+                                      .normal = hit->normal,
+                                      .material = hit->material,
+                                      .weapon = (uint16_t)body->weapon});
+    rsv_combat_event cause = {.player = RSV_NO_PLAYER,
+                              .instigator = body->instigator,
+                              .weapon = body->weapon,
+                              .fraction = landing->fraction,
+                              .point = body->position,
+                              .direction = rsv_vec3_unit(body->velocity)};
+    if (struck)
+        rsv_health_strike(tick, &cause, hit, body->flown, tick->now);
+    rsv_blast_set_off(tick, body, cause);
+}

@@ -1,0 +1,76 @@
+#include "core/combat/smoke.h"
+
+#include "core/combat/arguments.h"
+
+void rsv_smoke_start(const resolver *tick, const projectile *shell)
+{
+    const rsv_combat *combat = tick->combat;
+    cloud *place = tick->state.clouds;
+    for (uint32_t i = 1; i < combat->desc.max_clouds; i++)
+        if (tick->state.clouds[i].life < place->life)
+            place = &tick->state.clouds[i];
+    tick->report->clouds_cut += place->life > 0;
+    float seconds = combat->weapons[shell->weapon].given.blast_time;
+    *place = (cloud){.life = moment_of_seconds(seconds, combat->desc.ticks_per_second),
+                     .center = shell->position,
+                     .id = shell->id,
+                     .instigator = shell->instigator,
+                     .weapon = shell->weapon};
+}
+
+void rsv_smoke_age(const resolver *tick)
+{
+    for (uint32_t i = 0; i < tick->combat->desc.max_clouds; i++)
+        tick->state.clouds[i].life -= earlier_of(tick->state.clouds[i].life, ONE_TICK);
+}
+
+/* The game may have removed it, or have replaced the whole world. */
+static bool is_standing(const rsv_world *world, const veil *placed)
+{
+    rsv_body_info info = {.size = sizeof info};
+    return rsv_body_get_info(world, placed->body, &info, NULL) == RSV_OK && !info.removed &&
+           info.kind == RSV_KIND_VEIL;
+}
+
+static bool is_same_ball(const veil *a, const veil *b)
+{
+    return a->radius == b->radius && a->center.x == b->center.x && a->center.y == b->center.y &&
+           a->center.z == b->center.z;
+}
+
+static rsv_status place(const rsv_combat *combat, const cloud *smoke, veil *placed,
+                        rsv_world *world, rsv_error *error)
+{
+    veil wanted = {.center = smoke->center};
+    if (smoke->life)
+        wanted.radius = combat->weapons[smoke->weapon].given.blast_radius;
+    if (names_a_body(placed->body) && is_standing(world, placed)) {
+        if (is_same_ball(placed, &wanted))
+            return RSV_OK;
+        TRY(rsv_body_remove(world, placed->body, error));
+    }
+    *placed = wanted;
+    if (!smoke->life)
+        return RSV_OK;
+    rsv_hitbox ball = {.shape = RSV_SHAPE_SPHERE, .bone = RSV_BONE_ROOT, .radius = wanted.radius};
+    rsv_body_desc desc = {RSV_BODY_DESC_SIZES, .hitboxes = &ball, .hitbox_count = 1,
+                          .kind = RSV_KIND_VEIL, .root = {.position = wanted.center}};
+    return rsv_body_add(world, &desc, &placed->body, error);
+}
+
+rsv_status rsv_combat_place_smoke(rsv_combat *combat, const rsv_combat_state *state,
+                                  rsv_world *world, rsv_error *error)
+{
+    TRY(check_state(combat, state, error));
+    TRY(check_given(world, "world", error));
+    const cloud *clouds = rsv_state_view(combat, state).clouds;
+    rsv_status first_failure = RSV_OK;
+    for (uint32_t i = 0; i < combat->desc.max_clouds; i++) {
+        if (!clouds[i].life && !names_a_body(combat->veils[i].body))
+            continue;
+        rsv_error cause;
+        if (place(combat, &clouds[i], &combat->veils[i], world, &cause) && !first_failure)
+            first_failure = rsv_error_set(error, cause.status, "smoke: %s", cause.message);
+    }
+    return first_failure;
+}

@@ -1,0 +1,11 @@
+/* Clouds of smoke. The state holds them, and the world gets a veil for each. */
+#ifndef RSV_COMBAT_SMOKE_H
+#define RSV_COMBAT_SMOKE_H
+
+#include "core/combat/resolver.h"
+
+void rsv_smoke_start(const resolver *tick, const projectile *shell);
+
+void rsv_smoke_age(const resolver *tick);
+
+#endif

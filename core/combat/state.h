@@ -1,0 +1,136 @@
+/* The layout of an rsv_combat_state: arrays, split by how often a tick touches them.
+ *
+ * All zero is the start of a match, so an index that may be absent is stored plus one. No struct
+ * has padding, so equal states are equal bytes. */
+#ifndef RSV_COMBAT_STATE_H
+#define RSV_COMBAT_STATE_H
+
+#include <raysalvo/replication.h>
+
+#include "core/combat/clock.h"
+
+typedef struct match_record {
+    uint32_t projectile_count;
+    uint32_t launches;
+    uint32_t anyone_blind;
+    uint32_t world_tick; /* of the last resolve */
+} match_record;
+
+/* All that a player costs in a tick in which its weapon has nothing to do. Each has its own clock,
+ * so that its share of the state means the same on a client. */
+typedef struct pulse {
+    moment now;  /* the start of its next tick */
+    moment wake; /* until then, nothing happens unless its input changes */
+    rsv_turn recoil;
+    uint32_t trigger; /* RSV_INPUT_FIRE while it is down */
+    uint32_t stance;  /* the last input's running, airborne and aiming */
+} pulse;
+
+typedef struct gunner {
+    moment activity_end; /* of the switch or the reload; while armed, when it was armed */
+    moment fire_stops;   /* unless another round comes first */
+    uint64_t seed;
+    float bloom;         /* what fire has added to the dispersion, until it stops */
+    float recoil_return; /* of the weapon that kicked last, which may no longer be in hand */
+    uint32_t slot;
+    rsv_activity activity;
+    uint32_t next_kick;
+    uint16_t alive;
+    uint16_t press_used;
+} gunner;
+
+typedef struct weapon_slot {
+    moment next_round; /* kept by the slot, so that switching away and back gains nothing */
+    uint32_t weapon_plus_one;
+    uint32_t magazine, reserve;
+    uint32_t unused;
+} weapon_slot;
+
+typedef struct vitals {
+    float health, max_health;
+    float blindness, sight_recovery; /* for each tick */
+    uint32_t killer_plus_one;
+} vitals;
+
+/* Ties a player to its body, in a hash table that chains players. */
+typedef struct binding {
+    rsv_body_id body;
+    uint32_t next_plus_one;
+    uint32_t reborn; /* this body had an earlier life, which ended before birth_tick */
+    uint32_t birth_tick;
+} binding;
+
+typedef struct ring {
+    uint32_t count; /* of all records ever written; wraps */
+    uint32_t head;  /* where the next goes: after a wrap, the count no longer tells */
+} ring;
+
+enum { SKIP_SHOOTER, SKIP_COVER, SKIP_COUNT };
+
+typedef struct projectile {
+    rsv_vec3 position, velocity;
+    moment life;
+    uint64_t ignore_layers;
+    rsv_body_id skip[SKIP_COUNT];
+    uint32_t spared_team;
+    uint32_t weapon;
+    float delay; /* the share of its first tick that passed before its launch */
+    float flown;
+    rsv_projectile_phase phase;
+    uint32_t still_ticks; /* for which it has stayed near `anchor` */
+    rsv_vec3 anchor;
+    uint32_t bounces;
+    rsv_body_id floor; /* what it rolls or rests on */
+    uint32_t id, instigator, slot;
+    uint32_t unused;
+} projectile;
+
+typedef struct cloud {
+    moment life; /* 0 if this place is free */
+    rsv_vec3 center;
+    uint32_t id, instigator, weapon;
+} cloud;
+
+typedef enum state_array {
+    ARRAY_MATCH,
+    ARRAY_PULSES,
+    ARRAY_GUNNERS,
+    ARRAY_SLOTS,
+    ARRAY_VITALS,
+    ARRAY_TRACER_RINGS,
+    ARRAY_TRACERS,
+    ARRAY_HIT_RINGS,
+    ARRAY_HITS,
+    ARRAY_BINDINGS,
+    ARRAY_BUCKETS,
+    ARRAY_PROJECTILES,
+    ARRAY_CLOUDS,
+    ARRAY_COUNT
+} state_array;
+
+typedef struct state_view {
+    match_record *match;
+    pulse *pulses;
+    gunner *gunners;
+    weapon_slot *slots;
+    vitals *vitals;
+    ring *tracer_rings; /* one for each slot */
+    rsv_tracer_record *tracers;
+    ring *hit_rings;
+    rsv_hit_record *hits;
+    binding *bindings;
+    uint32_t *buckets; /* the first player of each chain, plus one */
+    projectile *projectiles;
+    cloud *clouds;
+} state_view;
+
+/* Counts one more record, and returns its place. */
+static inline uint32_t ring_push(ring *counter, uint32_t length)
+{
+    uint32_t place = counter->head;
+    counter->head = place + 1 < length ? place + 1 : 0;
+    counter->count++;
+    return place;
+}
+
+#endif

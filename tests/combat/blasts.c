@@ -1,0 +1,258 @@
+/* Explosive, flash and smoke. Each grenade goes off at (0, 1, 0). */
+#include <string.h>
+
+#include "tests/combat/range.h"
+#include "tests/support/ask.h"
+
+enum { THROWER = RANGE_PLAYERS - 1 };
+
+static range *with_grenades_that_hang(uint32_t max_clouds)
+{
+    range *self = range_open();
+    for (uint32_t i = RSV_EXPLOSIVE_GRENADE; i <= RSV_SMOKE_GRENADE; i++) {
+        self->weapons[i].speed = 1e-6f;
+        self->weapons[i].gravity = 0;
+        self->weapons[i].lifetime = self->weapons[i].min_fuse = 0.05f;
+    }
+    self->weapons[RSV_EXPLOSIVE_GRENADE].blast_damage = 60;
+    self->desc.max_clouds = max_clouds;
+    range_start(self);
+    return self;
+}
+
+static void set_off(range *self, uint32_t grenade)
+{
+    range_arm(self, THROWER, grenade, RSV_NO_WEAPON);
+    range_aim(self, THROWER, xyz(0, 1, 0), xyz(0, 0, -1));
+    range_tap(self, THROWER);
+    range_ticks_before_event(self, RSV_EVENT_BLAST);
+    assert_vec3_near(self->events[0].point, xyz(0, 1, 0), 1e-5);
+}
+
+/* Its trunk is `distance` from the blast. */
+static rsv_body_id stand(range *self, uint32_t player, rsv_vec3 direction, float distance)
+{
+    return range_add_person(self, player, rsv_vec3_scale(direction, distance + 0.25f), LASER);
+}
+
+static void look(range *self, uint32_t player, rsv_vec3 from, rsv_vec3 direction)
+{
+    range_arm(self, player, RSV_NO_WEAPON, RSV_NO_WEAPON);
+    range_aim(self, player, from, direction);
+}
+
+static float lost(const range *self, uint32_t player)
+{
+    return 100 - range_player(self, player).health;
+}
+
+static bool is_hidden(range *self, rsv_vec3 from, rsv_vec3 to)
+{
+    rsv_line line = {.from = from, .to = to, .time = rsv_world_now(self->scene.world)};
+    return ask_sight(&self->scene, line).hit_count;
+}
+
+TEST(blast_damage_is_full_to_two_metres_and_falls_to_zero_at_eight)
+{
+    range *self = with_grenades_that_hang(0);
+    stand(self, 0, xyz(0, 0, 1), 1);
+    stand(self, 1, xyz(0, 0, 1), 5); /* a body in front is no cover */
+    stand(self, 2, xyz(1, 0, 0), 7.5f);
+    stand(self, 3, xyz(-1, 0, 0), 8.1f);
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    assert_near(lost(self, 0), 60, 1e-3);
+    assert_near(lost(self, 1), 30, 1e-3);
+    assert_near(lost(self, 2), 5, 1e-3);
+    assert_near(lost(self, 3), 0, 0);
+    assert_int_equal(self->resolved.event_count, 4);
+    assert_int_equal(self->events[3].instigator, THROWER);
+    assert_vec3_near(self->events[3].direction, xyz(1, 0, 0), 1e-5);
+    range_close(self);
+}
+
+TEST(a_wall_shields_from_blast_and_flash)
+{
+    range *self = with_grenades_that_hang(0);
+    scene_add_sheet(&self->scene, xyz(0, 1, 1), xyz(3, 0, 0), xyz(0, 3, 0), 0);
+    stand(self, 0, xyz(0, 0, 1), 2);
+    stand(self, 1, xyz(0, 0, -1), 2);
+    range_aim(self, 0, xyz(0, 1, 2), xyz(0, 0, -1));
+    range_aim(self, 1, xyz(0, 1, -2), xyz(0, 0, 1));
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    set_off(self, RSV_FLASH_GRENADE);
+    assert_near(lost(self, 0), 0, 0);
+    assert_near(range_player(self, 0).blindness, 0, 0);
+    assert_near(lost(self, 1), 60, 1e-3);
+    assert_near(range_player(self, 1).blindness, 1, 1e-6);
+    range_close(self);
+}
+
+TEST(a_head_above_a_low_wall_is_hurt)
+{
+    range *self = with_grenades_that_hang(0);
+    scene_add_box(&self->scene, xyz(-3, 0, 2), xyz(3, 1.4f, 2.2f), 0);
+    stand(self, 0, xyz(0, 0, 1), 2.75f);
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    assert_near(lost(self, 0), 60 * (8 - 3.125) / 6, 1e-3); /* (0, 0.875, 3) is 3.125 long */
+    range_close(self);
+}
+
+TEST(without_friendly_fire_a_blast_spares_the_team_but_not_the_thrower)
+{
+    range *self = with_grenades_that_hang(0);
+    self->rules[RSV_EXPLOSIVE_GRENADE].switches &= ~(uint32_t)RSV_RULE_FRIENDLY_FIRE;
+    rsv_world *world = self->scene.world;
+    rsv_body_id own = range_add_person(self, THROWER, xyz(0, 0, -1), RSV_EXPLOSIVE_GRENADE);
+    assert_ok(rsv_body_set_team(world, own, 1, NULL));
+    assert_ok(rsv_body_set_team(world, stand(self, 0, xyz(1, 0, 0), 1), 1, NULL));
+    assert_ok(rsv_body_set_team(world, stand(self, 1, xyz(-1, 0, 0), 1), 2, NULL));
+    range_tap(self, THROWER);
+    range_ticks_before_event(self, RSV_EVENT_BLAST);
+    assert_near(lost(self, THROWER), 60, 0);
+    assert_near(lost(self, 0), 0, 0);
+    assert_near(lost(self, 1), 60, 0);
+    range_close(self);
+}
+
+TEST(a_rocket_that_strikes_a_thin_wall_hurts_only_on_its_own_side)
+{
+    range *self = range_open();
+    rsv_weapon *rocket = &self->weapons[DART];
+    rocket->blast = RSV_BLAST_EXPLOSIVE;
+    rocket->blast_inner = rocket->blast_radius = 5;
+    rocket->blast_damage = 30;
+    range_start(self);
+    scene_add_sheet(&self->scene, xyz(0, 1, 10), xyz(9, 0, 0), xyz(0, 9, 0), 0);
+    range_add_person(self, 0, xyz(1, 0, 9), RSV_NO_WEAPON);
+    range_add_person(self, 1, xyz(1, 0, 11), RSV_NO_WEAPON);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    range_tap(self, THROWER);
+    assert_near(lost(self, 0), 30, 0);
+    assert_near(lost(self, 1), 0, 0);
+    range_close(self);
+}
+
+TEST(a_flash_blinds_by_distance_and_by_facing)
+{
+    range *self = with_grenades_that_hang(0);
+    look(self, 0, xyz(0, 1, 10), xyz(0, 0, -1));
+    look(self, 1, xyz(0, 1, 19), xyz(0, 0, -1));
+    look(self, 2, xyz(0, 1, 25.1f), xyz(0, 0, -1));
+    look(self, 3, xyz(0, 1, 5), xyz(sqrtf(3), 0, -1));
+    look(self, 4, xyz(0, 1, 19), xyz(sqrtf(3), 0, -1));
+    look(self, 5, xyz(0, 1, 5), xyz(0, 0, 1));
+    set_off(self, RSV_FLASH_GRENADE);
+    const double expected[] = {1, 0.4, 0, 0.5, 0.2, 0};
+    for (uint32_t player = 0; player < COUNT_OF(expected); player++) {
+        assert_near(range_player(self, player).blindness, expected[player], 1e-5);
+        assert_near(lost(self, player), 0, 0);
+    }
+    assert_int_equal(self->events[2].kind, RSV_EVENT_FLASH);
+    assert_near(self->events[2].amount, 0.4, 1e-5);
+    range_close(self);
+}
+
+TEST(blindness_wears_off_in_four_seconds_and_a_weaker_flash_does_not_cure_it)
+{
+    range *self = with_grenades_that_hang(0);
+    look(self, 0, xyz(0, 1, 5), xyz(0, 0, -1));
+    set_off(self, RSV_FLASH_GRENADE);
+    uint32_t flashed = self->tick;
+    range_aim(self, 0, xyz(0, 1, 22), xyz(0, 0, -1));
+    set_off(self, RSV_FLASH_GRENADE);
+    range_run(self, flashed + 60 - self->tick);
+    assert_near(range_player(self, 0).blindness, 0.75, 1e-5);
+    range_run(self, 181);
+    assert_near(range_player(self, 0).blindness, 0, 0);
+    range_close(self);
+}
+
+TEST(smoke_hides_but_does_not_protect)
+{
+    range *self = with_grenades_that_hang(0);
+    stand(self, 0, xyz(0, 0, 1), 5);
+    range_arm(self, 1, LASER, RSV_NO_WEAPON);
+    range_arm(self, 2, DART, RSV_NO_WEAPON);
+    range_aim(self, 1, xyz(0, 1, -9), xyz(0, 0, 1));
+    range_aim(self, 2, xyz(0, 1, -9), xyz(0, 0, 1));
+    set_off(self, RSV_SMOKE_GRENADE);
+    range_tick(self);
+    assert_true(is_hidden(self, xyz(0, 1, -9), xyz(0, 1, 4.5f)));
+    assert_true(is_hidden(self, xyz(3.9f, 1, -9), xyz(3.9f, 1, 9)));
+    assert_false(is_hidden(self, xyz(4.1f, 1, -9), xyz(4.1f, 1, 9)));
+    range_tap(self, 1);
+    assert_near(lost(self, 0), 20, 0);
+    range_tap(self, 2);
+    assert_near(lost(self, 0), 40, 0);
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    assert_near(lost(self, 0), 70, 1e-3);
+    range_close(self);
+}
+
+TEST(smoke_clears_after_fifteen_seconds)
+{
+    range *self = with_grenades_that_hang(0);
+    set_off(self, RSV_SMOKE_GRENADE);
+    assert_int_equal(range_projectile(self).phase, RSV_PROJECTILE_SMOKING);
+    assert_near(range_projectile(self).time_left, 15, 1e-5);
+    range_run(self, 900);
+    assert_true(is_hidden(self, xyz(0, 1, -9), xyz(0, 1, 9)));
+    range_tick(self);
+    assert_false(is_hidden(self, xyz(0, 1, -9), xyz(0, 1, 9)));
+    range_close(self);
+}
+
+TEST(a_cloud_too_many_is_reported_and_replaces_the_oldest)
+{
+    range *self = with_grenades_that_hang(1);
+    set_off(self, RSV_SMOKE_GRENADE);
+    assert_int_equal(self->resolved.clouds_cut, 0);
+    set_off(self, RSV_SMOKE_GRENADE);
+    assert_int_equal(self->resolved.clouds_cut, 1);
+    assert_int_equal(range_projectile(self).id, 2);
+    range_close(self);
+}
+
+TEST(a_rollback_takes_smoke_out_of_the_world)
+{
+    range *self = with_grenades_that_hang(0);
+    set_off(self, RSV_SMOKE_GRENADE);
+    range_tick(self);
+    assert_true(is_hidden(self, xyz(0, 1, -9), xyz(0, 1, 9)));
+    memset(self->state, 0, rsv_combat_state_size(self->combat));
+    range_run(self, 2);
+    assert_false(is_hidden(self, xyz(0, 1, -9), xyz(0, 1, 9)));
+    range_close(self);
+}
+
+TEST(smoke_that_the_world_has_no_room_for_is_reported)
+{
+    range *self = with_grenades_that_hang(0);
+    set_off(self, RSV_SMOKE_GRENADE);
+    test_scene small = scene_open_with((rsv_world_desc){.max_characters = 1});
+    scene_add_person(&small, xyz(0, 0, 0));
+    rsv_error error;
+    assert_refused(rsv_combat_place_smoke(self->combat, self->state, small.world, &error), RSV_FULL,
+                   error, "smoke");
+    scene_close(&small);
+    range_close(self);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(blast_damage_is_full_to_two_metres_and_falls_to_zero_at_eight),
+        cmocka_unit_test(a_wall_shields_from_blast_and_flash),
+        cmocka_unit_test(a_head_above_a_low_wall_is_hurt),
+        cmocka_unit_test(without_friendly_fire_a_blast_spares_the_team_but_not_the_thrower),
+        cmocka_unit_test(a_rocket_that_strikes_a_thin_wall_hurts_only_on_its_own_side),
+        cmocka_unit_test(a_flash_blinds_by_distance_and_by_facing),
+        cmocka_unit_test(blindness_wears_off_in_four_seconds_and_a_weaker_flash_does_not_cure_it),
+        cmocka_unit_test(smoke_hides_but_does_not_protect),
+        cmocka_unit_test(smoke_clears_after_fifteen_seconds),
+        cmocka_unit_test(a_cloud_too_many_is_reported_and_replaces_the_oldest),
+        cmocka_unit_test(a_rollback_takes_smoke_out_of_the_world),
+        cmocka_unit_test(smoke_that_the_world_has_no_room_for_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

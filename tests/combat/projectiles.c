@@ -1,0 +1,339 @@
+/* Flight, bounces and rest. */
+#include "tests/combat/range.h"
+#include "tests/support/random.h"
+
+enum { THROWER, VICTIM, GRENADE = RSV_EXPLOSIVE_GRENADE };
+
+static range *with_long_fuse(float speed, float hz)
+{
+    range *self = range_open();
+    self->weapons[GRENADE].lifetime = 60;
+    self->weapons[GRENADE].speed = speed;
+    self->desc.ticks_per_second = hz;
+    range_start(self);
+    return self;
+}
+
+/* It leaves at the start of the last tick that this plays. */
+static void throw_from(range *self, rsv_vec3 from, rsv_vec3 direction)
+{
+    range_arm(self, THROWER, GRENADE, RSV_NO_WEAPON);
+    range_aim(self, THROWER, from, direction);
+    range_tap(self, THROWER);
+    range_tick(self);
+}
+
+static rsv_body_id add_floor(range *self, rsv_vec3 center)
+{
+    return scene_add_sheet(&self->scene, center, xyz(0, 0, 50), xyz(50, 0, 0), 0);
+}
+
+static rsv_projectile_info run_to_rest(range *self)
+{
+    while (range_projectile(self).phase != RSV_PROJECTILE_RESTING)
+        range_tick(self);
+    return range_projectile(self);
+}
+
+TEST(a_grenade_follows_its_parabola_at_any_tick_rate)
+{
+    const uint32_t rates[] = {30, 60, 128};
+    for (uint32_t i = 0; i < COUNT_OF(rates); i++) {
+        range *self = with_long_fuse(15, (float)rates[i]);
+        throw_from(self, xyz(0, 1, 0), xyz(0, 3, 4));
+        range_run(self, rates[i] - 1);
+        assert_vec3_near(range_projectile(self).position, xyz(0, 1 + 9 - 4.905f, 12), 1e-3);
+        assert_vec3_near(range_projectile(self).velocity, xyz(0, 9 - 9.81f, 12), 1e-3);
+        range_close(self);
+    }
+}
+
+static void assert_sheet_stops_darts(rsv_vec3 place, uint64_t seed)
+{
+    generator random = {seed};
+    range *self = range_open();
+    range_start(self);
+    rsv_quat tilt = random_rotation(&random);
+    rsv_vec3 u = rsv_quat_rotate(tilt, xyz(1, 0, 0)), v = rsv_quat_rotate(tilt, xyz(0, 1, 0));
+    rsv_vec3 normal = rsv_vec3_cross(u, v);
+    scene_add_sheet(&self->scene, place, rsv_vec3_scale(u, 20), rsv_vec3_scale(v, 20), 0);
+    for (int volley = 0; volley < 100; volley++) {
+        for (uint32_t player = 0; player < RANGE_PLAYERS; player++) {
+            /* A whole number of ticks away, so that the sheet lies where two sweeps join. */
+            rsv_vec3 way = rsv_vec3_unit(rsv_vec3_along(random_direction(&random), normal, 1.1f));
+            rsv_vec3 target = rsv_vec3_along(place, u, random_between(&random, -5, 5));
+            range_arm(self, player, DART, RSV_NO_WEAPON);
+            range_aim(self, player, rsv_vec3_along(target, way, -15.0f * (float)(1 + player)), way);
+            self->inputs[player].buttons = RSV_INPUT_FIRE;
+        }
+        uint32_t stopped = 0;
+        for (int tick = 0; tick < 10; tick++) {
+            range_tick(self);
+            stopped += range_count_events(self, RSV_EVENT_HIT);
+            for (uint32_t player = 0; player < RANGE_PLAYERS; player++)
+                self->inputs[player].buttons = 0;
+        }
+        assert_int_equal(stopped, RANGE_PLAYERS);
+    }
+    range_close(self);
+}
+
+TEST(a_projectile_at_900_metres_a_second_never_passes_a_sheet_of_no_thickness)
+{
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        assert_sheet_stops_darts(xyz(0, 0, 0), seed);
+        assert_sheet_stops_darts(xyz(8000, 300, -8000), seed);
+    }
+}
+
+TEST(a_projectile_takes_time_and_its_damage_falls_with_the_way_flown)
+{
+    range *self = range_open();
+    range_start(self);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    range_add_person(self, VICTIM, xyz(0, 0, 190.25f), RSV_NO_WEAPON);
+    range_tap(self, THROWER);
+    assert_int_equal(range_ticks_before_event(self, RSV_EVENT_DAMAGE), 11); /* 190 / 15 = 12.67 */
+    assert_near(self->events[0].fraction, 2 / 3.0, 1e-4);
+    assert_near(self->events[0].amount, 10, 1e-3);
+    assert_int_equal(range_projectile_count(self), 0);
+    range_close(self);
+}
+
+TEST(a_projectile_ends_with_its_lifetime_and_outlives_its_shooter)
+{
+    range *self = range_open();
+    range_start(self);
+    rsv_body_id shooter = range_add_person(self, THROWER, xyz(0, 0, 0), DART);
+    range_tap(self, THROWER);
+    assert_ok(rsv_body_remove(self->scene.world, shooter, NULL));
+    range_run(self, 59);
+    assert_vec3_near(range_projectile(self).position, xyz(0, 1.875f, 900), 1e-2);
+    range_tick(self);
+    assert_int_equal(range_projectile_count(self), 0);
+    range_close(self);
+}
+
+TEST(a_barrel_through_a_wall_launches_nothing_beyond_it)
+{
+    range *self = range_open();
+    range_start(self);
+    scene_add_sheet(&self->scene, xyz(0, 1, 0.3f), xyz(2, 0, 0), xyz(0, 2, 0), 0);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    self->aims[THROWER].muzzle = xyz(0, 1, 0.7f);
+    range_tap(self, THROWER);
+    assert_int_equal(range_count_events(self, RSV_EVENT_HIT), 1);
+    assert_vec3_near(self->events[0].point, xyz(0, 1, 0.3f), 1e-5);
+    range_close(self);
+}
+
+TEST(a_projectile_obeys_its_shots_team_layers_and_cover)
+{
+    range *self = range_open();
+    self->rules[DART].switches &= ~(uint32_t)RSV_RULE_FRIENDLY_FIRE;
+    range_start(self);
+    rsv_world *world = self->scene.world;
+    assert_ok(
+        rsv_body_set_team(world, range_add_person(self, THROWER, xyz(0, 0, 0), DART), 1, NULL));
+    assert_ok(rsv_body_set_team(world, range_add_person(self, 2, xyz(0, 0, 20), DART), 1, NULL));
+    rsv_body_id field = scene_add_box(&self->scene, xyz(-1, 0, 30), xyz(1, 3, 31), 0);
+    assert_ok(rsv_body_set_layers(world, field, 4, NULL));
+    self->aims[THROWER].ignore_layers = 4;
+    self->aims[THROWER].cover = scene_add_box(&self->scene, xyz(-1, 0, 1), xyz(1, 3, 2), 0);
+    range_add_person(self, VICTIM, xyz(0, 0, 40), RSV_NO_WEAPON);
+    range_tap(self, THROWER);
+    assert_int_equal(range_ticks_before_event(self, RSV_EVENT_DAMAGE), 1);
+    assert_int_equal(self->events[0].player, VICTIM);
+    range_close(self);
+}
+
+TEST(a_rocket_fired_along_a_wall_that_it_touches_flies_on)
+{
+    range *self = range_open();
+    self->weapons[DART].radius = 0.1f;
+    range_start(self);
+    scene_add_sheet(&self->scene, xyz(0.05f, 1, 0), xyz(0, 0, 5), xyz(0, 2, 0), 0);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    range_aim(self, THROWER, xyz(0, 1, 0), xyz(-0.01f, 0, 1));
+    range_tap(self, THROWER);
+    assert_near(range_projectile(self).position.z, 15, 0.01);
+    range_close(self);
+}
+
+TEST(a_full_pool_is_reported_and_loses_no_damage)
+{
+    range *self = range_open();
+    self->desc.max_projectiles = 1;
+    range_start(self);
+    range_add_person(self, 4, xyz(0, 0, 50), RSV_NO_WEAPON);
+    for (uint32_t player = 0; player < 3; player++) {
+        range_arm(self, player, DART, RSV_NO_WEAPON);
+        self->inputs[player].buttons = RSV_INPUT_FIRE;
+    }
+    range_tick(self);
+    assert_int_equal(self->resolved.projectiles_rushed, 2);
+    range_run(self, 4);
+    assert_near(range_player(self, 4).health, 100 - 3 * 20, 0);
+    range_close(self);
+}
+
+TEST(a_bounce_keeps_its_share_of_the_speed)
+{
+    range *self = range_open();
+    self->weapons[GRENADE].gravity = 0;
+    range_start(self);
+    scene_add_sheet(&self->scene, xyz(0, 0, 6.05f), xyz(50, 0, 0), xyz(0, 50, 0), 0);
+    throw_from(self, xyz(0, 0, 0), xyz(3, 0, 4)); /* at (9, 0, 12), it touches after 0.5 s */
+    range_run(self, 59);
+    rsv_projectile_info grenade = range_projectile(self);
+    assert_int_equal(grenade.bounces, 1);
+    assert_vec3_near(grenade.velocity, xyz(4.05f, 0, -5.4f), 1e-4);
+    assert_vec3_near(grenade.position, xyz(4.5f + 2.025f, 0, 6 - 2.7f), 5e-3);
+    range_close(self);
+}
+
+/* The slope rises toward -Z from its foot at z = 0. */
+static void assert_rests_at_the_foot(float degrees, float hz, rsv_vec3 place)
+{
+    range *self = with_long_fuse(0.1f, hz);
+    rsv_vec3 uphill = xyz(0, sinf(degrees * RSV_DEGREE), -cosf(degrees * RSV_DEGREE));
+    add_floor(self, place);
+    scene_add_sheet(&self->scene, rsv_vec3_along(place, uphill, 5), xyz(5, 0, 0),
+                    rsv_vec3_scale(uphill, 5), 0);
+    throw_from(self, rsv_vec3_add(rsv_vec3_along(place, uphill, 4), xyz(0, 0.5f, 0)),
+               xyz(0, -1, 0));
+    rsv_vec3 at = {0};
+    while (range_projectile(self).phase != RSV_PROJECTILE_RESTING) {
+        range_tick(self);
+        at = rsv_vec3_sub(range_projectile(self).position, place);
+        assert_true(at.y > 0.04f && at.y > at.z * uphill.y / uphill.z);
+    }
+    assert_between(at.y, 0.049, 0.062);
+    assert_between(at.z, -0.05, 3);
+    range_run(self, 60);
+    assert_vec3_near(range_projectile(self).position, rsv_vec3_add(place, at), 0);
+    range_close(self);
+}
+
+TEST(a_grenade_comes_to_rest_on_a_slopes_foot_and_never_falls_through)
+{
+    const float slopes[] = {12, 20, 30, 45, 60}, rates[] = {30, 60, 128};
+    for (uint32_t i = 0; i < COUNT_OF(slopes); i++)
+        for (uint32_t j = 0; j < COUNT_OF(rates); j++) {
+            assert_rests_at_the_foot(slopes[i], rates[j], xyz(0, 0, 0));
+            assert_rests_at_the_foot(slopes[i], rates[j], xyz(2000, 100, -2000));
+        }
+}
+
+TEST(a_grenade_comes_to_rest_in_a_gully)
+{
+    const float half_widths[] = {0.5f, 2, 6};
+    for (uint32_t i = 0; i < COUNT_OF(half_widths); i++) {
+        range *self = with_long_fuse(2, 60);
+        float across = half_widths[i];
+        scene_add_sheet(&self->scene, xyz(across, 2, 0), xyz(0, 0, 50), xyz(across, 2, 0), 0);
+        scene_add_sheet(&self->scene, xyz(-across, 2, 0), xyz(0, 0, 50), xyz(across, -2, 0), 0);
+        throw_from(self, xyz(0.3f, 3, 0), xyz(1, -1, 1));
+        rsv_vec3 at = run_to_rest(self).position;
+        assert_near(at.x, 0, 0.02);
+        assert_near(at.y, 0.05f * sqrtf(across * across + 4) / across, 0.02);
+        range_close(self);
+    }
+}
+
+TEST(no_grenade_leaves_a_closed_room)
+{
+    generator random = {7};
+    for (int round = 0; round < 4; round++) {
+        range *self = range_open();
+        rsv_weapon *grenade = &self->weapons[GRENADE];
+        grenade->speed = round % 2 ? 900.0f : 20.0f;
+        grenade->radius = round / 2 ? 0.0f : 0.05f;
+        grenade->bounce = 0.9f;
+        grenade->lifetime = 20;
+        grenade->pellets = 100;
+        grenade->dispersion_rest = grenade->dispersion_peak = grenade->dispersion_max = RSV_PI;
+        range_start(self);
+        rsv_transform room = {xyz(300, 20, -100), random_rotation(&random)};
+        const rsv_mesh *walls = scene_box_mesh(&self->scene, xyz(-2, -1, -3), xyz(2, 1, 3), 0);
+        scene_add(&self->scene, (rsv_body_desc){.mesh = walls, .root = room});
+        throw_from(self, room.position, xyz(0, 0, 1));
+        range_run(self, 600);
+        rsv_projectile_info all[100];
+        uint32_t count = 0;
+        assert_ok(rsv_combat_list_projectiles(self->combat, self->state, all, sizeof *all, 100,
+                                              &count, NULL));
+        assert_int_equal(count, 100);
+        room.rotation.w = -room.rotation.w;
+        for (uint32_t i = 0; i < count; i++) {
+            rsv_vec3 at =
+                rsv_quat_rotate(room.rotation, rsv_vec3_sub(all[i].position, room.position));
+            assert_true(fabsf(at.x) < 2 && fabsf(at.y) < 1 && fabsf(at.z) < 3);
+        }
+        range_close(self);
+    }
+}
+
+TEST(a_grenade_rides_a_lift_and_falls_when_its_floor_goes)
+{
+    range *self = with_long_fuse(0.1f, 60);
+    add_floor(self, xyz(0, -1, 0));
+    rsv_body_id lift = add_floor(self, xyz(0, 0, 0));
+    throw_from(self, xyz(1, 0.5f, 2), xyz(0, -1, 0));
+    assert_vec3_near(run_to_rest(self).position, xyz(1, 0.05f, 2), 2e-3);
+    for (int tick = 1; tick <= 60; tick++) { /* faster than its radius in a tick */
+        scene_move(&self->scene, lift, xyz(0.05f * (float)tick, 0.1f * (float)tick, 0));
+        range_tick(self);
+    }
+    assert_vec3_near(range_projectile(self).position, xyz(4, 6.05f, 2), 3e-3);
+    run_to_rest(self);
+    assert_ok(rsv_body_remove(self->scene.world, lift, NULL));
+    range_tick(self);
+    assert_vec3_near(run_to_rest(self).position, xyz(4, -0.95f, 2), 3e-3);
+    range_close(self);
+}
+
+static uint32_t ticks_from_throw_to_blast(uint32_t ticks_held)
+{
+    range *self = range_open();
+    range_start(self);
+    range_arm(self, THROWER, GRENADE, RSV_NO_WEAPON);
+    self->inputs[THROWER].buttons = RSV_INPUT_FIRE;
+    range_run(self, ticks_held);
+    assert_int_equal(range_projectile_count(self), 0);
+    self->inputs[THROWER].buttons = 0;
+    float promised = range_player(self, THROWER).time_left;
+    uint32_t ticks = range_ticks_before_event(self, RSV_EVENT_BLAST);
+    assert_near(promised * 60, ticks, 1e-3);
+    range_close(self);
+    return ticks;
+}
+
+TEST(the_fuse_runs_down_while_held_to_its_minimum)
+{
+    assert_int_equal(ticks_from_throw_to_blast(1), 179);
+    assert_int_equal(ticks_from_throw_to_blast(60), 120);
+    assert_int_equal(ticks_from_throw_to_blast(150), 30);
+    assert_int_equal(ticks_from_throw_to_blast(600), 30);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_grenade_follows_its_parabola_at_any_tick_rate),
+        cmocka_unit_test(a_projectile_at_900_metres_a_second_never_passes_a_sheet_of_no_thickness),
+        cmocka_unit_test(a_projectile_takes_time_and_its_damage_falls_with_the_way_flown),
+        cmocka_unit_test(a_projectile_ends_with_its_lifetime_and_outlives_its_shooter),
+        cmocka_unit_test(a_barrel_through_a_wall_launches_nothing_beyond_it),
+        cmocka_unit_test(a_projectile_obeys_its_shots_team_layers_and_cover),
+        cmocka_unit_test(a_rocket_fired_along_a_wall_that_it_touches_flies_on),
+        cmocka_unit_test(a_full_pool_is_reported_and_loses_no_damage),
+        cmocka_unit_test(a_bounce_keeps_its_share_of_the_speed),
+        cmocka_unit_test(a_grenade_comes_to_rest_on_a_slopes_foot_and_never_falls_through),
+        cmocka_unit_test(a_grenade_comes_to_rest_in_a_gully),
+        cmocka_unit_test(no_grenade_leaves_a_closed_room),
+        cmocka_unit_test(a_grenade_rides_a_lift_and_falls_when_its_floor_goes),
+        cmocka_unit_test(the_fuse_runs_down_while_held_to_its_minimum),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
