@@ -55,6 +55,7 @@ add_library(raysalvo_cli STATIC
 )
 raysalvo_configure_target(raysalvo_cli)
 target_link_libraries(raysalvo_cli PUBLIC raysalvo_cli_base PkgConfig::jansson PkgConfig::assimp)
+add_subdirectory(match)
 add_subdirectory(page)
 add_subdirectory(scenario)
 add_subdirectory(simulate)

@@ -21,6 +21,8 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
         {"--hz", "N", "ticks a second (default 60)", .count = &self->hz, .least = 1, .most = 1000},
         {"--shots", "FILE.csv", "fire these shots in turn, instead of letting bots roam and aim",
          .text = &self->shot_file},
+        {"--match", NULL, "play a match with rigs, weapons, grenades and deaths, and keep score",
+         .flag = &self->match},
         {"--seed", "N", "for the bots and the choice of captures (default 0)", .count = &self->seed,
          .most = UINT32_MAX},
         CLI_LEVEL_OPTIONS(&self->level_options),
@@ -56,6 +58,16 @@ static bool check_capture(const cli_settings *self, cli_error *error)
     return true;
 }
 
+static bool check_match(const cli_settings *self, cli_error *error)
+{
+    if (self->match && (self->shot_file || self->shots_per_tick != CLI_NOT_GIVEN))
+        return CLI_FAIL(error, "--match goes with neither --shots nor --shots-per-tick: its bots "
+                               "fire when they choose");
+    if (self->match && self->players < 2)
+        return CLI_FAIL(error, "--match needs at least 2 --players");
+    return true;
+}
+
 static uint32_t default_shots_per_tick(const cli_settings *self)
 {
     uint32_t shooters = self->players ? self->players : DEFAULT_PLAYERS;
@@ -74,7 +86,7 @@ bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit
     if (!parse_options(settings, argc, argv, exit_status))
         return false;
     cli_error error;
-    if (!check_capture(settings, &error)) {
+    if (!check_capture(settings, &error) || !check_match(settings, &error)) {
         *exit_status = cli_usage_report("simulate", &error);
         return false;
     }

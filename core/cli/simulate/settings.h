@@ -29,7 +29,7 @@ typedef struct cli_settings {
     cli_engine_options engine;
     const char *shot_file; /* or NULL */
     uint32_t players, shots_per_tick, ticks, hz, seed;
-    bool json, counters;
+    bool match, json, counters;
     const char *html; /* or NULL */
     cli_capture_settings capture;
 } cli_settings;

@@ -4,6 +4,7 @@
 
 #include "core/cli/common/array.h"
 #include "core/cli/crowd/motion.h"
+#include "core/cli/match/command.h"
 #include "core/cli/simulate/report.h"
 
 enum { PHASE_POSE, PHASE_COMMIT, PHASE_SHOTS, PHASE_COUNT };
@@ -98,5 +99,6 @@ int cli_simulate(int argc, char **argv)
     if (!cli_settings_parse(&settings, argc, argv, &exit_status))
         return exit_status;
     cli_error error;
-    return simulate(&settings, &error) ? CLI_EXIT_OK : cli_error_report(&error);
+    bool ok = settings.match ? cli_simulate_match(&settings, &error) : simulate(&settings, &error);
+    return ok ? CLI_EXIT_OK : cli_error_report(&error);
 }
