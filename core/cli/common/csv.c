@@ -72,3 +72,11 @@ bool cli_csv_read_row(cli_csv *csv, cli_csv_row *row, cli_error *error)
     csv->line += cli_text_take_line_end(&csv->rest);
     return true;
 }
+
+uint32_t cli_csv_filled_count(const cli_csv_row *row)
+{
+    uint32_t count = row->count;
+    while (count > 0 && cli_text_length(row->cells[count - 1]) == 0)
+        count--;
+    return count;
+}

@@ -23,4 +23,7 @@ typedef struct cli_csv_row {
 /* Reads the next row, which may have only empty cells. The message does not name the line. */
 bool cli_csv_read_row(cli_csv *csv, cli_csv_row *row, cli_error *error);
 
+/* The row's cells up to the last that is not empty. */
+uint32_t cli_csv_filled_count(const cli_csv_row *row);
+
 #endif

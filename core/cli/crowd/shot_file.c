@@ -68,14 +68,6 @@ static bool read_number(reader *self, cli_text cell, float *value)
     return !mark || note_mark(self, cell, mark);
 }
 
-static uint32_t filled_count(const cli_csv_row *row)
-{
-    uint32_t count = row->count;
-    while (count > 0 && cli_text_length(row->cells[count - 1]) == 0)
-        count--;
-    return count;
-}
-
 /* Files that were joined repeat their header. */
 static bool is_header_again(const reader *self)
 {
@@ -117,14 +109,23 @@ static bool add_shot(reader *self, const float values[CLI_SHOT_FIELDS])
            CLI_FAIL(self->error, "the aim is 0, 0, 0, which is no direction");
 }
 
+/* A number right after the last named column was pushed there. Words there are a side note. */
+static bool has_overflowed(const reader *self)
+{
+    uint32_t beyond = self->header.cell_count;
+    double ignored = 0;
+    return beyond < self->row.count && (cli_number_parse(self->row.cells[beyond], '.', &ignored) ||
+                                        cli_number_parse(self->row.cells[beyond], ',', &ignored));
+}
+
 static bool read_row(reader *self)
 {
     if (!cli_csv_read_row(&self->csv, &self->row, self->error))
         return false;
-    uint32_t filled = filled_count(&self->row);
+    uint32_t filled = cli_csv_filled_count(&self->row);
     if (filled == 0 || is_header_again(self))
         return true;
-    if (filled > self->header.cell_count)
+    if (has_overflowed(self))
         return CLI_FAIL(self->error, "the row has %u cells, but the header has %u%s", filled,
                         self->header.cell_count,
                         self->csv.separator == ',' ? "; decimal commas need quotes or semicolons"

@@ -82,7 +82,7 @@ static uint32_t find_best_row(cli_text text, cli_csv_row *row, cli_csv *best)
 static bool assign_columns(const cli_csv_row *row, cli_shot_header *header, cli_error *error)
 {
     bool seen[CLI_SHOT_FIELDS] = {false};
-    *header = (cli_shot_header){.cell_count = row->count};
+    *header = (cli_shot_header){.cell_count = cli_csv_filled_count(row)};
     for (uint32_t column = 0; column < row->count; column++) {
         int field = cli_shot_field_of(row->cells[column]);
         if (field < 0)

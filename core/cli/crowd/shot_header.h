@@ -9,7 +9,7 @@ enum { CLI_SHOT_FIELDS = 12 };
 
 typedef struct cli_shot_header {
     uint32_t columns[CLI_SHOT_FIELDS];
-    uint32_t cell_count;
+    uint32_t cell_count; /* up to its last one with a name */
 } cli_shot_header;
 
 /* "hand_x" and so on. */

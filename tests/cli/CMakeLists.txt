@@ -1,0 +1,15 @@
+if(NOT TARGET raysalvo_command)
+  return()
+endif()
+
+# For any test that reads files or runs the command.
+add_library(test_cli_support STATIC files.c levels.c run.c)
+raysalvo_configure_target(test_cli_support)
+target_compile_definitions(test_cli_support PRIVATE
+  RAYSALVO_COMMAND="$<TARGET_FILE:raysalvo_command>")
+target_link_libraries(test_cli_support PUBLIC raysalvo_cli test_support)
+add_dependencies(test_cli_support raysalvo_command)
+
+foreach(name obj shot_file)
+  raysalvo_add_test(cli_${name} LABEL cli SOURCES ${name}.c LIBRARIES test_cli_support)
+endforeach()
