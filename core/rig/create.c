@@ -1,7 +1,7 @@
 /* Turns a descriptor into a rig, and does here all the work that a step can be spared. */
 #include "core/rig/check.h"
 #include "core/rig/humanoid.h"
-#include "core/rig/rig.h"
+#include "core/rig/presolved.h"
 
 /* The arm's home lies this far forward of straight out to the side. The elbow's one blind spot is
  * opposite, inside the aims across the chest that the body turns away from. */
@@ -33,6 +33,7 @@ static size_t lay_out(rsv_rig *rig, const rsv_rig_desc *desc, char *memory)
     for (uint32_t i = 0; i < bones; i++)
         rig->finger_count += is_finger(desc, i);
     size_t turns = (size_t)rig->finger_count * (HAND_GRIP + rig->weapon_count);
+    size_t arm_rows = (size_t)rig->weapon_count * PRESOLVED_ROWS_PER_WEAPON;
     size_t sweep_bytes = SWEEP_ROWS * bones * sizeof(rsv_transform);
 
     rig->links = take(memory, &used, bones * sizeof *rig->links);
@@ -42,9 +43,8 @@ static size_t lay_out(rsv_rig *rig, const rsv_rig_desc *desc, char *memory)
     rig->fingers = take(memory, &used, rig->finger_count * sizeof *rig->fingers);
     rig->finger_turns = take(memory, &used, turns * sizeof *rig->finger_turns);
     rig->moving = (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count};
-    rig->still = rig->moving;
-    if (desc->still_keys)
-        rig->still.rows = take(memory, &used, sweep_bytes);
+    rig->still = (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count};
+    rig->presolved = take(memory, &used, arm_rows * sizeof *rig->presolved);
     return used;
 }
 
@@ -74,8 +74,6 @@ static rsv_vec3 rest_shoulder(const rsv_rig_desc *desc)
 static void set_axes(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
 {
     rig->outward_right = rsv_vec3_dot(rest_shoulder(desc), axes->right) >= 0 ? 1.0f : -1.0f;
-    rig->handedness =
-        rsv_vec3_dot(rsv_vec3_cross(axes->forward, axes->up), axes->right) > 0 ? 1.0f : -1.0f;
     rig->body = (frame){axes->forward, axes->up, rsv_vec3_scale(axes->right, rig->outward_right)};
     rig->turn_axis = rsv_vec3_cross(rig->body.x, rig->body.z);
     rig->to_xy = quat_inverse(quat_from_axes(axes->forward, axes->up));
@@ -147,6 +145,17 @@ static void set_weapon(rsv_rig *rig, uint32_t index, rsv_rig_weapon given)
     set_hand_pose(rig, HAND_GRIP + index, given.hand_pose);
 }
 
+static void bake_sweeps(rsv_rig *rig, const rsv_rig_desc *desc)
+{
+    rsv_sweep_bake(&rig->moving, desc->keys, desc->key_count);
+    for (uint32_t row = 0; row < SWEEP_ROWS; row++)
+        rsv_posture_graft(rig, sweep_row(&rig->moving, row), rig->rest);
+    if (desc->still_keys)
+        rsv_sweep_bake(&rig->still, desc->still_keys, desc->still_key_count);
+    else
+        rsv_sweep_bake(&rig->still, desc->keys, desc->key_count);
+}
+
 static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
 {
     set_skeleton(rig, desc);
@@ -158,9 +167,8 @@ static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
     for (uint32_t i = 0; i < rig->weapon_count; i++)
         set_weapon(rig, i,
                    desc->weapons ? desc->weapons[i] : default_weapon(rig, desc, axes->metre));
-    rsv_sweep_bake(&rig->moving, desc->keys, desc->key_count);
-    if (desc->still_keys)
-        rsv_sweep_bake(&rig->still, desc->still_keys, desc->still_key_count);
+    bake_sweeps(rig, desc);
+    rsv_presolved_bake(rig);
 }
 
 static rsv_status create(const rsv_rig_desc *given, rsv_rig **rig, rsv_error *error)

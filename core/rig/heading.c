@@ -4,6 +4,7 @@
 #include "core/rig/heading.h"
 
 #include "core/rig/diamond.h"
+#include "core/rig/maths.h"
 
 static level turned(level heading, level by)
 {
@@ -12,11 +13,11 @@ static level turned(level heading, level by)
 
 /* The nearest heading, on the given edge of the gap, at which the aim crosses the chest by no more
  * than `limit`. */
-static level clear_of_gap(level heading, level aim, float limit, bool front_edge)
+static inline level clear_of_gap(level heading, level aim, float limit, bool front_edge)
 {
-    float length = sqrtf(level_dot(aim, aim));
-    if (level_seen_from(aim, heading).y >= -limit || length <= limit)
+    if (level_seen_from(aim, heading).y >= -limit)
         return heading;
+    float length = glm_max(sqrtf(level_dot(aim, aim)), limit);
     float across = limit / length, ahead = sqrtf(1 - across * across);
     level edge = {front_edge ? ahead : -ahead, -across};
     return level_seen_from((level){aim.x / length, aim.y / length}, edge);

@@ -4,12 +4,12 @@
 
 #include "core/rig/rig.h"
 
-/* Directions have length one, or are zero where there is none. They are in the frame of the input's
- * root, along the rig's forward, up and outward. */
 typedef struct rig_intent {
-    rsv_quat carrier; /* the input's rotation */
+    rsv_quat carrier; /* the input's rotation, if it is `carried` */
+    frame axes;       /* the rig's forward, up and outward, turned by that */
+    /* Along those axes: of length one, or zero where there is none. */
     rsv_vec3 aim, facing, to_camera;
-    bool raise;
+    bool carried, raise;
 } rig_intent;
 
 rsv_status rsv_intent_read(const rsv_rig *rig, const rsv_rig_input *input, rig_intent *intent);

@@ -179,12 +179,13 @@ static inline rsv_vec3 rotate(rsv_quat unit, rsv_vec3 v)
     return rsv_vec3_add(rsv_vec3_along(v, side, unit.w), rsv_vec3_cross(axis, side));
 }
 
+/* glm_quat_mat3 without its root and its division. */
 static inline frame frame_of(rsv_quat unit)
 {
-    mat3 m;
-    glm_quat_mat3(VERSOR(unit), m);
-    return (frame){
-        {m[0][0], m[0][1], m[0][2]}, {m[1][0], m[1][1], m[1][2]}, {m[2][0], m[2][1], m[2][2]}};
+    float x = unit.x, y = unit.y, z = unit.z, w = unit.w, x2 = x + x, y2 = y + y, z2 = z + z;
+    return (frame){{1 - y * y2 - z * z2, x * y2 + w * z2, x * z2 - w * y2},
+                   {x * y2 - w * z2, 1 - x * x2 - z * z2, y * z2 + w * x2},
+                   {x * z2 + w * y2, y * z2 - w * x2, 1 - x * x2 - y * y2}};
 }
 
 /* From here on a transform's rotation has length one. */
@@ -205,6 +206,16 @@ static inline rsv_status transform_status(rsv_transform transform)
     if (!rsv_vec3_in_range(transform.position) || !(square <= FLT_MAX))
         return RSV_BAD_NUMBER;
     return square >= FLT_MIN ? RSV_OK : RSV_NO_DIRECTION;
+}
+
+/* Lerps values that hold only floats in one loop, which compilers vectorise. */
+static inline void lerp_floats(void *restrict blend, const void *restrict from,
+                               const void *restrict to, size_t bytes, float share)
+{
+    float *out = blend;
+    const float *a = from, *b = to;
+    for (size_t i = 0; i < bytes / sizeof(float); i++)
+        out[i] = a[i] + (b[i] - a[i]) * share;
 }
 
 static inline float ease(float share)

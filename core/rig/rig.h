@@ -27,6 +27,14 @@ static inline rsv_vec3 point_in_pose(const rsv_transform *pose, point_on_bone at
     return at.bone == RSV_BONE_ROOT ? at.point : point_on(&pose[at.bone], at.point);
 }
 
+/* What a step reports beside the bones. */
+typedef struct landmarks {
+    rsv_transform gun;
+    rsv_vec3 muzzle, shoulder, center, eye;
+} landmarks;
+
+typedef struct presolved_row presolved_row;
+
 struct rsv_rig {
     block memory;
 
@@ -34,7 +42,6 @@ struct rsv_rig {
     rsv_vec3 turn_axis;  /* turns forward toward outward */
     rsv_quat to_xy;      /* takes forward to X, and up to Y */
     float outward_right; /* 1 if the gun arm is the right one, else -1 */
-    float handedness;    /* 1 if right is forward x up, else -1 */
 
     float flip_tilt, cross_sine;
     float turn_speed, raise_time, settle_time, hand_time;
@@ -43,11 +50,12 @@ struct rsv_rig {
     uint32_t waist, hand;
     point_on_bone center, eye;
     two_bone_limb arm;
-    pose_sweep moving, still;
+    pose_sweep moving, still; /* the first stands on the legs of the rest pose */
 
     bone_link *links;
     rsv_transform *rest;
     rig_weapon *weapons;
+    presolved_row *presolved;
     uint32_t *by_half;      /* the upper body's bones, then the lower's */
     uint32_t *fingers;      /* the bones that hang from the gun arm, parents first */
     rsv_quat *finger_turns; /* a row of finger_count for each hand pose, each from its parent */

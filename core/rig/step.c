@@ -1,9 +1,9 @@
 /* One tick of a batch of characters: read the input, move the state on, pose, report. */
-#include <string.h>
-
-#include "core/rig/gun.h"
 #include "core/rig/heading.h"
 #include "core/rig/intent.h"
+#include "core/rig/presolved.h"
+
+enum { WAVE = 16 };
 
 typedef struct rig_state {
     level heading; /* zero before the first step */
@@ -22,15 +22,14 @@ static const step_rates AT_ONCE = {{-1, 0}, 1, 1, 1};
 
 /* One character on its way through a step. */
 typedef struct character {
+    size_t index;
     const rsv_rig_input *input;
-    const rsv_transform *animation;
-    rsv_transform *pose;
+    rig_state *state;
     rig_intent intent;
-    rig_state state;
     uint32_t flags;
     body_aim aim;
-    rsv_vec3 shoulder;
-    rsv_transform gun;
+    rsv_vec3 hand;
+    landmarks marks;
 } character;
 
 static step_rates rates_over(const rsv_rig *rig, float seconds)
@@ -66,7 +65,7 @@ static void shift_hand(float weights[HAND_POSES], uint32_t wanted, float rate)
 
 static void move_weights(character *c, const step_rates *rates)
 {
-    rig_state *state = &c->state;
+    rig_state *state = c->state;
     uint32_t flags = c->input->flags;
     bool raise = c->intent.raise, moving = (flags & (RSV_RIG_MOVING | RSV_RIG_SPRINTING)) != 0;
     state->raised =
@@ -82,7 +81,7 @@ static level level_part(rsv_vec3 v)
 
 static void turn_body(const rsv_rig *rig, character *c, level step)
 {
-    rig_state *state = &c->state;
+    rig_state *state = c->state;
     rig_intent *intent = &c->intent;
     bool follows_aim = vec3_is_zero(intent->facing);
     state->goal =
@@ -104,69 +103,24 @@ static void turn_body(const rsv_rig *rig, character *c, level step)
 
 static void move_state(const rsv_rig *rig, character *c, const step_rates *rates)
 {
-    if (c->state.heading.x == 0 && c->state.heading.y == 0) {
-        c->state.heading = c->state.goal = (level){1, 0};
+    if (c->state->heading.x == 0 && c->state->heading.y == 0) {
+        c->state->heading = c->state->goal = (level){1, 0};
         rates = &AT_ONCE;
     }
     move_weights(c, rates);
     turn_body(rig, c, rates->turn);
 }
 
-/* Stands the pose's upper body on the animation's lower one. */
-static void graft(const rsv_rig *rig, rsv_transform *pose, const rsv_transform *animation)
+static void pose_body(const rsv_rig *rig, const rsv_rig_batch *batch, character *c)
 {
-    rsv_vec3 joint = rig->links[rig->waist].joint;
-    rsv_vec3 shift =
-        rsv_vec3_sub(point_on(&animation[rig->waist], joint), point_on(&pose[rig->waist], joint));
-    for (uint32_t i = 0; i < rig->upper_count; i++)
-        pose[rig->by_half[i]].position = rsv_vec3_add(pose[rig->by_half[i]].position, shift);
-    for (uint32_t i = rig->upper_count; i < rig->bone_count; i++)
-        pose[rig->by_half[i]] = animation[rig->by_half[i]];
-}
-
-static void pose_trunk(const rsv_rig *rig, const character *c)
-{
-    if (c->state.still == 1) {
-        rsv_sweep_sample(&rig->still, c->aim, c->pose);
-        return;
-    }
-    rsv_sweep_sample(&rig->moving, c->aim, c->pose);
-    graft(rig, c->pose, c->animation);
-    if (c->state.still > 0) {
-        rsv_transform still[RSV_MAX_RIG_BONES];
-        rsv_sweep_sample(&rig->still, c->aim, still);
-        rsv_skeleton_blend(rig->links, rig->bone_count, c->pose, still, ease(c->state.still));
-    }
-}
-
-static rsv_vec3 locate_shoulder(const rsv_rig *rig, const rsv_transform *pose)
-{
-    return point_on(&pose[rig->arm.upper.bone], rig->links[rig->arm.upper.bone].joint);
-}
-
-static void pose_body(const rsv_rig *rig, character *c)
-{
-    const rig_weapon *weapon = &rig->weapons[c->input->weapon];
-    uint32_t gun_flags = 0;
-    if (c->state.raised > 0) {
-        pose_trunk(rig, c);
-        c->shoulder = locate_shoulder(rig, c->pose);
-        gun_flags = rsv_gun_aim(rig, weapon, c->aim, point_in_pose(c->pose, rig->center),
-                                c->shoulder, c->pose, &c->gun);
-    }
-    if (c->state.raised == 1) {
-        c->flags |= RSV_RIG_OWNS_GUN | gun_flags;
-    } else {
-        if (c->state.raised > 0)
-            rsv_skeleton_blend(rig->links, rig->bone_count, c->pose, c->animation,
-                               1 - ease(c->state.raised));
-        else
-            memcpy(c->pose, c->animation, rig->bone_count * sizeof *c->pose);
-        c->shoulder = locate_shoulder(rig, c->pose);
-        c->gun = rsv_gun_in_hand(weapon, &c->pose[rig->hand]);
-    }
+    size_t first_bone = c->index * rig->bone_count;
+    rsv_transform *pose = batch->bones + first_bone;
+    posture_order order = {c->aim, c->state->raised, c->state->still, c->input->weapon,
+                           batch->animation ? batch->animation + first_bone : NULL};
+    c->flags |= rsv_presolved_pose(rig, &order, pose, &c->marks);
+    c->hand = pose[rig->hand].position;
     if (rig->finger_count > 0)
-        rsv_gun_pose_fingers(rig, c->input->weapon, c->state.hand, c->pose);
+        rsv_posture_curl_fingers(rig, order.weapon, c->state->hand, pose);
 }
 
 /* Both (1 + x, y) and (y, 1 - x) lie at half the heading's angle; each is exact where the other
@@ -181,75 +135,76 @@ static rsv_quat heading_rotation(const rsv_rig *rig, level heading)
 static rsv_vec3 locate_eye(const rsv_rig *rig, const character *c)
 {
     if (vec3_is_zero(c->intent.to_camera))
-        return point_in_pose(c->pose, rig->eye);
-    level seen = level_seen_from(level_part(c->intent.to_camera), c->state.heading);
+        return c->marks.eye;
+    level seen = level_seen_from(level_part(c->intent.to_camera), c->state->heading);
     rsv_vec3 normal = frame_apply(&rig->body, rsv_vec3_make(seen.x, c->intent.to_camera.y, seen.y));
-    return vec3_across(point_in_pose(c->pose, rig->center), normal);
+    return vec3_across(c->marks.center, normal);
 }
 
 static void report(const rsv_rig *rig, const character *c, rsv_transform *root,
                    rsv_rig_result *result)
 {
+    const rig_intent *intent = &c->intent;
     rsv_vec3 origin = c->input->root.position;
-    rsv_quat rotation = quat_multiply(c->intent.carrier, heading_rotation(rig, c->state.heading));
-    frame world = frame_of(rotation);
-    frame body = {frame_apply(&world, rig->body.x), frame_apply(&world, rig->body.y),
-                  frame_apply(&world, rig->body.z)};
-    level ahead = level_heading((level){c->aim.forward, c->aim.outward}, (level){1, 0});
-    rsv_vec3 outward = rsv_vec3_along(rsv_vec3_scale(body.z, ahead.x), body.x, -ahead.y);
-    rsv_vec3 muzzle = point_on(&c->gun, rig->weapons[c->input->weapon].muzzle);
-
+    rsv_quat rotation = heading_rotation(rig, c->state->heading);
+    if (intent->carried)
+        rotation = quat_multiply(intent->carrier, rotation);
     *root = (rsv_transform){origin, rotation};
-    *result = (rsv_rig_result){
-        .flags = c->flags,
-        .hand = rsv_vec3_add(origin, frame_apply(&world, c->pose[rig->hand].position)),
-        .muzzle = rsv_vec3_add(origin, frame_apply(&world, muzzle)),
-        .shoulder = rsv_vec3_add(origin, frame_apply(&world, c->shoulder)),
-        .eye = rsv_vec3_add(origin, frame_apply(&world, locate_eye(rig, c))),
-        .aim = frame_apply(&body, rsv_vec3_make(c->aim.forward, c->aim.up, c->aim.outward)),
-        .right = rsv_vec3_scale(outward, rig->outward_right),
-        .up = body.y,
-        .gun = {rsv_vec3_add(origin, frame_apply(&world, c->gun.position)),
-                quat_multiply(rotation, c->gun.rotation)},
-        .raised = c->state.raised,
-        .grip = c->state.hand[HAND_GRIP],
-        .relaxed = c->state.hand[HAND_RELAXED],
-        .sprinting = c->state.hand[HAND_SPRINTING]};
+
+    frame world = frame_of(rotation);
+    result->status = RSV_OK;
+    result->flags = c->flags;
+    result->hand = rsv_vec3_add(origin, frame_apply(&world, c->hand));
+    result->muzzle = rsv_vec3_add(origin, frame_apply(&world, c->marks.muzzle));
+    result->shoulder = rsv_vec3_add(origin, frame_apply(&world, c->marks.shoulder));
+    result->eye = rsv_vec3_add(origin, frame_apply(&world, locate_eye(rig, c)));
+    result->gun.position = rsv_vec3_add(origin, frame_apply(&world, c->marks.gun.position));
+    result->gun.rotation = quat_multiply(rotation, c->marks.gun.rotation);
+
+    level ahead = level_heading(level_part(intent->aim), c->state->heading);
+    result->aim = frame_apply(&intent->axes, intent->aim);
+    result->right = rsv_vec3_along(rsv_vec3_scale(intent->axes.z, ahead.x * rig->outward_right),
+                                   intent->axes.x, -ahead.y * rig->outward_right);
+    result->up = intent->axes.y;
+
+    result->raised = c->state->raised;
+    result->grip = c->state->hand[HAND_GRIP];
+    result->relaxed = c->state->hand[HAND_RELAXED];
+    result->sprinting = c->state->hand[HAND_SPRINTING];
 }
 
-static rsv_status read_animation(const rsv_transform *given, uint32_t count, rsv_transform *pose)
+static rsv_status read_input(const rsv_rig *rig, const rsv_rig_batch *batch, size_t index,
+                             character *c)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        rsv_status status = transform_status(given[i]);
+    c->index = index;
+    c->input = &batch->inputs[index];
+    rsv_status status = rsv_intent_read(rig, c->input, &c->intent);
+    for (size_t i = 0; batch->animation && !status && i < rig->bone_count; i++)
+        status = transform_status(batch->animation[index * rig->bone_count + i]);
+    return status;
+}
+
+/* Each stage is a chain of roots and divisions. Taken for several characters in a row, the chains
+ * overlap in the CPU. */
+static void step_wave(const rsv_rig *rig, const rsv_rig_batch *batch, const step_rates *rates,
+                      size_t first, size_t end)
+{
+    character wave[WAVE], *last = wave;
+    for (size_t i = first; i < end; i++) {
+        rsv_status status = read_input(rig, batch, i, last);
         if (status)
-            return status;
-        pose[i] = transform_unit(given[i]);
+            batch->results[i] = (rsv_rig_result){.status = status};
+        else
+            last++;
     }
-    return RSV_OK;
-}
-
-static void step_one(const rsv_rig *rig, const rsv_rig_batch *batch, const step_rates *rates,
-                     size_t index)
-{
-    rsv_transform animation[RSV_MAX_RIG_BONES];
-    character c;
-    c.input = &batch->inputs[index];
-    c.animation = batch->animation ? animation : rig->rest;
-    c.pose = batch->bones + index * rig->bone_count;
-    rsv_status status = rsv_intent_read(rig, c.input, &c.intent);
-    if (!status && batch->animation)
-        status =
-            read_animation(batch->animation + index * rig->bone_count, rig->bone_count, animation);
-    if (status) {
-        batch->results[index] = (rsv_rig_result){.status = status};
-        return;
+    for (character *c = wave; c < last; c++) {
+        c->state = (rig_state *)batch->states + c->index;
+        move_state(rig, c, rates);
     }
-    char *state = (char *)batch->states + index * sizeof c.state;
-    memcpy(&c.state, state, sizeof c.state);
-    move_state(rig, &c, rates);
-    pose_body(rig, &c);
-    report(rig, &c, &batch->roots[index], &batch->results[index]);
-    memcpy(state, &c.state, sizeof c.state);
+    for (character *c = wave; c < last; c++)
+        pose_body(rig, batch, c);
+    for (const character *c = wave; c < last; c++)
+        report(rig, c, &batch->roots[c->index], &batch->results[c->index]);
 }
 
 static rsv_status check_batch(const rsv_rig *rig, const rsv_rig_batch *batch, rsv_error *error)
@@ -285,8 +240,8 @@ rsv_status rsv_rig_step(const rsv_rig *rig, const rsv_rig_batch *batch, rsv_erro
     rsv_status status = check_batch(rig, batch, error);
     if (!status) {
         step_rates rates = rates_over(rig, batch->seconds);
-        for (size_t i = 0; i < batch->count; i++)
-            step_one(rig, batch, &rates, i);
+        for (size_t i = 0; i < batch->count; i += WAVE)
+            step_wave(rig, batch, &rates, i, batch->count - i < WAVE ? batch->count : i + WAVE);
     }
     rsv_float_mode_leave(mode);
     return status;

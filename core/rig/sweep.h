@@ -3,12 +3,14 @@
 #ifndef RSV_RIG_SWEEP_H
 #define RSV_RIG_SWEEP_H
 
+#include "core/rig/diamond.h"
 #include "core/rig/skeleton.h"
 
 enum {
     SWEEP_QUARTER = 64,
-    /* The circle with its first row repeated, then the pose for an aim out to the side. */
-    SWEEP_ROWS = 4 * SWEEP_QUARTER + 2
+    SWEEP_LAST_ROW = 4 * SWEEP_QUARTER, /* the first again */
+    SWEEP_SIDE_ROW,                     /* for an aim straight out to the side */
+    SWEEP_ROWS
 };
 
 /* An aim of length one, in the body's frame. */
@@ -23,11 +25,35 @@ typedef struct pose_sweep {
     uint32_t bone_count;
 } pose_sweep;
 
+typedef struct sweep_place {
+    uint32_t row;
+    float share; /* toward the next */
+} sweep_place;
+
+static inline rsv_transform *sweep_row(const pose_sweep *sweep, uint32_t row)
+{
+    return sweep->rows + (size_t)row * sweep->bone_count;
+}
+
+static inline sweep_place sweep_place_of(body_aim aim)
+{
+    float place = diamond_angle(aim.forward, aim.up) * SWEEP_QUARTER;
+    int32_t row = (int32_t)glm_min(place, SWEEP_LAST_ROW - 1);
+    return (sweep_place){(uint32_t)row, place - (float)row};
+}
+
+/* The aim of a row, or of a place between two. */
+body_aim rsv_sweep_aim_at(float place);
+
 /* How far `to` lies beyond `from`: at least 0, and less than a full turn. */
 float rsv_sweep_angle_between(float from, float to);
 
 void rsv_sweep_bake(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count);
 
+/* The pose for an aim in the body's plane. */
+void rsv_sweep_lerp(const pose_sweep *sweep, sweep_place place, rsv_transform *pose);
+
+/* The pose for any aim. */
 void rsv_sweep_sample(const pose_sweep *sweep, body_aim aim, rsv_transform *pose);
 
 #endif

@@ -12,7 +12,7 @@
 
 #define RSV_MAX_RIG_BONES   256u
 #define RSV_MAX_RIG_KEYS    256u /* in each set */
-#define RSV_MAX_RIG_WEAPONS 4096u
+#define RSV_MAX_RIG_WEAPONS 256u
 
 #ifdef __cplusplus
 extern "C" {
