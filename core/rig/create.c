@@ -42,8 +42,10 @@ static size_t lay_out(rsv_rig *rig, const rsv_rig_desc *desc, char *memory)
     rig->weapons = take(memory, &used, rig->weapon_count * sizeof *rig->weapons);
     rig->fingers = take(memory, &used, rig->finger_count * sizeof *rig->fingers);
     rig->finger_turns = take(memory, &used, turns * sizeof *rig->finger_turns);
-    rig->moving = (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count};
-    rig->still = (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count};
+    rig->moving =
+        (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count, false};
+    rig->still =
+        (pose_sweep){rig->links, take(memory, &used, sweep_bytes), desc->bone_count, false};
     rig->presolved = take(memory, &used, arm_rows * sizeof *rig->presolved);
     return used;
 }
@@ -99,6 +101,7 @@ static void set_arm(rsv_rig *rig, const rsv_rig_desc *desc)
     rsv_vec3 home = rsv_vec3_unit(rsv_vec3_along(outward, forward, HOME_FORWARD));
     rsv_vec3 home_pole = rsv_quat_rotate(quat_swing(forward, home, up), pole);
     rig->arm = rsv_limb_make(desc->bones, desc->hand, home, home_pole, vec3_negate(forward));
+    rig->tolerance = LERP_TOLERANCE * rig->arm.longest;
 }
 
 /* The hand's rotation with its wrist as at rest, the forearm forward and the elbow's point down. */
@@ -147,13 +150,13 @@ static void set_weapon(rsv_rig *rig, uint32_t index, rsv_rig_weapon given)
 
 static void bake_sweeps(rsv_rig *rig, const rsv_rig_desc *desc)
 {
-    rsv_sweep_bake(&rig->moving, desc->keys, desc->key_count);
+    rsv_sweep_bake(&rig->moving, desc->keys, desc->key_count, rig->tolerance);
     for (uint32_t row = 0; row < SWEEP_ROWS; row++)
         rsv_posture_graft(rig, sweep_row(&rig->moving, row), rig->rest);
     if (desc->still_keys)
-        rsv_sweep_bake(&rig->still, desc->still_keys, desc->still_key_count);
+        rsv_sweep_bake(&rig->still, desc->still_keys, desc->still_key_count, rig->tolerance);
     else
-        rsv_sweep_bake(&rig->still, desc->keys, desc->key_count);
+        rsv_sweep_bake(&rig->still, desc->keys, desc->key_count, rig->tolerance);
 }
 
 static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)

@@ -33,7 +33,7 @@ static bool turns_outward(level heading, level goal, const turn_order *order)
 {
     /* A small turn has no need to go the long way for a steep aim, or for the camera. */
     bool wide = level_dot(heading, goal) < 0;
-    float least_aim = wide ? 1e-3f : order->cross_sine;
+    float least_aim = wide ? 1e-3f : order->cross_limit;
     level gap;
     if (order->raised > 0 && level_dot(order->aim, order->aim) > least_aim * least_aim)
         gap = (level){-order->aim.y, order->aim.x};
@@ -44,21 +44,32 @@ static bool turns_outward(level heading, level goal, const turn_order *order)
     return angle_past(goal, gap) > angle_past(heading, gap);
 }
 
-bool rsv_heading_turn(level *heading, const turn_order *order)
+static bool approach_goal(level *heading, level goal, const turn_order *order)
 {
-    level now = *heading, goal = order->goal;
-    if (order->raised > 0) {
-        /* The gap opens as the arm rises, so that it pushes the body round and does not snap it. */
-        float limit = 1 + (order->cross_sine - 1) * order->raised;
-        bool front_edge = order->follows_aim || level_dot(now, order->aim) >= 0;
-        now = clear_of_gap(now, order->aim, limit, front_edge);
-        goal = clear_of_gap(goal, order->aim, limit, front_edge);
-    }
-    if (level_dot(now, goal) >= order->step.x - 1e-6f) {
+    level left = level_seen_from(goal, *heading), step = order->step;
+    /* In sines as well as cosines, which lose a small angle. */
+    if (step.x * fabsf(left.y) <= step.y * left.x + 1e-6f && left.x >= step.x - 1e-6f) {
         *heading = goal;
         return false;
     }
-    level step = {order->step.x, turns_outward(now, goal, order) ? order->step.y : -order->step.y};
-    *heading = level_heading(turned(now, step), goal);
+    step.y = turns_outward(*heading, goal, order) ? step.y : -step.y;
+    *heading = level_heading(turned(*heading, step), goal);
     return true;
+}
+
+bool rsv_heading_turn(level *heading, const turn_order *order, level *seen_aim)
+{
+    /* The gap opens as the arm rises, so that it pushes the body round and does not snap it. */
+    float limit = 1 + (order->cross_limit - 1) * order->raised;
+    bool front_edge = order->follows_aim || level_dot(*heading, order->aim) >= 0;
+    *heading = clear_of_gap(*heading, order->aim, limit, front_edge);
+    level goal = clear_of_gap(order->goal, order->aim, limit, front_edge);
+    bool turning = approach_goal(heading, goal, order);
+
+    /* Until then, the arm goes no further than the gap's edge. */
+    level arm = *heading;
+    if (order->raised < 1)
+        arm = clear_of_gap(arm, order->aim, order->cross_limit, front_edge);
+    *seen_aim = level_seen_from(order->aim, arm);
+    return turning;
 }

@@ -12,12 +12,12 @@ typedef struct level {
 } level;
 
 typedef struct turn_order {
-    level goal;      /* a heading */
-    level aim;       /* the level part of an aim of length one */
-    level to_camera; /* zero but in a side view */
-    level step;      /* the most that the body turns by itself in this tick, up to a half turn */
-    float raised;    /* the arm, 0 to 1 */
-    float cross_sine;
+    level goal;        /* a heading */
+    level aim;         /* the level part of an aim of length one */
+    level to_camera;   /* zero but in a side view */
+    level step;        /* the most that the body turns by itself in this tick, up to a half turn */
+    float raised;      /* the arm, 0 to 1 */
+    float cross_limit; /* how far the aim may reach toward the free side */
     bool follows_aim;
 } turn_order;
 
@@ -42,7 +42,8 @@ static inline level level_heading(level v, level fallback)
     return (level){v.x * factor, v.y * factor};
 }
 
-/* Turns `heading` for one tick, and returns whether it has further to go. */
-bool rsv_heading_turn(level *heading, const turn_order *order);
+/* Turns `heading` for one tick, and returns whether it has further to go. `seen_aim` receives the
+ * aim that the arm is to take, as the body sees it. */
+bool rsv_heading_turn(level *heading, const turn_order *order, level *seen_aim);
 
 #endif

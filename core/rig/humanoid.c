@@ -58,7 +58,7 @@ static const body_piece PIECES[RSV_HUMANOID_BONE_COUNT] = {
 /* clang-format on */
 
 /* From the middle of the chest, and of the head. */
-static const rsv_vec3 SWEEP_CENTER = {0.21f, 0.07f, 0}, EYE = {0, 0.04f, 0.08f};
+static const rsv_vec3 SWEEP_CENTER = {0.22f, 0.07f, 0}, EYE = {0, 0.04f, 0.08f};
 
 static rsv_rig_bone bone_of(const game_axes *axes, const body_piece *piece)
 {

@@ -19,9 +19,9 @@ static const stance STANCES[HUMANOID_KEYS] = {
     {"up", 90, 8, -16, -8, 45, 64, 2, 45, 0.05f},
     {"back and up", 135, 62, -9, -3, 150, 40, 18, 55, 0.05f},
     {"back", 180, 82, -3, 0, 162, 0, 22, 70, 0.055f},
-    {"back and down", 225, 62, 0, 9, 150, -38, 18, 65, 0.075f},
-    {"down", 270, 8, 20, 10, 45, -62, -25, 60, 0.1f},
-    {"forward and down", 315, -15, 18, 5, 0, -36, -26, 70, 0.07f}};
+    {"back and down", 225, 62, 0, 11, 150, -38, 18, 65, 0.075f},
+    {"down", 270, 4, 20, 13, 45, -62, -25, 60, 0.1f},
+    {"forward and down", 315, -8, 18, 9, 0, -36, -26, 70, 0.07f}};
 
 /* The share of the chest's turn that each bone below it takes. */
 static const float BELLY_SHARE = 0.6f, STILL_PELVIS_SHARE = 0.35f;

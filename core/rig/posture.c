@@ -75,6 +75,36 @@ static rsv_transform gun_in_hand(const rig_weapon *weapon, const rsv_transform *
                            rotation};
 }
 
+/* The shorter arc may lead through the chest, so this one keeps to the side of the arm's home. */
+static rsv_quat blend_segment(const limb_segment *segment, const rsv_transform *from,
+                              const rsv_transform *to, float share)
+{
+    return quat_unit(quat_sum(quat_beside(from[segment->bone].rotation, segment->flat), 1 - share,
+                              quat_beside(to[segment->bone].rotation, segment->flat), share));
+}
+
+static rsv_quat wrist_of(const rsv_rig *rig, const rsv_transform *pose)
+{
+    return quat_multiply(quat_inverse(pose[rig->arm.lower.bone].rotation),
+                         pose[rig->hand].rotation);
+}
+
+static void lower_arm(const rsv_rig *rig, rsv_transform *pose, const rsv_transform *animation,
+                      float share)
+{
+    rsv_quat upper = blend_segment(&rig->arm.upper, pose, animation, share);
+    rsv_quat lower = blend_segment(&rig->arm.lower, pose, animation, share);
+    rsv_quat wrist = quat_blend(wrist_of(rig, pose), wrist_of(rig, animation), share);
+    rsv_skeleton_blend(rig->links, rig->bone_count, pose, animation, share);
+
+    const uint32_t bones[] = {rig->arm.upper.bone, rig->arm.lower.bone, rig->hand};
+    const rsv_quat rotations[] = {upper, lower, quat_multiply(lower, wrist)};
+    for (size_t i = 0; i < sizeof bones / sizeof *bones; i++) {
+        pose[bones[i]].rotation = rotations[i];
+        bone_hang(pose, rig->links, bones[i]);
+    }
+}
+
 uint32_t rsv_posture_solve(const rsv_rig *rig, const posture_order *order, rsv_transform *pose,
                            landmarks *marks)
 {
@@ -97,8 +127,7 @@ uint32_t rsv_posture_solve(const rsv_rig *rig, const posture_order *order, rsv_t
     /* Until the arm is all the way up, the gun is the animation's. */
     if (order->raised < 1) {
         if (order->raised > 0)
-            rsv_skeleton_blend(rig->links, rig->bone_count, pose, animation,
-                               1 - ease(order->raised));
+            lower_arm(rig, pose, animation, 1 - ease(order->raised));
         mark_trunk(rig, pose, marks);
         marks->gun = gun_in_hand(weapon, &pose[rig->hand]);
         flags = 0;

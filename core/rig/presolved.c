@@ -1,7 +1,7 @@
 #include "core/rig/presolved.h"
 
-/* Shares of the arm's length. The first covers only the rounding of an aim in the plane. */
-static const float IN_PLANE = 1e-5f, TOLERANCE = 4e-4f;
+/* Covers only the rounding of an aim that lies in the plane. */
+static const float IN_PLANE = 1e-5f;
 
 static presolved_row *rows_of(const rsv_rig *rig, uint32_t weapon, bool still)
 {
@@ -42,8 +42,8 @@ static arm_pose lerp_rows(const presolved_row *row, float share)
 static bool are_close(const rsv_rig *rig, rsv_transform a, rsv_transform b)
 {
     rsv_quat apart = quat_sum(a.rotation, 1, quat_beside(b.rotation, a.rotation), -1);
-    return vec3_distance(a.position, b.position) <= TOLERANCE * rig->arm.longest &&
-           quat_dot(apart, apart) <= TOLERANCE * TOLERANCE;
+    return vec3_distance(a.position, b.position) <= rig->tolerance &&
+           quat_dot(apart, apart) <= LERP_TOLERANCE * LERP_TOLERANCE;
 }
 
 static bool lerp_holds(const rsv_rig *rig, const presolved_row *row, const presolved_row *middle)

@@ -25,7 +25,7 @@ struct presolved_row {
 /* The rest of the rig must be complete. */
 void rsv_presolved_bake(rsv_rig *rig);
 
-/* What rsv_posture_solve gives, to within half a thousandth of the arm's length. */
+/* What rsv_posture_solve gives, to within LERP_TOLERANCE. */
 uint32_t rsv_presolved_pose(const rsv_rig *rig, const posture_order *order, rsv_transform *pose,
                             landmarks *marks);
 

@@ -6,6 +6,9 @@
 #include "core/rig/limb.h"
 #include "core/rig/sweep.h"
 
+/* How far a lerp of two table rows may stray, as a share of the arm's length. */
+#define LERP_TOLERANCE 4e-4f
+
 /* In the gun's frame. */
 typedef struct rig_weapon {
     float offset;
@@ -43,6 +46,7 @@ struct rsv_rig {
     rsv_quat to_xy;      /* takes forward to X, and up to Y */
     float outward_right; /* 1 if the gun arm is the right one, else -1 */
 
+    float tolerance; /* LERP_TOLERANCE, as a length */
     float flip_tilt, cross_sine;
     float turn_speed, raise_time, settle_time, hand_time;
 

@@ -79,6 +79,13 @@ static level level_part(rsv_vec3 v)
     return (level){v.x, v.z};
 }
 
+/* An arm that points down has the hips in its way, and can hardly cross at all. */
+static float cross_limit(const rsv_rig *rig, float aim_up)
+{
+    float down = glm_min(aim_up, 0);
+    return rig->cross_sine * (1 - 0.92f * down * down);
+}
+
 static void turn_body(const rsv_rig *rig, character *c, level step)
 {
     rig_state *state = c->state;
@@ -94,10 +101,10 @@ static void turn_body(const rsv_rig *rig, character *c, level step)
                         .to_camera = level_part(intent->to_camera),
                         .step = step,
                         .raised = state->raised,
-                        .cross_sine = rig->cross_sine,
+                        .cross_limit = cross_limit(rig, intent->aim.y),
                         .follows_aim = follows_aim};
-    c->flags = rsv_heading_turn(&state->heading, &order) ? RSV_RIG_TURNING : 0;
-    level seen = level_seen_from(order.aim, state->heading);
+    level seen;
+    c->flags = rsv_heading_turn(&state->heading, &order, &seen) ? RSV_RIG_TURNING : 0;
     c->aim = (body_aim){seen.x, intent->aim.y, seen.y};
 }
 

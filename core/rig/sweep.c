@@ -49,7 +49,29 @@ static void blend_keys(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_
     rsv_skeleton_blend(sweep->links, sweep->bone_count, pose, next, behind / (behind + ahead));
 }
 
-void rsv_sweep_bake(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count)
+static void mend_joints(const pose_sweep *sweep, rsv_transform *pose)
+{
+    for (uint32_t i = 0; i < sweep->bone_count; i++) {
+        pose[i].rotation = quat_unit(pose[i].rotation);
+        bone_hang(pose, sweep->links, i);
+    }
+}
+
+static bool lerp_parts_a_joint(const pose_sweep *sweep, uint32_t row, float tolerance)
+{
+    rsv_transform pose[RSV_MAX_RIG_BONES];
+    rsv_sweep_lerp(sweep, (sweep_place){row, 0.5f}, pose);
+    for (uint32_t i = 0; i < sweep->bone_count; i++) {
+        rsv_transform lerped = pose[i];
+        bone_hang(pose, sweep->links, i);
+        if (vec3_distance(lerped.position, pose[i].position) > tolerance)
+            return true;
+        pose[i] = lerped;
+    }
+    return false;
+}
+
+void rsv_sweep_bake(pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count, float tolerance)
 {
     for (uint32_t row = 0; row <= SWEEP_LAST_ROW; row++) {
         body_aim aim = rsv_sweep_aim_at((float)row);
@@ -58,6 +80,9 @@ void rsv_sweep_bake(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t k
         for (uint32_t i = 0; row > 0 && i < sweep->bone_count; i++)
             pose[i].rotation = quat_beside(pose[i].rotation, sweep_row(sweep, row - 1)[i].rotation);
     }
+    for (uint32_t row = 0; row < SWEEP_LAST_ROW && !sweep->coarse; row++)
+        sweep->coarse = lerp_parts_a_joint(sweep, row, tolerance);
+
     rsv_transform *side = sweep_row(sweep, SWEEP_SIDE_ROW);
     memcpy(side, sweep_row(sweep, 0), sweep->bone_count * sizeof *side);
     rsv_skeleton_blend(sweep->links, sweep->bone_count, side, sweep_row(sweep, SWEEP_LAST_ROW / 2),
@@ -68,6 +93,8 @@ void rsv_sweep_lerp(const pose_sweep *sweep, sweep_place place, rsv_transform *p
 {
     lerp_floats(pose, sweep_row(sweep, place.row), sweep_row(sweep, place.row + 1),
                 sweep->bone_count * sizeof *pose, place.share);
+    if (sweep->coarse)
+        mend_joints(sweep, pose);
 }
 
 void rsv_sweep_sample(const pose_sweep *sweep, body_aim aim, rsv_transform *pose)

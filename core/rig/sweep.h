@@ -23,6 +23,7 @@ typedef struct pose_sweep {
     const bone_link *links;
     rsv_transform *rows; /* SWEEP_ROWS poses */
     uint32_t bone_count;
+    bool coarse; /* the keys turn a bone too fast for a plain lerp, so joints are mended after it */
 } pose_sweep;
 
 typedef struct sweep_place {
@@ -48,7 +49,9 @@ body_aim rsv_sweep_aim_at(float place);
 /* How far `to` lies beyond `from`: at least 0, and less than a full turn. */
 float rsv_sweep_angle_between(float from, float to);
 
-void rsv_sweep_bake(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count);
+/* No joint will part by more than about `tolerance`. */
+void rsv_sweep_bake(pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count,
+                    float tolerance);
 
 /* The pose for an aim in the body's plane. */
 void rsv_sweep_lerp(const pose_sweep *sweep, sweep_place place, rsv_transform *pose);

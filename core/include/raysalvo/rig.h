@@ -103,8 +103,8 @@ typedef struct rsv_rig_desc {
 
     rsv_vec3 pole;    /* the way the elbow points in an aim forward; default down and outward */
     float flip_angle; /* how far past vertical the gun flips; default 10 degrees, at most 45 */
-    /* How far the aim may cross the chest before it turns the body; default 30 degrees, at most 80.
-     */
+    /* How far a level aim may cross the chest before it pushes the body round, and a low one less;
+     * default 30 degrees, at most 80. */
     float cross_angle;
     float turn_speed;  /* radians a second; default a half turn in 0.2 s; may be INFINITY */
     float raise_time;  /* seconds to raise or lower the arm; default 0.12 */
