@@ -6,7 +6,7 @@
 
 #include <raysalvo/raysalvo.h>
 
-enum { BONES = RSV_HUMANOID_BONE_COUNT, COLUMNS = 6, ROWS = 3, CELL = 230, CELL_HEIGHT = 280 };
+enum { BONES = RSV_HUMANOID_BONE_COUNT, COLUMNS = 6, ROWS = 3, CELL = 244, CELL_HEIGHT = 280 };
 
 static const float PIXELS_PER_METRE = 100;
 

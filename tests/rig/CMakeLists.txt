@@ -1,0 +1,24 @@
+add_library(test_rig_figure STATIC figure.c robot.c)
+raysalvo_configure_target(test_rig_figure)
+target_link_libraries(test_rig_figure PUBLIC test_support)
+
+foreach(subject IN ITEMS actors batch camera golden poses refusals shots sticks sweep turns)
+  raysalvo_add_test(rig_${subject} LABEL rig SOURCES ${subject}.c LIBRARIES test_rig_figure)
+endforeach()
+
+foreach(example IN ITEMS aim_and_shoot aim_sweep)
+  add_executable(${example} ${PROJECT_SOURCE_DIR}/docs/examples/rig/${example}.c)
+  raysalvo_configure_target(${example})
+  target_link_libraries(${example} PRIVATE raysalvo)
+  add_dependencies(tests_rig ${example})
+endforeach()
+
+add_test(NAME rig_example COMMAND aim_and_shoot)
+set_tests_properties(rig_example PROPERTIES LABELS rig
+  PASS_REGULAR_EXPRESSION "first person: hit the head.*third person: hit the head")
+
+add_test(NAME rig_picture_is_current COMMAND ${CMAKE_COMMAND}
+  "-DCOMMAND=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:aim_sweep>"
+  -DPICTURE=${PROJECT_SOURCE_DIR}/docs/images/aim-sweep.svg
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/picture.cmake)
+set_tests_properties(rig_picture_is_current PROPERTIES LABELS rig)
