@@ -4,9 +4,6 @@
 
 #define DEFAULT_MARGIN_METRES 2.0f
 
-/* Longer than any line within RSV_MAX_COORDINATE, and short enough to compute with. */
-#define LONGEST_CORRIDOR (8 * RSV_MAX_COORDINATE)
-
 enum { FORMAT = 1, DEFAULT_NEARBY_TICKS = 6 };
 
 static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
@@ -82,7 +79,6 @@ static rsv_status resolve(capture_plan *plan, rsv_scratch *scratch, const rsv_ca
 
 static void add_corridor(capture_region *region, corridor added)
 {
-    added.length = least(added.length, LONGEST_CORRIDOR);
     region->corridors[region->count++] = added;
 }
 

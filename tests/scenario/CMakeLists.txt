@@ -1,0 +1,21 @@
+if(NOT TARGET raysalvo_cli)
+  return()
+endif()
+
+add_library(scenario_fixture STATIC fixture.c)
+raysalvo_configure_target(scenario_fixture)
+target_link_libraries(scenario_fixture PUBLIC raysalvo_cli test_support)
+
+foreach(name IN ITEMS capture explain refusals timeline)
+  raysalvo_add_test(scenario_${name} LABEL scenario SOURCES ${name}.c LIBRARIES scenario_fixture)
+endforeach()
+raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c brawl.c LIBRARIES scenario_fixture)
+
+# A locale with another decimal point, since few machines have one installed.
+find_program(LOCALEDEF localedef)
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(LOCALEDEF AND NOT EXISTS ${locales})
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND ${LOCALEDEF} -i ps_AF -f UTF-8 ${locales}/ps_AF.UTF-8 ERROR_QUIET)
+endif()
+set_tests_properties(scenario_capture PROPERTIES ENVIRONMENT LOCPATH=${locales})

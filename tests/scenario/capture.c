@@ -1,0 +1,229 @@
+/* The capture call's own promises. */
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/scenario/fixture.h"
+#include "tests/support/allocator.h"
+#include "tests/support/ask.h"
+
+/* A person 10 m ahead, before a wall; and far off, a box that has nothing to do with it. */
+static test_scene range_with(rsv_world_desc desc)
+{
+    test_scene scene = scene_open_with(desc);
+    scene_add_person(&scene, xyz(0, 0, 10));
+    scene_add_box(&scene, xyz(-5, 0, 20), xyz(5, 5, 21), 7);
+    scene_add_box(&scene, xyz(50, 0, 0), xyz(51, 1, 1), 0);
+    scene_commit(&scene, 0);
+    return scene;
+}
+
+static const rsv_shot AT_THE_TRUNK = {
+    .hand = {0, 1, 0}, .muzzle = {0, 1, 1}, .camera = {0.1f, 1, -1}, .aim = {0, 0, 1}};
+
+static void assert_capture_answers(const test_scene *scene, rsv_capture_desc desc,
+                                   const char *expected)
+{
+    char *capture = captured_text(scene, desc);
+    assert_answers(capture, expected);
+    free(capture);
+}
+
+TEST(a_capture_keeps_what_is_near_and_allocates_nothing)
+{
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    test_scene scene = range_with((rsv_world_desc){.allocator = &counter.allocator});
+    const uint32_t calls = counter.calls;
+    char *capture = captured_text(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK});
+    assert_int_equal(counter.calls, calls);
+    assert_non_null(strstr(capture, "body#1"));
+    assert_null(strstr(capture, "body#2"));
+    assert_answers(capture, "[{'as_recorded':true,'hits':[{'body':'body#0','part':2}]}]");
+    free(capture);
+    scene_close(&scene);
+}
+
+static const char *hostile_name(void *user, rsv_named what, uint32_t number)
+{
+    (void)user;
+    (void)number;
+    /* Then an overlong slash, half a surrogate pair and a character that is cut short. */
+    return what == RSV_NAMED_PART ? "tr\xC3\xBCnk \xF0\x9F\x8E\xAF"
+                                  : "\"\\\n</x>\xC0\xAF\xED\xA0\x80\xE2\x82";
+}
+
+TEST(any_bytes_are_safe_in_a_name_and_equal_names_stay_apart)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    rsv_material_rule materials[8] = {[7] = {0.5f, 0}};
+    rsv_shot_rules rules = preset_rules(RSV_PRESET_THREE_TRACE);
+    rules.pierce = 1;
+    rules.materials = materials;
+    rules.material_count = COUNT_OF(materials);
+    rsv_capture_desc desc = {
+        .shot = &AT_THE_TRUNK, .rules = &rules, .max_hits = 1000, .name = hostile_name};
+#define SAFE "\\'\\\\\\n</x>\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd"
+    assert_capture_answers(
+        &scene, desc,
+        "[{'as_recorded':true,'hits':[{'body':'" SAFE "#0','part':'tr\\u00fcnk \\ud83c\\udfaf'},"
+        "{'body':'" SAFE "#1','material':'" SAFE "#7','exit_distance':20.00026}]}]");
+    scene_close(&scene);
+}
+
+static const char *long_name(void *user, rsv_named what, uint32_t number)
+{
+    (void)user;
+    (void)what;
+    (void)number;
+    static char name[10000];
+    for (size_t i = 0; i + 3 < sizeof name; i += 3)
+        memcpy(&name[i], "\xE2\x82\xAC", 4);
+    return name;
+}
+
+TEST(a_long_name_is_cut_and_stays_utf8)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    char *capture =
+        captured_text(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK, .name = long_name});
+    assert_true(strlen(capture) < 10000);
+    assert_answers(capture, "[{'as_recorded':true}]");
+    free(capture);
+    scene_close(&scene);
+}
+
+TEST(invalid_shots_are_captured_as_invalid)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    rsv_shot shots[] = {AT_THE_TRUNK, AT_THE_TRUNK, AT_THE_TRUNK, AT_THE_TRUNK};
+    shots[0].muzzle.x = NAN;
+    shots[1].view_time.fraction = -INFINITY;
+    shots[2].shooter = (rsv_body_id){0, 99};
+    shots[3].cover = shots[3].carrier = (rsv_body_id){UINT32_MAX, 1};
+    for (uint32_t i = 0; i < COUNT_OF(shots); i++)
+        assert_capture_answers(&scene, (rsv_capture_desc){.shot = &shots[i]},
+                               "[{'status':'invalid','as_recorded':true}]");
+    scene_close(&scene);
+}
+
+TEST(a_shooter_that_is_not_yet_committed_is_still_absent_in_the_replay)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    rsv_shot shot = AT_THE_TRUNK;
+    shot.shooter = scene_add_person(&scene, xyz(0, 0, 0));
+    rsv_shot_rules rules = preset_rules(RSV_PRESET_CORNER);
+    rules.max_hand_distance = 2;
+    assert_capture_answers(&scene, (rsv_capture_desc){.shot = &shot, .rules = &rules},
+                           "[{'breaches':['no-shooter'],'as_recorded':true}]");
+    scene_close(&scene);
+}
+
+TEST(other_units_and_a_full_hit_list_replay)
+{
+    test_scene scene = range_with((rsv_world_desc){.units_per_metre = 0.01f});
+    assert_capture_answers(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK},
+                           "[{'hits':[],'crosshair':[0.1,1,4],'as_recorded':true}]");
+    rsv_shot_rules rules = preset_rules(RSV_PRESET_THREE_TRACE);
+    rules.pierce = 1;
+    assert_capture_answers(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK, .rules = &rules},
+                           "[{'hits':[{}],'truncated':true,'as_recorded':true}]");
+    scene_close(&scene);
+}
+
+/* The build makes this locale where it can. Its decimal point has two bytes. */
+TEST(the_locale_changes_no_byte)
+{
+    if (!setlocale(LC_NUMERIC, "ps_AF.UTF-8") && !setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+        skip();
+    assert_string_not_equal(localeconv()->decimal_point, ".");
+    test_scene scene = range_with((rsv_world_desc){0});
+    char *foreign = captured_text(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK});
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    char *plain = captured_text(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK});
+    assert_non_null(strstr(plain, "[0.1,1,-1]"));
+    assert_string_equal(foreign, plain);
+    free(foreign);
+    free(plain);
+    scene_close(&scene);
+}
+
+static rsv_status count_and_fail(void *calls, const char *text, size_t length)
+{
+    (void)text;
+    (void)length;
+    ++*(uint32_t *)calls;
+    return RSV_FULL;
+}
+
+TEST(a_failed_write_ends_the_capture)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    uint32_t calls = 0;
+    rsv_capture_desc desc = {RSV_CAPTURE_DESC_SIZES, .shot = &AT_THE_TRUNK, .write = count_and_fail,
+                             .name = long_name,      .margin = 100,         .user = &calls};
+    rsv_error error;
+    assert_refused(rsv_capture(scene.world, scene.scratch, &desc, &error), RSV_WRITE_FAILED, error,
+                   "write callback");
+    assert_int_equal(calls, 1);
+    scene_close(&scene);
+}
+
+TEST(a_wrong_call_is_refused_before_anything_is_written)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    uint32_t calls = 0;
+    const rsv_capture_desc good = {RSV_CAPTURE_DESC_SIZES, .shot = &AT_THE_TRUNK,
+                                   .write = count_and_fail, .user = &calls};
+    const rsv_shot with_second_rules = {.aim = {0, 0, 1}, .rules = 1};
+    const rsv_shot_rules unsized = {0};
+    struct {
+        rsv_capture_desc desc;
+        rsv_status status;
+        const char *words;
+    } cases[] = {{good, RSV_BAD_SIZE, "size"},
+                 {good, RSV_BAD_SIZE, "shot_size"},
+                 {good, RSV_BAD_ARGUMENT, "shot is NULL"},
+                 {good, RSV_BAD_ARGUMENT, "write is NULL"},
+                 {good, RSV_BAD_NUMBER, "margin"},
+                 {good, RSV_OVER_LIMIT, "nearby_ticks"},
+                 {good, RSV_BAD_ARGUMENT, "rule_count"},
+                 {good, RSV_BAD_SIZE, "rules[0]"}};
+    cases[0].desc.size = 0;
+    cases[1].desc.shot_size = 4;
+    cases[2].desc.shot = NULL;
+    cases[3].desc.write = NULL;
+    cases[4].desc.margin = NAN;
+    cases[5].desc.nearby_ticks = UINT32_MAX;
+    cases[6].desc.shot = &with_second_rules;
+    cases[7].desc.rules = &unsized;
+    rsv_error error;
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(rsv_capture(scene.world, scene.scratch, &cases[i].desc, &error),
+                       cases[i].status, error, cases[i].words);
+    assert_refused(rsv_capture(NULL, scene.scratch, &good, &error), RSV_BAD_ARGUMENT, error,
+                   "world");
+    assert_refused(rsv_capture(scene.world, NULL, &good, &error), RSV_BAD_ARGUMENT, error,
+                   "scratch");
+    test_scene empty = scene_open();
+    assert_status(rsv_capture(empty.world, empty.scratch, &good, NULL), RSV_BAD_TICK);
+    assert_int_equal(calls, 0);
+    scene_close(&empty);
+    scene_close(&scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_capture_keeps_what_is_near_and_allocates_nothing),
+        cmocka_unit_test(any_bytes_are_safe_in_a_name_and_equal_names_stay_apart),
+        cmocka_unit_test(a_long_name_is_cut_and_stays_utf8),
+        cmocka_unit_test(invalid_shots_are_captured_as_invalid),
+        cmocka_unit_test(a_shooter_that_is_not_yet_committed_is_still_absent_in_the_replay),
+        cmocka_unit_test(other_units_and_a_full_hit_list_replay),
+        cmocka_unit_test(the_locale_changes_no_byte),
+        cmocka_unit_test(a_failed_write_ends_the_capture),
+        cmocka_unit_test(a_wrong_call_is_refused_before_anything_is_written),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
