@@ -29,10 +29,10 @@ add_library(raysalvo_cli_base STATIC
   level/arena.c
   level/level.c
   level/obj.c
-  level/obj_words.c
   level/open_world.c
   level/polygon.c
   level/shapes.c
+  level/words.c
 )
 raysalvo_configure_target(raysalvo_cli_base)
 target_include_directories(raysalvo_cli_base PUBLIC ${PROJECT_SOURCE_DIR})
@@ -49,7 +49,9 @@ add_library(raysalvo_cli STATIC
   common/json.c
   inspect/doubts.c
   inspect/inspect.c
+  level/completeness.c
   level/import.c
+  level/import_files.c
   level/isolate.c
   level/load.c
 )

@@ -10,6 +10,6 @@ target_compile_definitions(test_cli_support PRIVATE
 target_link_libraries(test_cli_support PUBLIC raysalvo_cli test_support)
 add_dependencies(test_cli_support raysalvo_command)
 
-foreach(name obj shot_file)
+foreach(name import obj shot_file)
   raysalvo_add_test(cli_${name} LABEL cli SOURCES ${name}.c LIBRARIES test_cli_support)
 endforeach()

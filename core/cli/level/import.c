@@ -9,6 +9,8 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include "core/cli/common/array.h"
+#include "core/cli/level/import_files.h"
 #include "core/cli/level/polygon.h"
 
 enum { MOST_NESTING = 1024 };
@@ -175,17 +177,46 @@ bool cli_import_knows(const char *extension)
     return aiIsExtensionSupported(extension);
 }
 
-bool cli_import(const char *path, bool turn_up, cli_level *level, cli_error *error)
+/* Assimp leaves out some broken geometry, and says so only in its log. */
+static void note_loss(const char *line, char *user)
+{
+    static const char *const signs[] = {"faces were dropped", "with the TRIANGLES mode",
+                                        "Unable to find geometry", "reference to instanced node",
+                                        "more than 3 vertices"};
+    const char *words = strstr(line, ": ");
+    words = words ? words + 2 : line;
+    for (size_t i = 0; i < CLI_COUNT_OF(signs); i++)
+        if (strstr(line, signs[i]))
+            cli_error_set((cli_error *)user, "part of the level is broken; Assimp says: %.*s",
+                          (int)strcspn(words, "\n"), words);
+}
+
+static const struct aiScene *read_scene(const cli_import_source *source, cli_error *loss)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, !turn_up);
-    const struct aiScene *scene =
-        aiImportFileExWithProperties(path, aiProcess_ValidateDataStructure, NULL, settings);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
+                               !source->turn_up);
+    struct aiFileIO files = cli_import_files(source);
+    struct aiLogStream log = {note_loss, (char *)loss};
+    aiAttachLogStream(&log);
+    const struct aiScene *scene = aiImportFileExWithProperties(
+        source->path, aiProcess_ValidateDataStructure, &files, settings);
+    aiDetachAllLogStreams();
     aiReleasePropertyStore(settings);
+    return scene;
+}
+
+bool cli_import(const cli_import_source *source, cli_level *level, cli_error *error)
+{
+    cli_error loss = {{0}};
+    const struct aiScene *scene = read_scene(source, &loss);
+    if (!scene && strstr(aiGetErrorString(), "No suitable reader"))
+        return CLI_FAIL(error, "the file is damaged, or is not what its extension says");
     if (!scene)
         return CLI_FAIL(error, "Assimp cannot read it: %s", aiGetErrorString());
-    bool ok = !scene->mRootNode || add_scene(scene, turn_up, level, error);
+    bool ok = *loss.message ? CLI_FAIL(error, "%s", loss.message)
+                            : !scene->mRootNode || add_scene(scene, source->turn_up, level, error);
     aiReleaseImport(scene);
     return ok;
 }

@@ -7,9 +7,15 @@
 /* Whether Assimp knows an extension, given with its dot. */
 bool cli_import_knows(const char *extension);
 
-/* Adds every instance of every mesh to an empty level, in metres where the file states its unit,
- * and with `turn_up` also turned from the up axis that it states to Y. A broken file can crash
- * Assimp, so call this through cli_level_isolate. The message does not name the file. */
-bool cli_import(const char *path, bool turn_up, cli_level *level, cli_error *error);
+typedef struct cli_import_source {
+    const char *path; /* gives the format, and the folder of any files that the level names */
+    cli_text bytes;
+    bool turn_up; /* from the up axis that the file states, to Y */
+} cli_import_source;
+
+/* Adds every instance of every mesh to an empty level, in metres where the file states its unit.
+ * A broken file can crash Assimp, so call this through cli_level_isolate. The message does not name
+ * the file. */
+bool cli_import(const cli_import_source *source, cli_level *level, cli_error *error);
 
 #endif

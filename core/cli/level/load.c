@@ -4,16 +4,12 @@
 
 #include "core/cli/common/file.h"
 #include "core/cli/level/built_in.h"
+#include "core/cli/level/completeness.h"
 #include "core/cli/level/import.h"
 #include "core/cli/level/isolate.h"
 #include "core/cli/level/obj.h"
 
 #define MOST_BYTES (3072 * CLI_MEBIBYTE)
-
-typedef struct import_job {
-    const char *path;
-    bool turn_up;
-} import_job;
 
 static const char *extension_of(const char *path)
 {
@@ -21,27 +17,54 @@ static const char *extension_of(const char *path)
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
-static bool run_import(const void *context, cli_level *level, cli_error *error)
+static bool has_extension(const char *path, const char *extension)
 {
-    const import_job *job = context;
-    return cli_import(job->path, job->turn_up, level, error);
+    return cli_text_is(cli_text_of(extension_of(path)), extension);
+}
+
+static bool run_import(const void *source, cli_level *level, cli_error *error)
+{
+    return cli_import(source, level, error);
+}
+
+/* Several of Assimp's readers trip over a byte order mark or a blank first line. Binary STL, which
+ * alone may start with any bytes, has zeros near its start. */
+static cli_text without_preamble(const cli_file *file)
+{
+    cli_text bytes = {file->bytes, file->bytes + file->size};
+    if (memchr(file->bytes, 0, file->size < 256 ? file->size : 256))
+        return bytes;
+    bytes.start += strncmp(bytes.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    bytes.start += strspn(bytes.start, " \t\r\n");
+    return bytes;
+}
+
+static bool check_complete(const cli_import_source *source, cli_error *error)
+{
+    if (cli_text_length(source->bytes) == 0)
+        return CLI_FAIL(error, "the file is empty");
+    if (has_extension(source->path, ".ply"))
+        return cli_ply_check_complete(source->bytes, error);
+    return !has_extension(source->path, ".stl") || cli_stl_check_complete(source->bytes, error);
 }
 
 static bool read_with_assimp(const char *path, uint32_t up, cli_level *level, cli_error *error)
 {
     cli_file file;
-    if (!cli_file_read(path, MOST_BYTES, &file, error))
+    bool is_text = has_extension(path, ".dae") || has_extension(path, ".gltf");
+    if (!(is_text ? cli_file_read_text : cli_file_read)(path, MOST_BYTES, &file, error))
         return false;
+    cli_import_source source = {path, without_preamble(&file), up == CLI_UP_DEFAULT};
     cli_isolated_reader reader = {.name = "Assimp",
                                   .read = run_import,
-                                  .context = &(import_job){path, up == CLI_UP_DEFAULT},
+                                  .context = &source,
                                   .most_seconds = 20 + floor((double)file.size / CLI_MEBIBYTE),
                                   .most_bytes = (UINT64_C(3) << 30) + UINT64_C(32) * file.size};
+    bool ok = check_complete(&source, error) && cli_level_isolate(&reader, level, error);
     cli_file_free(&file);
-    if (cli_level_isolate(&reader, level, error))
-        return true;
-    cli_error_prefix(error, "%s", path);
-    return false;
+    if (!ok)
+        cli_error_prefix(error, "%s", path);
+    return ok;
 }
 
 static bool read_obj(const char *path, bool is_guess, cli_level *level, cli_error *error)
@@ -108,7 +131,7 @@ bool cli_level_read(const char *path, const cli_level_options *options, cli_leve
     *level = (cli_level){0};
     options = options ? options : &DEFAULTS;
     const char *extension = extension_of(path);
-    bool is_obj = cli_text_is(cli_text_of(extension), ".obj");
+    bool is_obj = has_extension(path, ".obj");
     bool ok = !is_obj && *extension && cli_import_knows(extension)
                   ? read_with_assimp(path, options->up, level, error)
                   : read_obj(path, !is_obj, level, error);

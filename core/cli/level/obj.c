@@ -4,11 +4,11 @@
 
 #include "core/cli/common/array.h"
 #include "core/cli/common/number.h"
-#include "core/cli/level/obj_words.h"
 #include "core/cli/level/polygon.h"
+#include "core/cli/level/words.h"
 
 typedef struct reader {
-    cli_obj_words words;
+    cli_words words;
     cli_level *level;
     cli_error *error;
     cli_text material_name; /* it becomes a material only when a face uses it */
@@ -38,7 +38,7 @@ static bool read_vertex(reader *self)
         return true;
     double numbers[4] = {0};
     size_t count = 0;
-    for (cli_text word; cli_obj_next_word(&self->words, &word); count++)
+    for (cli_text word; cli_words_next(&self->words, &word); count++)
         if (!read_coordinate(self, word, &numbers[count < 3 ? count : 3]))
             return false;
     if (count < 3 || count == 5 || count > 7)
@@ -97,7 +97,7 @@ static bool read_corner(reader *self, cli_text word, uint32_t *vertex)
 static bool read_face(reader *self)
 {
     uint32_t count = 0;
-    for (cli_text word; self->wants_faces && cli_obj_next_word(&self->words, &word); count++) {
+    for (cli_text word; self->wants_faces && cli_words_next(&self->words, &word); count++) {
         if (count == CLI_MAX_CORNERS)
             return CLI_FAIL(self->error, "a face has more corners than the limit of %u", count);
         if (!read_corner(self, word, &self->corners[count]))
@@ -115,7 +115,7 @@ static bool read_face(reader *self)
 /* A name may have spaces in it, and may start with a number sign, as colours do. */
 static void read_material(reader *self)
 {
-    self->material_name = cli_obj_rest_of_line(&self->words);
+    self->material_name = cli_words_rest_of_line(&self->words);
     self->material_is_known = false;
 }
 
@@ -162,18 +162,18 @@ static bool read_statement(reader *self, cli_text keyword)
 
 static bool read_lines(reader *self, cli_text text)
 {
-    self->words = cli_obj_words_of(text);
+    self->words = cli_words_of(text);
     self->material_name = cli_text_of("");
     self->material_is_known = false;
     self->vertices_so_far = 0;
     do {
         size_t line = self->words.line;
         cli_text keyword;
-        if (cli_obj_next_word(&self->words, &keyword) && !read_statement(self, keyword)) {
+        if (cli_words_next(&self->words, &keyword) && !read_statement(self, keyword)) {
             cli_error_prefix(self->error, "line %zu", line);
             return false;
         }
-    } while (cli_obj_next_line(&self->words));
+    } while (cli_words_next_line(&self->words));
     return true;
 }
 

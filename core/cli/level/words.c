@@ -1,8 +1,8 @@
-#include "core/cli/level/obj_words.h"
+#include "core/cli/level/words.h"
 
-cli_obj_words cli_obj_words_of(cli_text text)
+cli_words cli_words_of(cli_text text)
 {
-    return (cli_obj_words){.rest = text, .line = 1};
+    return (cli_words){.rest = text, .line = 1};
 }
 
 /* The bytes of the blank that starts the text, or 0. Files that were joined have byte order marks
@@ -31,7 +31,7 @@ static size_t continuation_length(cli_text text)
     return (size_t)(after.start - text.start);
 }
 
-static void skip_blanks(cli_obj_words *words)
+static void skip_blanks(cli_words *words)
 {
     while (words->rest.start < words->rest.end) {
         size_t length = blank_length(words->rest);
@@ -53,7 +53,7 @@ static bool ends_word(cli_text text)
     return c == '#' || cli_is_line_end(c) || blank_length(text) || continuation_length(text);
 }
 
-bool cli_obj_next_word(cli_obj_words *words, cli_text *word)
+bool cli_words_next(cli_words *words, cli_text *word)
 {
     skip_blanks(words);
     cli_text rest = words->rest;
@@ -64,7 +64,7 @@ bool cli_obj_next_word(cli_obj_words *words, cli_text *word)
     return word->start < word->end;
 }
 
-cli_text cli_obj_rest_of_line(cli_obj_words *words)
+cli_text cli_words_rest_of_line(cli_words *words)
 {
     skip_blanks(words);
     cli_text name = {words->rest.start, words->rest.start};
@@ -76,10 +76,10 @@ cli_text cli_obj_rest_of_line(cli_obj_words *words)
 }
 
 /* A comment is never continued: one that ends in a Windows folder would swallow a vertex. */
-bool cli_obj_next_line(cli_obj_words *words)
+bool cli_words_next_line(cli_words *words)
 {
     cli_text ignored;
-    while (cli_obj_next_word(words, &ignored))
+    while (cli_words_next(words, &ignored))
         continue;
     while (words->rest.start < words->rest.end && !cli_is_line_end(*words->rest.start))
         words->rest.start++;
