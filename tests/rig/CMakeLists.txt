@@ -6,6 +6,19 @@ foreach(subject IN ITEMS actors batch camera golden poses refusals shots sticks 
   raysalvo_add_test(rig_${subject} LABEL rig SOURCES ${subject}.c LIBRARIES test_rig_figure)
 endforeach()
 
+# The same hash from the rig as a game might compile it, with all that this CPU has.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-march=native RAYSALVO_HAS_MARCH_NATIVE)
+if(RAYSALVO_HAS_MARCH_NATIVE AND NOT CMAKE_CROSSCOMPILING)
+  get_target_property(rig_sources raysalvo_rig SOURCES)
+  list(TRANSFORM rig_sources PREPEND ${PROJECT_SOURCE_DIR}/core/rig/)
+  find_package(Cglm REQUIRED)
+  raysalvo_add_test(rig_golden_native LABEL rig SOURCES golden.c ${rig_sources}
+    LIBRARIES test_rig_figure Cglm::Headers)
+  target_compile_options(test_rig_golden_native PRIVATE
+    $<TARGET_PROPERTY:raysalvo_rig,COMPILE_OPTIONS> -march=native)
+endif()
+
 foreach(example IN ITEMS aim_and_shoot aim_sweep)
   add_executable(${example} ${PROJECT_SOURCE_DIR}/docs/examples/rig/${example}.c)
   raysalvo_configure_target(${example})
