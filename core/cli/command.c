@@ -16,8 +16,8 @@ typedef struct command {
 } command;
 
 static const command COMMANDS[] = {
-    {"simulate", "time a crowd's shots on a level against the tick", cli_simulate},
-    {"inspect", "say what a level holds, and whether its unit looks right", cli_inspect},
+    {"simulate", "times a crowd's shots on a level against the tick", cli_simulate},
+    {"inspect", "says what a level holds, and whether its unit looks right", cli_inspect},
     {"trace", "runs a scenario, and prints each query's answer as JSON", cli_trace},
     {"explain", "tells why a shot ended as it did, in words or on a page", cli_explain},
     {NULL, NULL, NULL},

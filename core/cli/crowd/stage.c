@@ -82,6 +82,18 @@ uint64_t cli_stage_world_bytes(const cli_stage *stage)
     return info.bytes;
 }
 
+rsv_shot_batch cli_batch_from(const rsv_shot_batch *batch, uint32_t first)
+{
+    rsv_shot_batch rest = *batch;
+    rest.count -= first;
+    rest.shots += first;
+    rest.results += first;
+    rest.hits += (size_t)first * (rest.max_hits ? rest.max_hits : 1);
+    if (rest.traces)
+        rest.traces += (size_t)first * RSV_TRACE_COUNT;
+    return rest;
+}
+
 typedef struct salvo {
     const cli_stage *stage;
     const rsv_shot_batch *batch;
@@ -91,14 +103,8 @@ typedef struct salvo {
 static void shoot_slice(void *context, uint32_t index, uint32_t thread)
 {
     salvo *self = context;
-    rsv_shot_batch slice = *self->batch;
-    size_t first = (size_t)index * SLICE_SHOTS;
-    slice.count = slice.count - first < SLICE_SHOTS ? slice.count - (uint32_t)first : SLICE_SHOTS;
-    slice.shots += first;
-    slice.results += first;
-    slice.hits += first * (slice.max_hits ? slice.max_hits : 1);
-    if (slice.traces)
-        slice.traces += first * RSV_TRACE_COUNT;
+    rsv_shot_batch slice = cli_batch_from(self->batch, index * SLICE_SHOTS);
+    slice.count = slice.count < SLICE_SHOTS ? slice.count : SLICE_SHOTS;
     const cli_stage *stage = self->stage;
     if (rsv_shoot(stage->world, stage->engine.scratches[thread], &slice, NULL) != RSV_OK)
         atomic_store(&self->failed, true);

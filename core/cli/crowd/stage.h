@@ -36,6 +36,9 @@ bool cli_stage_seat_crowd(cli_stage *stage, cli_crowd *crowd, cli_error *error);
 
 uint64_t cli_stage_world_bytes(const cli_stage *stage);
 
+/* What is left of a batch from its shot `first` on. */
+rsv_shot_batch cli_batch_from(const rsv_shot_batch *batch, uint32_t first);
+
 /* rsv_shoot, in slices on the engine's threads. A batch with counters stays on this thread. */
 bool cli_stage_shoot(const cli_stage *stage, const rsv_shot_batch *batch, cli_error *error);
 

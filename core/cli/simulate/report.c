@@ -2,17 +2,29 @@
 
 #include "core/cli/common/json.h"
 
+static void warn_of_missing_captures(const cli_run *run)
+{
+    const cli_capture_settings *asked = &run->settings->capture;
+    if (asked->folder && run->capturer.saved < asked->count)
+        (void)fprintf(stderr,
+                      "raysalvo: warning: captured only %u of %u shots, since the run had no more "
+                      "of those asked for\n",
+                      run->capturer.saved, asked->count);
+}
+
+/* The page comes last, so that a path that cannot be written does not lose the run's figures. */
 bool cli_report(cli_run *run, json_t *extra, cli_error *error)
 {
     cli_progress_clear(&run->progress);
+    warn_of_missing_captures(run);
     json_t *report = cli_report_json(run);
-    if (!report || (extra && json_object_update(report, extra) != 0)) {
-        json_decref(report);
-        return CLI_FAIL_MEMORY(error);
-    }
+    bool ok =
+        (report && (!extra || json_object_update(report, extra) == 0)) || CLI_FAIL_MEMORY(error);
     if (run->settings->json)
-        return cli_json_print(report, error);
-    cli_report_print(run);
+        ok = ok && cli_json_print(json_incref(report), error);
+    else
+        cli_report_print(run);
+    ok = ok && (!run->settings->html || cli_report_write_page(run, report, error));
     json_decref(report);
-    return true;
+    return ok;
 }

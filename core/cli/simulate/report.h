@@ -13,5 +13,6 @@ bool cli_report(cli_run *run, json_t *extra, cli_error *error);
 /* The parts of that. */
 json_t *cli_report_json(const cli_run *run);
 void cli_report_print(const cli_run *run);
+bool cli_report_write_page(const cli_run *run, json_t *report, cli_error *error);
 
 #endif

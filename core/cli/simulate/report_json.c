@@ -78,6 +78,8 @@ json_t *cli_report_json(const cli_run *run)
 {
     json_t *report = add_times(add_setting(json_object(), run), run);
     report = add_costs(add_shots(report, &run->tally), run);
+    if (run->settings->capture.folder)
+        report = cli_json_set(report, "captured", count(run->capturer.saved));
     if (!run->settings->counters)
         return report;
     const rsv_counters *counters = &run->counters;

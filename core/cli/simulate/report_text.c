@@ -64,6 +64,11 @@ static void print_shots(const cli_run *run)
                      per_shot(run, run->counters.rays), per_shot(run, run->counters.nodes),
                      per_shot(run, run->counters.triangles), per_shot(run, run->counters.hitboxes));
     (void)printf("hash     %016" PRIx64 "\n", tally->hash);
+    if (run->settings->capture.folder) {
+        (void)printf("captured %u in ", run->capturer.saved);
+        cli_print_safely(stdout, run->settings->capture.folder);
+        (void)putchar('\n');
+    }
 }
 
 void cli_report_print(const cli_run *run)

@@ -7,6 +7,8 @@ bool cli_run_open(cli_run *run, const cli_settings *settings, const char *const 
                      .tally.hash = CLI_HASH_START,
                      .counters.size = sizeof run->counters,
                      .progress = cli_progress_start()};
+    if (!cli_capturer_start(&run->capturer, settings, &run->stage, error))
+        return false;
     cli_progress_show(&run->progress, "reading the level", 0);
     if (!cli_level_load(settings->level, &settings->level_options, &run->level, error))
         return false;
@@ -20,6 +22,7 @@ bool cli_run_open(cli_run *run, const cli_settings *settings, const char *const 
 void cli_run_close(cli_run *run)
 {
     cli_progress_clear(&run->progress);
+    cli_cost_map_free(&run->cost_map);
     cli_timing_free(&run->timing);
     cli_stage_close(&run->stage);
     cli_level_free(&run->level);
@@ -35,18 +38,25 @@ void cli_run_check_bots(const cli_run *run, const cli_bots *bots)
                 stderr);
 }
 
+/* Counting slows the kernels, so the batch is shot a second time, off the clock. */
+static bool count_work(cli_run *run, rsv_shot_batch batch, cli_error *error)
+{
+    batch.counters = &run->counters;
+    return cli_stage_shoot(&run->stage, &batch, error);
+}
+
 bool cli_run_end_tick(cli_run *run, const rsv_shot_batch *batch, bool is_warm_up, cli_error *error)
 {
     cli_timing_end_tick(&run->timing, !is_warm_up);
     if (is_warm_up)
         return true;
+    const cli_settings *settings = run->settings;
+    double progress = (double)run->timing.tick_count / settings->ticks;
+    cli_progress_show(&run->progress, "simulating", progress);
     cli_tally_add(&run->tally, batch);
-    cli_progress_show(&run->progress, "simulating",
-                      (double)run->timing.tick_count / run->settings->ticks);
-    if (!run->settings->counters)
-        return true;
-    /* Counting slows the kernels, so the batch is shot a second time, off the clock. */
-    rsv_shot_batch counted = *batch;
-    counted.counters = &run->counters;
-    return cli_stage_shoot(&run->stage, &counted, error);
+    run->capturer.part_name = run->part_name;
+    return cli_capturer_take(&run->capturer, batch, progress, error) &&
+           (!settings->counters || count_work(run, *batch, error)) &&
+           (!settings->html ||
+            cli_cost_map_sample(&run->cost_map, &run->stage, batch, progress, error));
 }

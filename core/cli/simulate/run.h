@@ -6,6 +6,8 @@
 #include "core/cli/crowd/stage.h"
 #include "core/cli/crowd/tally.h"
 #include "core/cli/crowd/timing.h"
+#include "core/cli/simulate/capturer.h"
+#include "core/cli/simulate/cost_map.h"
 #include "core/cli/simulate/progress.h"
 #include "core/cli/simulate/settings.h"
 
@@ -16,8 +18,10 @@ typedef struct cli_run {
     cli_timing timing;
     cli_tally tally;
     rsv_counters counters;
+    cli_cost_map cost_map;
+    cli_capturer capturer;
     cli_progress progress;
-    const char *(*part_name)(uint32_t part); /* for captures; may stay NULL */
+    cli_part_name *part_name; /* for captures; may stay NULL */
 } cli_run;
 
 /* Loads the level and opens the stage, which has no world yet. `phase_names` is borrowed. Close the
