@@ -4,11 +4,16 @@
 
 #include "core/cli/common/number.h"
 
+static const char *space_before(const char *command)
+{
+    return *command == '\0' || *command == '-' ? "" : " ";
+}
+
 static void print_help(const cli_usage *usage)
 {
     enum { HELP_COLUMN = 28 };
-    (void)printf("usage: raysalvo %s %s [options]\n\n%s\n\noptions:\n", usage->command,
-                 usage->operand, usage->summary);
+    (void)printf("usage: raysalvo%s%s %s [options]\n\n%s\n\noptions:\n",
+                 space_before(usage->command), usage->command, usage->operand, usage->summary);
     for (size_t i = 0; i < usage->option_count; i++) {
         const cli_option *option = &usage->options[i];
         int width = printf("  %s %s", option->name, option->flag ? "" : option->value);
@@ -128,6 +133,6 @@ bool cli_options_parse(const cli_usage *usage, int argc, char **argv, const char
 int cli_usage_report(const char *command, const cli_error *error)
 {
     (void)cli_error_report(error);
-    (void)fprintf(stderr, "Try \"raysalvo %s%s--help\".\n", command, *command ? " " : "");
+    (void)fprintf(stderr, "Try \"raysalvo%s%s --help\".\n", space_before(command), command);
     return CLI_EXIT_BAD_USAGE;
 }

@@ -19,7 +19,7 @@ typedef struct cli_option {
 } cli_option;
 
 typedef struct cli_usage {
-    const char *command; /* "trace" */
+    const char *command; /* "trace"; or "-race", for the program raysalvo-race */
     const char *operand; /* "SCENARIO.json", or in square brackets if it may be left out */
     const char *summary; /* whole lines */
     const cli_option *options;

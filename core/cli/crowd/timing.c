@@ -11,6 +11,7 @@ bool cli_timing_create(cli_timing *timing, const char *const *phase_names, uint3
 {
     *timing = (cli_timing){.phase_names = phase_names,
                            .phase_count = phase_count,
+                           .clock = cli_seconds,
                            .microseconds =
                                cli_array_create(((size_t)ticks + 1) * phase_count, sizeof(float)),
                            .sorted = cli_array_create(ticks, sizeof(float))};
@@ -34,12 +35,12 @@ static float *phases_of(const cli_timing *timing, uint32_t tick)
 
 void cli_timing_resume(cli_timing *timing)
 {
-    timing->lap_start = cli_seconds();
+    timing->lap_start = timing->clock();
 }
 
 void cli_timing_lap(cli_timing *timing, uint32_t phase)
 {
-    double now = cli_seconds();
+    double now = timing->clock();
     phases_of(timing, timing->tick_count)[phase] += (float)(1e6 * (now - timing->lap_start));
     timing->lap_start = now;
 }

@@ -10,7 +10,8 @@
 typedef struct cli_timing {
     const char *const *phase_names; /* borrowed */
     uint32_t phase_count;
-    uint32_t tick_count; /* kept so far */
+    uint32_t tick_count;   /* kept so far */
+    double (*clock)(void); /* in seconds; starts as cli_seconds */
 
     float *microseconds; /* phase by phase for each tick, and for the one in progress */
     float *sorted;
