@@ -1,13 +1,30 @@
+if(NOT TARGET raysalvo_cli)
+  message(FATAL_ERROR "The benchmarks use the command's levels and crowds: set RAYSALVO_BUILD_CLI")
+endif()
 enable_language(CXX)
 find_package(benchmark REQUIRED)
 
+add_library(raysalvo_bench_common STATIC common/course.c common/match.c)
+raysalvo_configure_target(raysalvo_bench_common)
+target_link_libraries(raysalvo_bench_common PUBLIC raysalvo_cli)
+
 add_executable(raysalvo-bench
+  micro/build.c
+  micro/fixture.c
   micro/main.c
+  micro/props.c
+  micro/queries.c
   micro/rig.c
   micro/shim.cpp
+  micro/tick.c
 )
 raysalvo_configure_target(raysalvo-bench)
 target_compile_features(raysalvo-bench PRIVATE cxx_std_11)
-target_include_directories(raysalvo-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(raysalvo-bench PRIVATE raysalvo benchmark::benchmark)
+target_link_libraries(raysalvo-bench PRIVATE raysalvo_bench_common benchmark::benchmark)
 set_target_properties(raysalvo-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TARGET Embree::Embree)
+  add_subdirectory(race)
+else()
+  message(WARNING "No Embree was found, so raysalvo-race has nothing to race and is left out")
+endif()

@@ -1,8 +1,14 @@
-#include "bench/micro/shim.h"
+#include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
 
 int main(int argc, char **argv)
 {
+    register_build_benchmarks();
+    register_query_benchmarks();
+    register_tick_benchmarks();
+    register_prop_benchmarks();
     register_rig_benchmarks();
-    return bench_run_all(argc, argv);
+    const int status = bench_run_all(argc, argv);
+    fixture_close_all();
+    return status;
 }

@@ -2,6 +2,10 @@
 #ifndef RAYSALVO_BENCH_SUITES_H
 #define RAYSALVO_BENCH_SUITES_H
 
+void register_build_benchmarks(void);
+void register_query_benchmarks(void);
+void register_tick_benchmarks(void);
+void register_prop_benchmarks(void);
 void register_rig_benchmarks(void);
 
 #endif

@@ -1,0 +1,95 @@
+/* A commit with 64 sliding doors among props that stand still, which should add nothing to it. */
+#include <stdio.h>
+
+#include <raysalvo/query.h>
+#include <raysalvo/toolkit.h>
+
+#include "bench/micro/shim.h"
+#include "bench/micro/suites.h"
+#include "core/cli/common/hash.h"
+
+enum { DOORS = 64, ROW = 320, SETTLING_TICKS = 100 };
+
+typedef struct prop_field {
+    rsv_mesh *mesh;
+    rsv_world *world;
+    rsv_scratch *scratch;
+    rsv_body_id doors[DOORS];
+    uint32_t tick;
+    rsv_error error;
+} prop_field;
+
+static rsv_transform place_of(uint32_t body, float slide)
+{
+    const uint32_t row = body / ROW;
+    return rsv_transform_at(3.0f * (float)(body % ROW) + slide, 0, 3.0f * (float)row);
+}
+
+static bool play_tick(prop_field *field)
+{
+    rsv_transform roots[DOORS];
+    field->tick++;
+    for (uint32_t i = 0; i < DOORS; i++)
+        roots[i] = place_of(i, 0.01f * (float)((field->tick + i) % 64));
+    const rsv_pose_batch poses = {sizeof poses, DOORS, field->doors, .roots = roots};
+    return rsv_world_pose(field->world, &poses, &field->error) == RSV_OK &&
+           rsv_world_commit(field->world, field->tick, &field->error) == RSV_OK;
+}
+
+static bool open_field(prop_field *field, uint32_t props)
+{
+    static const rsv_vec3 corners[] = {{-1, 0, -1}, {1, 0, -1}, {0, 0, 1}, {0, 2, 0}};
+    static const uint32_t indices[] = {0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0};
+    const rsv_mesh_desc mesh = {sizeof mesh, 4, .triangle_count = 4, .vertices = corners,
+                                .indices = indices};
+    const rsv_world_desc world = {sizeof world, .max_bodies = DOORS + props, .max_characters = 1};
+    bool ok = rsv_mesh_create(&mesh, &field->mesh, &field->error) == RSV_OK &&
+              rsv_world_create(&world, &field->world, &field->error) == RSV_OK &&
+              rsv_scratch_create(NULL, &field->scratch, &field->error) == RSV_OK;
+    for (uint32_t i = 0; ok && i < DOORS + props; i++) {
+        const rsv_body_desc body = {RSV_BODY_DESC_SIZES, field->mesh, .root = place_of(i, 0)};
+        rsv_body_id *door = i < DOORS ? &field->doors[i] : NULL;
+        ok = rsv_body_add(field->world, &body, door, &field->error) == RSV_OK;
+    }
+    for (uint32_t i = 0; ok && i < SETTLING_TICKS; i++)
+        ok = play_tick(field);
+    return ok;
+}
+
+/* Of a ray down onto a door, which the props must not change. */
+static bool hash_a_ray(prop_field *field, uint64_t *hash)
+{
+    const rsv_ray ray = {{0.3f, 5, 0}, 10, {0, -1, 0}, .time = {field->tick - 3, 0.5f}};
+    rsv_result result;
+    rsv_hit hit = {0};
+    const rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .count = 1, .rays = &ray,
+                                  .results = &result, .hits = &hit};
+    const bool ok = rsv_cast(field->world, field->scratch, &batch, &field->error) == RSV_OK;
+    *hash = cli_hash_bytes(CLI_HASH_START, &hit, sizeof hit);
+    return ok;
+}
+
+static void commit_among_props(bench_state *state, const void *props)
+{
+    prop_field field = {0};
+    uint64_t hash = 0;
+    bool ok = open_field(&field, *(const uint32_t *)props) && hash_a_ray(&field, &hash);
+    while (ok && bench_keep_running(state))
+        ok = play_tick(&field);
+    if (ok)
+        bench_set_hash(state, hash);
+    else
+        bench_fail(state, field.error.message);
+    rsv_scratch_destroy(field.scratch);
+    rsv_world_destroy(field.world);
+    rsv_mesh_destroy(field.mesh);
+}
+
+void register_prop_benchmarks(void)
+{
+    for (uint32_t props = 0; props <= 100000; props += 100000) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "commit/doors:%d/props:%u", DOORS, props);
+        bench_register(name, commit_among_props, &props, sizeof props);
+    }
+}

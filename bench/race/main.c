@@ -1,0 +1,91 @@
+/* The race: the library against a whole tick written on Embree, and against its own targets. */
+#include <stdio.h>
+
+#include "bench/race/chart.h"
+#include "bench/race/ratios.h"
+#include "bench/race/report.h"
+#include "core/cli/common/array.h"
+
+enum { ALL_PARTS, PART_LEVEL, PART_OPEN_WORLD, PART_ROAMING, PART_PLAYERS };
+
+typedef struct race_options {
+    bench_course_desc level, open_world;
+    uint32_t part;
+    const char *chart;
+} race_options;
+
+static bool wants(const race_options *options, uint32_t part)
+{
+    return options->part == ALL_PARTS || options->part == part;
+}
+
+/* `part` is PART_LEVEL or PART_OPEN_WORLD. */
+static bool race_on(const race_options *options, uint32_t part, players_sweep *sweep,
+                    cli_error *error)
+{
+    if (!wants(options, part) && !wants(options, PART_ROAMING) && !wants(options, PART_PLAYERS))
+        return true;
+    race_track track;
+    if (!track_open(&track, part == PART_LEVEL ? &options->level : &options->open_world, error))
+        return false;
+    report_heading(&track, options->part != PART_PLAYERS);
+    bool ok = true;
+    if (wants(options, part))
+        ok = (part == PART_LEVEL ? ratios_on_level : ratios_on_open_world)(&track, error);
+    if (ok && wants(options, PART_ROAMING))
+        ok = ratios_after_roaming(&track, error);
+    if (ok && wants(options, PART_PLAYERS))
+        ok = players_measure_sweep(&track, sweep, error) && players_measure_fit(&track, error);
+    track_close(&track);
+    return ok;
+}
+
+static bool race(const race_options *options, cli_error *error)
+{
+    char setup[256];
+    report_describe_setup(setup, sizeof setup);
+    printf("%s\n", setup);
+    if (RTC_VERSION_MAJOR < 4)
+        printf("The targets are set against Embree 4, which can be faster than this one.\n");
+    printf("Times are medians of the thread's CPU time; two threads and p99 go by the wall clock.\n"
+           "Shots ended on a character / on scenery / on nothing.\n");
+
+    players_sweep sweeps[CHART_MAX_SWEEPS];
+    if (!race_on(options, PART_LEVEL, &sweeps[0], error) ||
+        !race_on(options, PART_OPEN_WORLD, &sweeps[1], error))
+        return false;
+    return !options->chart || chart_write(options->chart, setup, sweeps, CHART_MAX_SWEEPS, error);
+}
+
+int main(int argc, char **argv)
+{
+    race_options options = {.level.level = "arena", .open_world.level = "open-world"};
+    const cli_option table[] = {
+        {"--shots", "FILE.csv", "the shots on LEVEL (default recorded from bots)",
+         .text = &options.level.shots},
+        CLI_LEVEL_OPTIONS(&options.level.options),
+        {"--open-world", "LEVEL", "the large level, in metres with Y up (default open-world)",
+         .text = &options.open_world.level},
+        {"--open-shots", "FILE.csv", "the shots on it (default recorded from bots)",
+         .text = &options.open_world.shots},
+        {"--only", "all|level|open-world|roaming|players", "one part of the race",
+         .choice = &options.part},
+        {"--chart", "FILE.svg", "draw tick time against players", .text = &options.chart},
+    };
+    const cli_usage usage = {
+        "-race", "[LEVEL]",
+        "Times raysalvo in turns with a whole tick written on Embree, on LEVEL\n"
+        "(default arena) and on an open world. Run it on a quiet machine.\n"
+        "A missed target is printed, and is no failure.",
+        table, CLI_COUNT_OF(table)};
+    int status = CLI_EXIT_OK;
+    if (!cli_options_parse(&usage, argc, argv, &options.level.level, &status))
+        return status;
+
+    cli_error error;
+    if (options.chart && !wants(&options, PART_PLAYERS)) {
+        cli_error_set(&error, "--chart needs the part `players`");
+        return cli_usage_report(usage.command, &error);
+    }
+    return race(&options, &error) ? CLI_EXIT_OK : cli_error_report(&error);
+}

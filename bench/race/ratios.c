@@ -1,0 +1,180 @@
+#include "bench/race/ratios.h"
+
+#include <stdio.h>
+
+#include "bench/race/report.h"
+#include "core/cli/common/clock.h"
+
+/* All hold fire, at 600 rounds a minute and 60 Hz. */
+static const bench_match_desc thousand = {.players = 1000, .shots_per_tick = 167};
+static const bench_match_desc ten_thousand = {.players = 10000, .shots_per_tick = 1667};
+static const bench_match_desc volley = {.players = 1000, .shots_per_tick = 1000};
+static const bench_match_desc nobody = {.players = 0, .shots_per_tick = 1000};
+
+enum { TURNS = 15, TURNS_OF_LONG_TICKS = 8, STEADINESS_RUNS = 5, BUILD_RUNS = 3 };
+
+static runner_desc library_on(const race_track *track, bench_match_desc match)
+{
+    match.course = &track->course;
+    return (runner_desc){RUNNER_LIBRARY, .match = match};
+}
+
+static bool against_embree(const race_track *track, bench_match_desc match, race_target target,
+                           cli_error *error)
+{
+    duel_result duel;
+    if (!heat_duel(track, match, TURNS, &duel, error))
+        return false;
+    char work[80];
+    (void)snprintf(work, sizeof work, "%u players, %u shots: times as fast as Embree",
+                   match.players, match.shots_per_tick);
+    report_row(work, duel.baseline.tick.p50 / duel.library.tick.p50, target);
+    report_detail("raysalvo", &duel.library);
+    report_detail(match.players == 0                       ? "Embree"
+                  : duel.baseline.kind == RUNNER_REFITTING ? "Embree, refitting"
+                                                           : "Embree, rebuilding",
+                  &duel.baseline);
+    return true;
+}
+
+/* The library against itself: the first side's time over the second's. */
+typedef struct self_comparison {
+    const char *work;
+    race_target target;
+    const char *names[2];
+    runner_desc sides[2];
+    uint32_t turns;
+    bool same_results;
+} self_comparison;
+
+static bool compare(const self_comparison *comparison, cli_error *error)
+{
+    heat_result results[2];
+    if (!heat_run(comparison->sides, 2, comparison->turns, results, error))
+        return false;
+    if (comparison->same_results && results[0].tally.hash != results[1].tally.hash)
+        return CLI_FAIL(error, "%s: the results differ", comparison->work);
+    report_row(comparison->work, results[0].tick.p50 / results[1].tick.p50, comparison->target);
+    for (int side = 0; side < 2; side++)
+        report_detail(comparison->names[side], &results[side]);
+    return true;
+}
+
+static bool two_threads(const race_track *track, cli_error *error)
+{
+    runner_desc one =
+        library_on(track, (bench_match_desc){.players = 1000, .shots_per_tick = 4000});
+    one.wall_clock = true;
+    runner_desc two = one;
+    two.match.threads = 2;
+    return compare(&(self_comparison){"1000 players, 4000 shots: two threads, times as fast as one",
+                                      {AT_LEAST, 1.7, 1.9},
+                                      {"one thread", "two threads"},
+                                      {one, two},
+                                      TURNS_OF_LONG_TICKS,
+                                      .same_results = true},
+                   error);
+}
+
+static bool steadiness(const race_track *track, cli_error *error)
+{
+    runner_desc desc = library_on(track, thousand);
+    desc.wall_clock = true;
+    double quietest = INFINITY;
+    for (int run = 0; run < STEADINESS_RUNS; run++) {
+        heat_result result;
+        if (!heat_run(&desc, 1, 2 * TURNS, &result, error))
+            return false;
+        quietest = fmin(quietest, result.tick.p99 / result.tick.p50);
+    }
+    report_row("1000 players, 167 shots: p99 over p50, quietest of five runs", quietest,
+               (race_target){AT_MOST, 1.5, 1.2});
+    return true;
+}
+
+static bool memory(const race_track *track, cli_error *error)
+{
+    const rsv_mesh_info *mesh = &track->course.stage.mesh_info;
+    report_row("The mesh's bytes a triangle", (double)mesh->bytes / mesh->triangle_count,
+               (race_target){AT_MOST, 100, 40});
+
+    bench_match match;
+    const runner_desc desc = library_on(track, thousand);
+    if (!bench_match_open(&match, &desc.match, error))
+        return false;
+    rsv_world_info world = {.size = sizeof world};
+    (void)rsv_world_get_info(match.stage.world, &world, NULL);
+    printf("    and the world's %.0f bytes a player, with %u hitboxes and %u ticks of history\n",
+           (double)world.bytes / thousand.players, CLI_BONES, world.history);
+    bench_match_close(&match);
+    return true;
+}
+
+static bool tenfold_crowd(const race_track *track, cli_error *error)
+{
+    return compare(
+        &(self_comparison){"10000 players, 1667 shots: times as long as 1000 and 167",
+                           {AT_MOST, 13, 10},
+                           {"10000 players", "1000 players"},
+                           {library_on(track, ten_thousand), library_on(track, thousand)},
+                           .turns = TURNS_OF_LONG_TICKS},
+        error);
+}
+
+/* The least of a few builds on each side, since one is too long to dodge the machine's noise. */
+static bool build_time(const race_track *track, cli_error *error)
+{
+    const cli_level *level = &track->course.level;
+    double ours = INFINITY;
+    double theirs = INFINITY;
+    for (int run = 0; run < BUILD_RUNS; run++) {
+        cli_stage stage;
+        const double start = cli_thread_seconds();
+        if (!cli_stage_open(&stage, level, &(cli_engine_options){.threads = 1}, error))
+            return false;
+        ours = fmin(ours, cli_thread_seconds() - start);
+        cli_stage_close(&stage);
+
+        baseline_level built;
+        if (!baseline_level_open(&built, level, RTC_BUILD_QUALITY_MEDIUM, error))
+            return false;
+        theirs = fmin(theirs, built.build_seconds);
+        baseline_level_close(&built);
+    }
+    report_row("The build on one thread: times as long as Embree's default", ours / theirs,
+               (race_target){AT_MOST, 1.5, 1});
+    printf("    raysalvo %.0f ms; Embree %.0f ms at its default quality, %.0f ms at the high one "
+           "that it races with\n",
+           1e3 * ours, 1e3 * theirs, 1e3 * track->level.build_seconds);
+    return true;
+}
+
+bool ratios_on_level(const race_track *track, cli_error *error)
+{
+    const race_target whole_tick = {AT_LEAST, 4, 6};
+    return against_embree(track, thousand, whole_tick, error) &&
+           against_embree(track, volley, whole_tick, error) &&
+           against_embree(track, nobody, (race_target){AT_LEAST, 1.5, 2.5}, error) &&
+           two_threads(track, error) && steadiness(track, error) && memory(track, error);
+}
+
+bool ratios_on_open_world(const race_track *track, cli_error *error)
+{
+    return against_embree(track, nobody, (race_target){AT_LEAST, 2, 4}, error) &&
+           tenfold_crowd(track, error) && memory(track, error) && build_time(track, error);
+}
+
+bool ratios_after_roaming(const race_track *track, cli_error *error)
+{
+    runner_desc fresh = library_on(track, thousand);
+    fresh.match.roaming = true;
+    runner_desc worn = fresh;
+    worn.age = 10 * 60 * 60;
+    /* The bots stand elsewhere by then, which alone moves the time by a few percent. */
+    return compare(&(self_comparison){"1000 roaming players: ten minutes in, over the start",
+                                      {AT_MOST, 1.05, 1},
+                                      {"ten minutes in", "at the start"},
+                                      {worn, fresh},
+                                      .turns = 2 * TURNS},
+                   error);
+}

@@ -1,0 +1,57 @@
+#include "bench/race/report.h"
+
+#include <stdio.h>
+
+static void find_cpu_name(char name[128])
+{
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    if (!file)
+        return;
+    char line[256];
+    while (fgets(line, sizeof line, file))
+        if (sscanf(line, "model name : %127[^\n]", name) == 1)
+            break;
+    (void)fclose(file);
+}
+
+void report_describe_setup(char *text, size_t size)
+{
+    char cpu[128] = "an unknown CPU";
+    find_cpu_name(cpu);
+    (void)snprintf(text, size, "raysalvo %s (%s) and Embree %s (robust) on %s", rsv_version(),
+                   rsv_isa_name(rsv_isa_best()), RTC_VERSION_STRING, cpu);
+}
+
+void report_heading(const race_track *track, bool columns)
+{
+    printf("\n");
+    cli_print_safely(stdout, track->course.name);
+    printf(": %u triangles, %u distinct shots\n", track->course.level.triangle_count,
+           track->course.shots.count);
+    if (columns)
+        printf("%-64s %8s %8s %6s\n", "", "measured", "must", "aim");
+}
+
+static bool reaches(double value, race_target target, double mark)
+{
+    return target.bound == AT_LEAST ? value >= mark : value <= mark;
+}
+
+void report_row(const char *work, double value, race_target target)
+{
+    const char *verdict = reaches(value, target, target.aim)    ? "aim met"
+                          : reaches(value, target, target.must) ? "met"
+                                                                : "MISSED";
+    printf("%-64s %8.2f  %s %4g %6g  %s\n", work, value,
+           target.bound == AT_LEAST ? ">=" : "<=", target.must, target.aim, verdict);
+    (void)fflush(stdout);
+}
+
+void report_detail(const char *side, const heat_result *result)
+{
+    printf("    %-18s %7.0f us: pose %.0f, commit %.0f, shots %.0f; ended %.1f / %.1f / %.1f%%\n",
+           side, result->tick.p50, result->phases[PHASE_POSE], result->phases[PHASE_COMMIT],
+           result->phases[PHASE_SHOTS], heat_share(result, CLI_ENDED_CHARACTER),
+           heat_share(result, CLI_ENDED_SCENERY), heat_share(result, CLI_ENDED_NOTHING));
+    (void)fflush(stdout);
+}

@@ -1,0 +1,3 @@
+if(TARGET raysalvo_race)
+  raysalvo_add_test(race LABEL race SOURCES race.c LIBRARIES raysalvo_race test_support)
+endif()
