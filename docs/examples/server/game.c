@@ -1,0 +1,97 @@
+#include "game.h"
+
+#include <raysalvo/toolkit.h>
+
+enum { PART_LEGS, PART_TRUNK, PART_HEAD, PART_COUNT };
+enum { BONE_TORSO, BONE_COUNT };
+
+static const rsv_hitbox hitboxes[PART_COUNT] = {
+    {RSV_SHAPE_CAPSULE, RSV_BONE_ROOT, PART_LEGS, .radius = 0.2f, .a.y = 0.2f, .b.y = 0.8f},
+    {RSV_SHAPE_CAPSULE, BONE_TORSO, PART_TRUNK, .radius = 0.2f, .a.y = 0.1f, .b.y = 0.4f},
+    {RSV_SHAPE_SPHERE, BONE_TORSO, PART_HEAD, .radius = 0.12f, .center.y = 0.7f},
+};
+
+/* A floor, and a wall in the middle of it. */
+static bool build_level(struct game *game, rsv_error *error)
+{
+    static const rsv_vec3 corners[] = {{-30, 0, -30}, {-30, 0, 30}, {30, 0, 30}, {30, 0, -30},
+                                       {-2, 0, 0},    {2, 0, 0},    {2, 3, 0},   {-2, 3, 0}};
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
+    const rsv_mesh_desc mesh = {.size = sizeof mesh,
+                                .vertex_count = 8,
+                                .triangle_count = 4,
+                                .vertices = corners,
+                                .indices = indices};
+    return rsv_mesh_create(&mesh, &game->level, error) == RSV_OK;
+}
+
+bool game_open(struct game *game, uint32_t history, rsv_error *error)
+{
+    const rsv_world_desc world = {
+        .size = sizeof world, .history = history, .max_characters = PLAYER_COUNT};
+    if (!build_level(game, error) || rsv_world_create(&world, &game->world, error) != RSV_OK)
+        return false;
+
+    const rsv_body_desc level = {RSV_BODY_DESC_SIZES, .mesh = game->level};
+    if (rsv_body_add(game->world, &level, NULL, error) != RSV_OK)
+        return false;
+
+    for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
+        const rsv_body_desc player = {RSV_BODY_DESC_SIZES, .hitboxes = hitboxes,
+                                      .hitbox_count = PART_COUNT, .user = i};
+        if (rsv_body_add(game->world, &player, &game->players[i], error) != RSV_OK)
+            return false;
+    }
+    return true;
+}
+
+void game_close(struct game *game)
+{
+    rsv_world_destroy(game->world);
+    rsv_mesh_destroy(game->level);
+}
+
+player_poses game_move(uint32_t tick)
+{
+    /* The period divides 2^32, so the motion is smooth where the tick wraps. */
+    const float phase = (float)(tick % 128) * (2.0f * RSV_PI / 128.0f);
+    player_poses poses;
+    for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
+        const float sway = sinf(phase + 2.0f * (float)i);
+        const float angle = (float)i * (2.0f * RSV_PI / PLAYER_COUNT) + 0.2f * sway;
+        const float lean = 0.3f * sway;
+        poses.roots[i] = (rsv_transform){{12.0f * sinf(angle), 0, 12.0f * cosf(angle)},
+                                         {0, sinf(angle / 2), 0, cosf(angle / 2)}};
+        poses.torsos[i] = (rsv_transform){{0, 1, 0}, {0, 0, sinf(lean / 2), cosf(lean / 2)}};
+    }
+    return poses;
+}
+
+bool game_commit(struct game *game, uint32_t tick, const player_poses *poses, rsv_error *error)
+{
+    const rsv_pose_batch batch = {.size = sizeof batch,
+                                  .count = PLAYER_COUNT,
+                                  .bodies = game->players,
+                                  .roots = poses->roots,
+                                  .bones = poses->torsos,
+                                  .bone_count = BONE_COUNT};
+    return rsv_world_pose(game->world, &batch, error) == RSV_OK &&
+           rsv_world_commit(game->world, tick, error) == RSV_OK;
+}
+
+rsv_shot game_shot(const struct game *game, uint32_t shooter, const fire_message *fire)
+{
+    return (rsv_shot){.hand = fire->hand,
+                      .muzzle = fire->muzzle,
+                      .camera = fire->camera,
+                      .aim = fire->aim,
+                      .view_time = fire->view_time,
+                      .shooter = game->players[shooter]};
+}
+
+uint32_t game_victim(const rsv_shot_result *result, const rsv_hit *hit)
+{
+    if (result->hit_count == 0 || !(hit->flags & RSV_HIT_CHARACTER))
+        return NOBODY;
+    return (uint32_t)hit->user;
+}

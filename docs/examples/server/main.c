@@ -1,0 +1,48 @@
+/* Plays one short match with rewind and one without, and prints how the bots fared. */
+#include <stdio.h>
+
+#include "match.h"
+
+enum { SECONDS = 4 };
+
+static void print_row(const char *label, struct score score)
+{
+    const double share = score.on_target ? 100.0 * score.confirmed / score.on_target : 0.0;
+    printf("%8s %7u %11u %15u %6.1f%%\n", label, score.fired, score.on_target, score.confirmed,
+           share);
+}
+
+static bool play(bool rewind, rsv_error *error)
+{
+    printf("%d bots for %d seconds, %s rewind\n", PLAYER_COUNT, SECONDS,
+           rewind ? "with" : "without");
+    const struct match_settings settings = {
+        .seconds = SECONDS, .rewind = rewind, .real_time = true};
+    struct score scores[PLAYER_COUNT];
+    if (!match_play(&settings, scores, error))
+        return false;
+
+    printf("%8s %7s %11s %15s\n", "lag", "fired", "on target", "hit on server");
+    struct score total = {0};
+    for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
+        char lag[16];
+        (void)snprintf(lag, sizeof lag, "%u ms", match_lag(i));
+        print_row(lag, scores[i]);
+        total.fired += scores[i].fired;
+        total.on_target += scores[i].on_target;
+        total.confirmed += scores[i].confirmed;
+    }
+    print_row("all", total);
+    printf("\n");
+    return true;
+}
+
+int main(void)
+{
+    rsv_error error = {.message = "ENet did not start"};
+    const bool ok = enet_initialize() == 0 && play(true, &error) && play(false, &error);
+    enet_deinitialize();
+    if (!ok)
+        (void)fprintf(stderr, "server: %s\n", error.message);
+    return ok ? 0 : 1;
+}
