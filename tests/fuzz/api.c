@@ -1,0 +1,46 @@
+/* Reads its input as a script of calls, and runs it on each instruction set. Besides what the steps
+ * check, all runs must give the same bits. */
+#include "tests/fuzz/script.h"
+
+static bool open_world(fuzz_script *script, rsv_isa isa)
+{
+    fuzz_input *input = &script->input;
+    rsv_world_desc desc = {.size = sizeof desc, .isa = isa};
+    desc.history = draw_below(input, 8);
+    desc.max_bodies = 48 - draw_below(input, 48);
+    desc.max_characters = draw_below(input, desc.max_bodies + 1);
+    desc.max_hitboxes = draw_below(input, 20);
+    desc.max_movers = draw_below(input, desc.max_bodies + 1);
+    desc.units_per_metre = draw_amount(input, 2);
+    return script_succeeded(script, rsv_world_create(&desc, &script->world, &script->error));
+}
+
+static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
+{
+    static void (*const steps[])(fuzz_script *) = {
+        step_commit, step_build_mesh, step_add_scenery, step_add_character,
+        step_pose,   step_alter,      step_remove,      step_cast,
+        step_sight,  step_overlap,    step_locate,      step_shoot};
+
+    fuzz_script script = {.input = input, .scratch = scratch, .hash = CLI_HASH_START};
+    if (open_world(&script, isa))
+        while (script.input.next < script.input.end)
+            steps[draw_below(&script.input, sizeof steps / sizeof *steps)](&script);
+
+    rsv_world_destroy(script.world);
+    for (uint32_t i = 0; i < script.mesh_count; i++)
+        rsv_mesh_destroy(script.meshes[i]);
+    return script.hash;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const fuzz_input input = {data, data + size};
+    rsv_scratch *scratch = NULL;
+    REQUIRE(rsv_scratch_create(NULL, &scratch, NULL) == RSV_OK);
+    const uint64_t scalar_hash = run_script(input, RSV_ISA_SCALAR, scratch);
+    for (rsv_isa isa = RSV_ISA_SSE; isa <= rsv_isa_best(); isa++)
+        REQUIRE(run_script(input, isa, scratch) == scalar_hash);
+    rsv_scratch_destroy(scratch);
+    return 0;
+}

@@ -1,0 +1,67 @@
+/* One run of the API fuzzer's script on one world. Everything that the library answers goes into a
+ * hash, so that runs on different kernels can be compared. */
+#ifndef TESTS_FUZZ_SCRIPT_H
+#define TESTS_FUZZ_SCRIPT_H
+
+#include <raysalvo/shot.h>
+
+#include "core/cli/common/hash.h"
+#include "tests/fuzz/draw.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { SCRIPT_MESHES = 4, SCRIPT_BODIES = 32 };
+
+typedef struct fuzz_script {
+    fuzz_input input;
+    rsv_world *world;
+    rsv_scratch *scratch;
+    rsv_mesh *meshes[SCRIPT_MESHES];
+    uint32_t mesh_count;
+    rsv_body_id bodies[SCRIPT_BODIES]; /* the latest ones added, whether or not they are left */
+    uint32_t added;
+    rsv_error error;
+    uint64_t hash;
+} fuzz_script;
+
+static inline void script_note(fuzz_script *script, const void *bytes, size_t size)
+{
+    script->hash = cli_hash_bytes(script->hash, bytes, size);
+}
+
+/* Whether a call that was given script->error succeeded. A failure must have explained itself. */
+static inline bool script_succeeded(fuzz_script *script, rsv_status status)
+{
+    REQUIRE(script->error.status == status);
+    REQUIRE((status == RSV_OK) == (script->error.message[0] == '\0'));
+    script->error.status = RSV_OK;
+    script->error.message[0] = '\0';
+    script_note(script, &status, sizeof status);
+    return status == RSV_OK;
+}
+
+static inline rsv_body_id script_draw_body(fuzz_script *script)
+{
+    const uint32_t known = script->added < SCRIPT_BODIES ? script->added : SCRIPT_BODIES;
+    if (known > 0 && !draw_rarely(&script->input))
+        return script->bodies[draw_below(&script->input, known)];
+    const uint32_t index = draw_count(&script->input, 8);
+    return (rsv_body_id){index, draw_count(&script->input, 4)};
+}
+
+/* The script's steps. These change the world, in api_changes.c, ... */
+void step_build_mesh(fuzz_script *script);
+void step_add_scenery(fuzz_script *script);
+void step_add_character(fuzz_script *script);
+void step_pose(fuzz_script *script);
+void step_alter(fuzz_script *script);
+void step_remove(fuzz_script *script);
+void step_commit(fuzz_script *script);
+
+/* ... and these ask about it, in api_questions.c. */
+void step_cast(fuzz_script *script);
+void step_overlap(fuzz_script *script);
+void step_sight(fuzz_script *script);
+void step_locate(fuzz_script *script);
+void step_shoot(fuzz_script *script);
+
+#endif
