@@ -49,19 +49,31 @@ phrase phrase_ticks(float ticks)
     return phrase_of("%.12g tick%s", count, count == 1.0 ? "" : "s");
 }
 
-static phrase phrase_name(const char *name)
+static phrase phrase_name(const char *name, size_t whole_length)
 {
-    if (strlen(name) <= LONGEST_NAME)
-        return phrase_of("%s", name);
+    if (whole_length <= LONGEST_NAME)
+        return phrase_of("%.*s", (int)whole_length, name);
     int length = LONGEST_NAME;
     while ((name[length] & 0xC0) == 0x80) /* not within a character of UTF-8 */
         length--;
     return phrase_of("%.*s...", length, name);
 }
 
+/* Up to the number that a capture adds to a name, as in "bob#17". */
+static size_t stem_length(const cli_scenario *scenario, const char *name)
+{
+    const char *mark = scenario->library ? strrchr(name, '#') : NULL;
+    return mark && mark > name ? (size_t)(mark - name) : strlen(name);
+}
+
 phrase phrase_body(const cli_scenario *scenario, rsv_body_id body)
 {
-    return phrase_name(scenario->bodies[body.index].name);
+    const char *name = scenario->bodies[body.index].name;
+    size_t stem = stem_length(scenario, name);
+    bool needs_number = !name[stem] || strncmp(name, "body#", stem + 1) == 0;
+    for (uint32_t i = 0; i < scenario->body_count && !needs_number; i++)
+        needs_number = i != body.index && strncmp(name, scenario->bodies[i].name, stem + 1) == 0;
+    return phrase_name(name, needs_number ? strlen(name) : stem);
 }
 
 static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint32_t hitbox)
@@ -69,8 +81,9 @@ static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint
     uint16_t part = scenario->bodies[body.index].parts[hitbox];
     const json_t *label = labels_get(&scenario->parts, part);
     phrase owner = phrase_body(scenario, body);
-    if (json_is_string(label))
-        return phrase_of("%s's %s", owner.text, phrase_name(json_string_value(label)).text);
+    const char *name = json_string_value(label);
+    if (name)
+        return phrase_of("%s's %s", owner.text, phrase_name(name, strlen(name)).text);
     if (part == 0)
         return phrase_of("%s's hitbox %u", owner.text, hitbox);
     return phrase_of("%s's hitbox %u (part %d)", owner.text, hitbox,
@@ -80,8 +93,9 @@ static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint
 static phrase phrase_material(const cli_scenario *scenario, uint16_t material)
 {
     const json_t *label = labels_get(&scenario->materials, material);
-    if (json_is_string(label))
-        return phrase_of(", %s", phrase_name(json_string_value(label)).text);
+    const char *name = json_string_value(label);
+    if (name)
+        return phrase_of(", %s", phrase_name(name, stem_length(scenario, name)).text);
     return material ? phrase_of(", material %d", (int)json_integer_value(label)) : (phrase){""};
 }
 

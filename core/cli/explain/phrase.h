@@ -18,7 +18,7 @@ phrase phrase_point(rsv_vec3 point);
 phrase phrase_time(rsv_time time);
 /* "1 tick", "0.25 ticks" */
 phrase phrase_ticks(float ticks);
-/* A body's name, cut short if it is very long. */
+/* A body's name, cut short if it is very long, and without a capture's number if it needs none. */
 phrase phrase_body(const cli_scenario *scenario, rsv_body_id body);
 /* "bob's head", "level (triangle 12, wood)" */
 phrase phrase_surface(const cli_scenario *scenario, rsv_body_id body, uint32_t primitive);

@@ -1,5 +1,5 @@
 // A camera that orbits a point, and the pointer gestures that move it.
-const FIELD_OF_VIEW = 0.5; // radians, from top to bottom
+const FIELD_OF_VIEW = 0.3; // radians, from top to bottom
 
 class Camera {
   constructor(canvas, redraw) {
@@ -40,8 +40,14 @@ class Camera {
     this.eye = sub(this.target, scale(this.forward, this.distance));
     this.focalLength = this.canvas.clientHeight / 2 / Math.tan(FIELD_OF_VIEW / 2);
     this.center = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
-    const nearest = dot(this.eye, this.forward) + this.distance * 0.3;
-    this.nearPlane = {normal: scale(this.forward, -1), limit: -nearest};
+    const planeAt = (share, side) => ({
+      normal: scale(this.forward, side),
+      limit: side * (dot(this.eye, this.forward) + share * this.distance),
+    });
+    // Bodies close to the eye would only hide the target. Traces come almost up to the lens.
+    this.nearPlane = planeAt(0.55, -1);
+    this.lensPlane = planeAt(0.05, -1);
+    this.farPlane = planeAt(50, 1);
   }
 
   sees(point) {

@@ -4,17 +4,24 @@ const shown = name => document.querySelector(`input[name=${name}]`).checked;
 const views = Object.fromEntries(["whole", "start", "end"].map(
   id => [id, new View(element(id).querySelector("canvas"), shown)]));
 
-function homes(scene) {
-  const {clientWidth, clientHeight} = views.whole.canvas;
-  const slope = Math.tan(FIELD_OF_VIEW / 2);
-  const toFitLength = (length(scene.end) + 7) / 2 / slope * clientHeight / clientWidth;
-  const toFitHeight = (Math.abs(scene.end[1]) + 6) / 2 / slope;
-  const hand = scene.traces.find(trace => trace.name === "hand")?.ends[0] ?? [0, 0, 0];
-  const lowered = point => sub(point, [0, 0.35, 0]);
+// The distance from which a view takes in this many metres.
+function distanceFor({canvas}, width, height) {
+  return Math.max(width * canvas.clientHeight / canvas.clientWidth, height) / 2 / Math.tan(FIELD_OF_VIEW / 2);
+}
+
+function homes({end, focus, gap, traces}) {
+  const muzzle = traces.find(trace => trace.name === "hand")?.ends[1] ?? [0, 0, 0];
+  const lowered = (point, metres) => sub(point, [0, metres, 0]);
+  const climb = Math.atan2(end[1], end[2]);
+  // Seen from its own side, a near miss does not come in across the body that it misses.
+  const side = gap && gap.ends[1][0] < gap.ends[0][0] ? 1 : -1;
   return {
-    whole: {target: lowered(scale(scene.end, 0.48)), yaw: 1.2, pitch: 0.42, distance: Math.max(toFitLength, toFitHeight)},
-    start: {target: lowered(scale(hand, 0.8)), yaw: 0.95, pitch: 0.3, distance: 7},
-    end: {target: lowered(scene.focus), yaw: 0.22, pitch: 0.14, distance: 5.6},
+    whole: {target: lowered(scale(end, 0.46), 0.7), yaw: 1.2, pitch: 0.36,
+            distance: distanceFor(views.whole, 1.15 * length(end) + 4, Math.abs(end[1]) + 5)},
+    start: {target: lowered(scale(muzzle, 0.55), 0.55), yaw: 0.95, pitch: 0.25,
+            distance: distanceFor(views.start, length(muzzle) + 1, 2.6)},
+    end: {target: lowered(focus, 0.6), yaw: 0.04 * side, pitch: 0.17 - climb,
+          distance: distanceFor(views.end, 3.8, 2.6)},
   };
 }
 
@@ -24,13 +31,15 @@ function showPicture({picture}) {
   Object.entries(views).forEach(([id, view]) => view.show(scene, home[id]));
 }
 
+const unbroken = text => text.replace(/(\d) (mm|cm|m|ticks?)\b/g, "$1\u00a0$2");
+
 function textElement(tag, text) {
-  return Object.assign(document.createElement(tag), {textContent: text});
+  return Object.assign(document.createElement(tag), {textContent: unbroken(text)});
 }
 
 function showStory(story) {
   element("title").textContent = story.title;
-  Object.assign(element("headline"), {textContent: story.headline, className: story.outcome});
+  Object.assign(element("headline"), {textContent: unbroken(story.headline), className: story.outcome});
   element("lines").replaceChildren(...story.lines.flatMap(({topic, text}, i) => {
     const term = textElement("dt", topic);
     term.dataset.topic = topic;

@@ -46,13 +46,11 @@ class View {
     if (stroke) this.pen.stroke();
   }
 
-  lines(list, style) {
+  lines(list, style, nearPlane = this.camera.nearPlane) {
     const {camera, pen} = this;
-    // Ends that are kilometres off the canvas would cost dashes without end.
-    const farPlane = {normal: camera.forward, limit: dot(camera.eye, camera.forward) + camera.distance * 50};
     pen.beginPath();
     for (const line of list) {
-      const ends = clipLine(line, [camera.nearPlane, farPlane])?.map(end => camera.project(end));
+      const ends = clipLine(line, [nearPlane, camera.farPlane])?.map(end => camera.project(end));
       if (!ends) continue;
       pen.moveTo(ends[0][0], ends[0][1]);
       pen.lineTo(ends[1][0], ends[1][1]);
@@ -70,12 +68,12 @@ class View {
 
   drawScenery() {
     const {camera, scene} = this;
-    const struck = colour("red");
+    const struck = colour("text");
     for (const face of scene.faces) {
       this.outline(clipPolygon(face.corners, [camera.nearPlane]).map(corner => camera.project(corner)));
       const lightness = 38 + 30 * Math.abs(dot(face.normal, LIGHT));
       this.paint({fill: `hsl(216 28% ${lightness}%)`, alpha: 0.16});
-      if (face.isStruck) this.paint({fill: struck, alpha: 0.1});
+      if (face.isStruck) this.paint({fill: struck, alpha: 0.05});
     }
     this.lines(scene.edges, {stroke: colour("muted"), alpha: 0.4});
     if (this.shown("now")) this.lines(scene.edgesNow, {stroke: colour("violet"), alpha: 0.7, dashes: [4, 4]});
@@ -141,10 +139,10 @@ class View {
     for (const {name, ends} of [...this.scene.traces].reverse()) {
       const tint = colour(TRACE_COLOURS[name]);
       if (name === "flight") {
-        this.lines([ends], {stroke: tint, alpha: 0.6, dashes: [2, 5]});
+        this.lines([ends], {stroke: tint, alpha: 0.6, dashes: [2, 5]}, this.camera.lensPlane);
         continue;
       }
-      this.lines([ends], {stroke: tint, width: name === "hand" ? 3.5 : 2});
+      this.lines([ends], {stroke: tint, width: name === "hand" ? 3.5 : 2}, this.camera.lensPlane);
       this.dot(ends[0], 3.5, {fill: tint});
       this.label(name === "weapon" ? "muzzle" : name, ends[0], tint, name === "hand" ? 20 : -10);
     }
