@@ -56,12 +56,12 @@ json_t *traced_answers(const loaded_scenario *loaded)
     return answers;
 }
 
-void assert_matches(json_t *expected, const json_t *answers)
+void assert_matches(json_t *expected, const json_t *answers, float tolerance)
 {
     assert_true(json_is_array(expected));
     assert_int_equal(json_array_size(answers), json_array_size(expected));
     for (size_t i = 0; i < json_array_size(expected); i++)
-        if (!scenario_matches(json_array_get(expected, i), json_array_get(answers, i), 1e-4f))
+        if (!scenario_matches(json_array_get(expected, i), json_array_get(answers, i), tolerance))
             fail_msg("answer %zu is %s", i,
                      json_dumps(json_array_get(answers, i), JSON_REAL_PRECISION(9)));
 }
@@ -73,7 +73,7 @@ void assert_answers(const char *scenario, const char *expected)
     char *text = with_double_quotes(expected);
     json_t *wanted = json_loads(text, 0, NULL);
     json_t *answers = traced_answers(&loaded);
-    assert_matches(wanted, answers);
+    assert_matches(wanted, answers, 1e-4f);
     json_decref(answers);
     json_decref(wanted);
     free(text);

@@ -31,8 +31,9 @@ void unload(loaded_scenario *loaded);
 /* The lines that `raysalvo trace` prints, as a list. */
 json_t *traced_answers(const loaded_scenario *loaded);
 
-/* The answers have all that `expected` names, within 0.1 mm. */
-void assert_matches(json_t *expected, const json_t *answers);
+/* The answers have all that `expected` names. */
+void assert_matches(json_t *expected, const json_t *answers, float tolerance);
+/* The same, within 1e-4. */
 void assert_answers(const char *scenario, const char *expected);
 
 /* The message holds `words`. */

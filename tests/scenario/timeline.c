@@ -28,12 +28,11 @@ TEST(ticks_may_cross_the_wrap)
 {
     assert_answers(
         SCENARIO(
-            "'history':3," BOB("'poses':[" AT(0, 30) "," AT(
-                1, 40) "," AT(4294967294,
-                              10) "," AT(4294967295,
-                                         20) "]") "'queries':[" RAY("'tick':4294967295,'fraction':"
-                                                                    "0.5") "," RAY("'tick':"
-                                                                                   "4294967294") "," RAY("'tick':2") "]"),
+            "'history':3," BOB("'poses':[" AT(0, 30) "," AT(1, 40) "," AT(4294967294, 10) "," AT(
+                4294967295,
+                20) "]") "'queries':[" RAY("'tick':4294967295,'fraction':"
+                                           "0.5") "," RAY("'tick':"
+                                                          "4294967294") "," RAY("'tick':2") "]"),
         "[" MET(24.5) "," CLAMPED(19.5) "," CLAMPED(39.5) "]");
 }
 
@@ -57,10 +56,18 @@ TEST(stated_ticks_extend_the_history_at_both_ends)
 
 TEST(a_body_lives_from_its_first_pose_until_its_removal)
 {
-    assert_answers(SCENARIO("'ticks':{'first':0,'last':9}," BOB("'removed':6,'poses':[" AT(3, 10) "]") "'queries':[" RAY(
-                       "'tick':2,'fraction':0.9") "," RAY("'tick':3") "," RAY("'tick':5,'fraction':"
-                                                                              "0.9") "," RAY("'tick"
-                                                                                             "':6") "]"),
+    assert_answers(SCENARIO(
+                       "'ticks':{'first':0,'last':9}," BOB("'removed':6,'poses':[" AT(3, 10) "]") "'queries':[" RAY(
+                           "'tick':2,'fraction':0.9") "," RAY("'tick':3") "," RAY("'tick':5,'"
+                                                                                  "fraction':"
+                                                                                  "0.9") "," RAY("'"
+                                                                                                 "t"
+                                                                                                 "i"
+                                                                                                 "c"
+                                                                                                 "k"
+                                                                                                 "'"
+                                                                                                 ":"
+                                                                                                 "6") "]"),
                    "[" NOTHING "," MET(9.5) "," MET(9.5) "," NOTHING "]");
 }
 
@@ -153,13 +160,13 @@ TEST(long_lists_of_hits_and_of_queries_come_out_whole_and_in_order)
 TEST(a_recorded_answer_must_have_the_same_bits)
 {
     assert_answers(
-        SCENARIO(BOB("'poses':[" AT(4000000000, 10) "]") "'queries':[" RECORDED("'tick':4000000000,"
-                                                                                "'blocked':null,'"
-                                                                                "hits':[{'body':'"
-                                                                                "bob','distance':9."
-                                                                                "5}]") "," RECORDED("'hits':[{'distance':9.500001}]") "," RECORDED("'hits':[]") "," RECORDED(
-            "'hits':[{'body':'eve'}]") "," RECORDED("'tick':4000000001") "," RECORDED("'fraction':-"
-                                                                                      "0.0") "," RECORDED("'clear':true") "]"),
+        SCENARIO(BOB("'poses':[" AT(4000000000, 10) "]") "'queries':[" RECORDED(
+            "'tick':4000000000,"
+            "'blocked':null,'"
+            "hits':[{'body':'"
+            "bob','distance':9."
+            "5}]") "," RECORDED("'hits':[{'distance':9.500001}]") "," RECORDED("'hits':[]") "," RECORDED("'hits':[{'body':'eve'}]") "," RECORDED("'tick':4000000001") "," RECORDED("'fraction':-"
+                                                                                                                                                                                   "0.0") "," RECORDED("'clear':true") "]"),
         "[{'as_recorded':true},{'as_recorded':false},{'as_recorded':false},{'as_recorded':false},"
         "{'as_recorded':false},{'as_recorded':false},{'as_recorded':false}]");
 }
