@@ -131,7 +131,9 @@ static rsv_status ask_once(query_batch *batch)
     static rsv_status (*const ASKERS[SCENARIO_KIND_COUNT])(query_batch *) = {
         ask_rays, ask_rays, ask_overlaps, ask_sights, ask_locations, ask_shots};
     batch->hits = cli_array_create((size_t)batch->count * batch->max_hits, sizeof *batch->hits);
-    rsv_status status = batch->hits ? ASKERS[batch->queries->kind](batch) : out_of_memory(batch);
+    if (!batch->hits)
+        return out_of_memory(batch);
+    rsv_status status = ASKERS[batch->queries->kind](batch);
     for (uint32_t i = 0; status == RSV_OK && i < batch->count; i++)
         status = keep_answer(batch, i);
     free(batch->hits);
