@@ -1,5 +1,7 @@
 #include "core/rig/presolved.h"
 
+#include <string.h>
+
 /* Covers only the rounding of an aim that lies in the plane. */
 static const float IN_PLANE = 1e-5f;
 
@@ -71,6 +73,9 @@ static void bake_circle(rsv_rig *rig, uint32_t weapon, bool still)
 void rsv_presolved_bake(rsv_rig *rig)
 {
     for (uint32_t weapon = 0; weapon < rig->weapon_count; weapon++) {
+        rsv_transform pose[RSV_MAX_RIG_BONES];
+        rsv_posture_solve(rig, &(posture_order){.weapon = weapon}, pose,
+                          &rig->weapons[weapon].lowered);
         bake_circle(rig, weapon, false);
         bake_circle(rig, weapon, true);
     }
@@ -79,6 +84,11 @@ void rsv_presolved_bake(rsv_rig *rig)
 uint32_t rsv_presolved_pose(const rsv_rig *rig, const posture_order *order, rsv_transform *pose,
                             landmarks *marks)
 {
+    if (order->raised == 0 && !order->animation) {
+        memcpy(pose, rig->rest, rig->bone_count * sizeof *pose);
+        *marks = rig->weapons[order->weapon].lowered;
+        return 0;
+    }
     bool still = order->still == 1;
     /* A still body's pose owes nothing to the animation. */
     bool settled = order->raised == 1 && (still || (order->still == 0 && !order->animation));

@@ -1,7 +1,7 @@
 /* The gun arm, solved in advance beside each row of the sweeps, for each weapon.
  *
- * Most ticks find a character with its arm up and its aim in its body's plane. The pose then
- * depends on one angle, and a lerp of two rows stands in for the solver. */
+ * Most ticks find a character with its arm down, or up with its aim in its body's plane. The pose
+ * then depends on one angle, and a lerp of two rows stands in for the solver. */
 #ifndef RSV_RIG_PRESOLVED_H
 #define RSV_RIG_PRESOLVED_H
 

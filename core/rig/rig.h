@@ -9,12 +9,17 @@
 /* How far a lerp of two table rows may stray, as a share of the arm's length. */
 #define LERP_TOLERANCE 4e-4f
 
-/* In the gun's frame. */
+/* What a step reports beside the bones. */
+typedef struct landmarks {
+    rsv_transform gun;
+    rsv_vec3 muzzle, shoulder, center, eye;
+} landmarks;
+
 typedef struct rig_weapon {
     float offset;
-    rsv_vec3 wrist; /* the hand's joint */
-    rsv_transform grip;
-    rsv_vec3 muzzle;
+    rsv_transform grip;     /* in the gun's frame */
+    rsv_vec3 wrist, muzzle; /* likewise; the wrist is the hand's joint */
+    landmarks lowered;      /* in the rest pose */
 } rig_weapon;
 
 /* The rows of rsv_rig.finger_turns. Weapon i's is HAND_GRIP + i. */
@@ -29,12 +34,6 @@ static inline rsv_vec3 point_in_pose(const rsv_transform *pose, point_on_bone at
 {
     return at.bone == RSV_BONE_ROOT ? at.point : point_on(&pose[at.bone], at.point);
 }
-
-/* What a step reports beside the bones. */
-typedef struct landmarks {
-    rsv_transform gun;
-    rsv_vec3 muzzle, shoulder, center, eye;
-} landmarks;
 
 typedef struct presolved_row presolved_row;
 

@@ -1,5 +1,7 @@
 #include "core/rig/skeleton.h"
 
+#include <string.h>
+
 bone_link rsv_skeleton_link(const rsv_rig_bone *bones, uint32_t bone)
 {
     rsv_transform rest = transform_unit(bones[bone].rest);
@@ -19,13 +21,21 @@ bool rsv_skeleton_descends(const rsv_rig_bone *bones, uint32_t bone, uint32_t an
     return bone == ancestor;
 }
 
+/* Two poses often share their legs, which then cost nothing. */
 void rsv_skeleton_blend(const bone_link *links, uint32_t count, rsv_transform *pose,
                         const rsv_transform *other, float share)
 {
+    bool moves[RSV_MAX_RIG_BONES];
     for (uint32_t i = 0; i < count; i++) {
-        pose[i].position = vec3_lerp(pose[i].position, other[i].position, share);
-        pose[i].rotation = quat_blend(pose[i].rotation, other[i].rotation, share);
+        moves[i] = memcmp(&pose[i], &other[i], sizeof *pose) != 0 ||
+                   (links[i].parent != RSV_BONE_ROOT && moves[links[i].parent]);
+        if (moves[i])
+            pose[i].rotation = quat_blend(pose[i].rotation, other[i].rotation, share);
     }
-    for (uint32_t i = 0; i < count; i++)
-        bone_hang(pose, links, i);
+    for (uint32_t i = 0; i < count; i++) {
+        if (links[i].parent == RSV_BONE_ROOT)
+            pose[i].position = vec3_lerp(pose[i].position, other[i].position, share);
+        else if (moves[i])
+            bone_hang(pose, links, i);
+    }
 }

@@ -6,7 +6,7 @@
 #include "tests/rig/figure.h"
 #include "tests/support/random.h"
 
-#define GOLDEN_HASH UINT64_C(0x253002e4aeb846df)
+#define GOLDEN_HASH UINT64_C(0x1421b44d0ba1971f)
 
 static float draw(generator *random)
 {
