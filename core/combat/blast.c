@@ -69,26 +69,28 @@ static bool is_spared(const resolver *tick, const projectile *shell, rsv_body_id
            !rsv_body_id_equal(body, shell->skip[SKIP_SHOOTER]);
 }
 
-static void hurt(const resolver *tick, const projectile *shell, rsv_combat_event blow, rsv_hit hit)
+static void hurt(const resolver *tick, const projectile *shell, const cause *from, rsv_hit hit)
 {
     const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
     bool character = hit.flags & RSV_HIT_CHARACTER;
-    blow.player = player_of(tick->combat, &tick->state, hit.body);
-    if (character ? is_spared(tick, shell, hit.body) : blow.player == RSV_NO_PLAYER)
+    uint32_t player = player_of(tick->combat, &tick->state, hit.body);
+    if (character ? is_spared(tick, shell, hit.body) : player == RSV_NO_PLAYER)
         return;
     if (!is_exposed(tick, shell, hit.point, &hit.body) &&
         !(character && find_exposed_hitbox(tick, shell, &hit)))
         return;
-    blow.body = hit.body;
-    blow.amount =
-        weapon->blast_damage * fade(hit.distance, weapon->blast_inner, weapon->blast_radius);
-    blow.point = hit.point;
-    blow.direction = rsv_vec3_unit(rsv_vec3_sub(hit.point, shell->position));
+    rsv_vec3 direction = rsv_vec3_unit(rsv_vec3_sub(hit.point, shell->position));
+    float share = fade(hit.distance, weapon->blast_inner, weapon->blast_radius);
+    effect blow = {.amount = weapon->blast_damage * share,
+                   .player = player,
+                   .body = hit.body,
+                   .point = &hit.point,
+                   .direction = &direction};
     if (blow.amount > 0.0f)
-        rsv_health_change(tick, blow, tick->now);
+        rsv_health_change(tick, from, &blow);
 }
 
-static void explode(const resolver *tick, const projectile *shell, const rsv_combat_event *cause)
+static void explode(const resolver *tick, const projectile *shell, const cause *from)
 {
     rsv_sphere sphere = {.center = shell->position,
                          .radius = tick->combat->weapons[shell->weapon].given.blast_radius,
@@ -102,10 +104,10 @@ static void explode(const resolver *tick, const projectile *shell, const rsv_com
         return;
     tick->report->truncated += (result.flags & RSV_RESULT_TRUNCATED) != 0;
     for (uint32_t i = 0; i < result.hit_count; i++)
-        hurt(tick, shell, *cause, tick->work->hits[i]);
+        hurt(tick, shell, from, tick->work->hits[i]);
 }
 
-static void flash(const resolver *tick, const projectile *shell, rsv_combat_event glare)
+static void flash(const resolver *tick, const projectile *shell, const cause *from)
 {
     const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
     for (uint32_t player = 0; player < tick->batch->aim_count; player++) {
@@ -114,31 +116,36 @@ static void flash(const resolver *tick, const projectile *shell, rsv_combat_even
         float distance = rsv_vec3_length(way);
         if (!(distance < weapon->blast_radius && tick->state.vitals[player].health > 0.0f))
             continue;
-        glare.direction = rsv_vec3_unit(way);
-        float facing =
-            distance > 0.0f ? -rsv_vec3_dot(glare.direction, rsv_vec3_unit(view->aim)) : 1.0f;
+        rsv_vec3 direction = rsv_vec3_unit(way);
+        float facing = distance > 0.0f ? -rsv_vec3_dot(direction, rsv_vec3_unit(view->aim)) : 1.0f;
         if (!(facing > 0.0f) || !is_exposed(tick, shell, view->camera, NULL))
             continue;
-        glare.kind = RSV_EVENT_FLASH;
-        glare.player = player;
-        glare.body = tick->state.bindings[player].body;
-        glare.amount =
-            lesser(facing, 1.0f) * fade(distance, weapon->blast_inner, weapon->blast_radius);
-        rsv_health_blind(tick, &glare, weapon->blast_time);
+        float share = fade(distance, weapon->blast_inner, weapon->blast_radius);
+        effect glare = {.kind = RSV_EVENT_FLASH,
+                        .amount = lesser(facing, 1.0f) * share,
+                        .player = player,
+                        .body = tick->state.bindings[player].body,
+                        .point = &shell->position,
+                        .direction = &direction};
+        rsv_health_blind(tick, from, &glare, weapon->blast_time);
     }
 }
 
-void rsv_blast_set_off(const resolver *tick, const projectile *shell, rsv_combat_event cause)
+void rsv_blast_set_off(const resolver *tick, const projectile *shell, const cause *from,
+                       const rsv_vec3 *direction)
 {
     rsv_blast blast = tick->combat->weapons[shell->weapon].given.blast;
     if (blast == RSV_BLAST_NONE)
         return;
-    cause.kind = RSV_EVENT_BLAST;
-    emit(tick, &cause);
+    effect bang = {.kind = RSV_EVENT_BLAST,
+                   .player = RSV_NO_PLAYER,
+                   .point = &shell->position,
+                   .direction = direction};
+    emit(tick, from, &bang);
     if (blast == RSV_BLAST_EXPLOSIVE)
-        explode(tick, shell, &cause);
+        explode(tick, shell, from);
     else if (blast == RSV_BLAST_FLASH)
-        flash(tick, shell, cause);
+        flash(tick, shell, from);
     else
         rsv_smoke_start(tick, shell);
 }

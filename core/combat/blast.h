@@ -4,7 +4,8 @@
 
 #include "core/combat/resolver.h"
 
-/* Sets off the projectile's blast, if it has one. Its events are copies of `cause`. */
-void rsv_blast_set_off(const resolver *tick, const projectile *shell, rsv_combat_event cause);
+/* Sets off the blast, if it has one, of a projectile that ended while flying in `direction`. */
+void rsv_blast_set_off(const resolver *tick, const projectile *shell, const cause *from,
+                       const rsv_vec3 *direction);
 
 #endif

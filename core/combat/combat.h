@@ -13,13 +13,15 @@ typedef struct tuned_weapon {
 
 /* A projectile's progress through one tick. Times are shares of the tick. */
 typedef struct flight {
+    rsv_vec3 target; /* of the sweep under way */
+    float length;
+    float gain;     /* the speed that gravity adds over that sweep */
     uint32_t index; /* in the pool */
     float elapsed, end;
-    float length; /* of the sweep under way */
-    rsv_vec3 target;
     bool fuse_ends;        /* at `end` */
     bool rolling;          /* the rest of the tick's gravity is in its velocity already */
     bool inside_character; /* so it passes through characters for the rest of the tick */
+    uint8_t met_skips;     /* a bit for each of its skipped bodies that has been in its way */
 } flight;
 
 /* How a projectile ended. */

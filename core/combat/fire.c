@@ -2,6 +2,7 @@
  * one tight pass over everyone finds the few that do, and only those are stepped. */
 #include "core/combat/arguments.h"
 #include "core/combat/gunner.h"
+#include "core/combat/prefetch.h"
 
 enum {
     STANCE = RSV_INPUT_RUNNING | RSV_INPUT_AIRBORNE | RSV_INPUT_AIMING,
@@ -60,6 +61,22 @@ static uint32_t find_awake(const rsv_combat *combat, pulse *pulses, const rsv_fi
     return count;
 }
 
+static void step_awake(const rsv_combat *combat, const state_view *state,
+                       const rsv_fire_batch *batch, const uint32_t *awake, uint32_t count)
+{
+    for (uint32_t i = 0; i < count + PREFETCH_AHEAD; i++) {
+        if (i < count) {
+            uint32_t player = batch->first_player + awake[i];
+            PREFETCH_ENDS(&state->gunners[player], sizeof(gunner));
+            PREFETCH_ENDS(&state->slots[slot_index(combat, player, 0)], sizeof(weapon_slot));
+            PREFETCH_ENDS(&batch->aims[awake[i]], sizeof(rsv_shot));
+            PREFETCH(&batch->aims[awake[i]].shooter_time);
+        }
+        if (i >= PREFETCH_AHEAD)
+            rsv_gunner_step(combat, state, batch, awake[i - PREFETCH_AHEAD]);
+    }
+}
+
 static rsv_status check_batch(const rsv_combat *combat, const rsv_fire_batch *batch,
                               rsv_error *error)
 {
@@ -96,8 +113,7 @@ rsv_status rsv_combat_fire(const rsv_combat *combat, rsv_combat_state *state,
     for (uint32_t first = 0; first < batch->count; first += BLOCK) {
         uint32_t awake[BLOCK];
         uint32_t count = find_awake(combat, view.pulses + batch->first_player, batch, first, awake);
-        for (uint32_t i = 0; i < count; i++)
-            rsv_gunner_step(combat, &view, batch, awake[i]);
+        step_awake(combat, &view, batch, awake, count);
     }
     rsv_float_mode_leave(mode);
     return RSV_OK;

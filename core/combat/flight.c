@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* One that is still bouncing after this many sweeps, as in a wedge, waits for the next tick. */
-enum { MAX_SWEEPS = 6 };
+enum { MAX_SWEEPS = 8 };
 
 /* A bounce that gravity would undo within this many seconds is rolling. */
 #define LEAST_HOP 0.05f
@@ -25,18 +25,33 @@ static const rsv_weapon *weapon_of(const resolver *tick, const projectile *body)
     return &tick->combat->weapons[body->weapon].given;
 }
 
-static void fall(const resolver *tick, projectile *body, float ticks)
+static void fall(const resolver *tick, projectile *body, float speed)
 {
-    float gain = weapon_of(tick, body)->gravity * ticks * tick->combat->tick_seconds;
-    body->velocity = rsv_vec3_along(body->velocity, tick->combat->desc.up, -gain);
+    body->velocity = rsv_vec3_along(body->velocity, tick->combat->desc.up, -speed);
 }
 
-static rsv_filter filter_of(const projectile *body)
+/* Few sweeps come near their shooter or its cover, and those two may be long gone. So a sweep names
+ * one only after it has run into it, which spares the rest the cost of a list. */
+static void set_filter(rsv_filter *filter, const projectile *body, const flight *leg)
 {
-    return (rsv_filter){.ignore_layers = body->ignore_layers,
-                        .ignore_team = body->spared_team,
-                        .skip = body->skip,
-                        .skip_count = names_a_body(body->skip[SKIP_COVER]) ? SKIP_COUNT : 1};
+    uint32_t shooter = leg->met_skips >> SKIP_SHOOTER & 1u,
+             cover = leg->met_skips >> SKIP_COVER & 1u;
+    filter->ignore_layers = body->ignore_layers;
+    filter->ignore_kinds = leg->inside_character ? RSV_KIND_CHARACTER : 0;
+    filter->ignore_team = body->spared_team;
+    filter->skip = &body->skip[shooter ? SKIP_SHOOTER : SKIP_COVER];
+    filter->skip_count = shooter + cover;
+    filter->reserved = 0;
+}
+
+static bool meets_skipped_body(const projectile *body, flight *leg, const rsv_hit *hit)
+{
+    for (uint32_t i = 0; i < SKIP_COUNT; i++)
+        if (rsv_body_id_equal(hit->body, body->skip[i])) {
+            leg->met_skips |= (uint8_t)(1u << i);
+            return true;
+        }
+    return false;
 }
 
 /* Moves its centre by `way`, or half as far as scenery other than `past` lets it. */
@@ -143,26 +158,27 @@ static float radius_of(const rsv_weapon *weapon, float skin)
 }
 
 /* The chord of its arc over the rest of the tick. */
-static void aim_sweep(const resolver *tick, const projectile *body, flight *leg, rsv_ray *ray)
+static inline void aim_sweep(const resolver *tick, const projectile *body, flight *leg,
+                             rsv_ray *ray)
 {
     const rsv_weapon *weapon = weapon_of(tick, body);
     rsv_vec3 up = tick->combat->desc.up;
     float seconds = (leg->end - leg->elapsed) * tick->combat->tick_seconds;
-    float drop = leg->rolling ? 0.0f : 0.5f * weapon->gravity * seconds * seconds;
-    leg->target = rsv_vec3_add(body->position,
-                               rsv_vec3_along(rsv_vec3_scale(body->velocity, seconds), up, -drop));
+    leg->gain = leg->rolling ? 0.0f : weapon->gravity * seconds;
+    rsv_vec3 mean_velocity = rsv_vec3_along(body->velocity, up, -0.5f * leg->gain);
+    leg->target = rsv_vec3_along(body->position, mean_velocity, seconds);
     /* Taken from the rounded target, so that the sweep ends exactly where the next one starts. */
     rsv_vec3 way = rsv_vec3_sub(leg->target, body->position);
-    leg->length = rsv_vec3_length(way);
-    float skin = skin_at(tick, leg->target), radius = radius_of(weapon, skin);
+    float squared = rsv_vec3_dot(way, way);
+    leg->length = sqrtf(squared);
+    float skin = skin_at(tick, body->position), radius = radius_of(weapon, skin);
+    ray->origin = body->position;
     /* A ray looks a little further, or a sheet could hide in the rounding between two of them. */
-    *ray = (rsv_ray){.origin = body->position,
-                     .reach = radius < skin ? leg->length + skin : leg->length,
-                     .direction = leg->length > 0.0f ? way : up,
-                     .radius = radius,
-                     .time = tick->now,
-                     .filter = filter_of(body)};
-    ray->filter.ignore_kinds = leg->inside_character ? RSV_KIND_CHARACTER : 0;
+    ray->reach = radius < skin ? leg->length + skin : leg->length;
+    ray->direction = squared > 0.0f ? way : up;
+    ray->radius = radius;
+    ray->time = tick->now;
+    set_filter(&ray->filter, body, leg);
 }
 
 /* Stops it a skin short of the surface. */
@@ -175,10 +191,9 @@ static void approach(const resolver *tick, projectile *body, flight *leg, const 
     body->position = rsv_vec3_along(body->position, direction, greater(clear, 0.0f));
     body->flown += hit->distance;
     float share = hit->distance < leg->length ? hit->distance / leg->length : 1.0f;
-    float ticks = (leg->end - leg->elapsed) * share;
-    leg->elapsed = lesser(leg->elapsed + ticks, leg->end);
-    if (!leg->rolling)
-        fall(tick, body, ticks);
+    leg->elapsed = lesser(leg->elapsed + (leg->end - leg->elapsed) * share, leg->end);
+    fall(tick, body, leg->gain * share);
+    leg->gain -= leg->gain * share;
 }
 
 /* The surface takes all the speed into it, and friction a share of that from the speed along it. */
@@ -187,7 +202,7 @@ static void roll(const resolver *tick, projectile *body, flight *leg, const rsv_
     const rsv_weapon *weapon = weapon_of(tick, body);
     float slowing = 1.0f;
     if (!leg->rolling) {
-        fall(tick, body, leg->end - leg->elapsed);
+        fall(tick, body, leg->gain);
         slowing += weapon->drag * tick->combat->tick_seconds;
         leg->rolling = true;
     }
@@ -226,20 +241,12 @@ static void get_clear(const resolver *tick, projectile *body, flight *leg, const
     nudge(tick, body, way, (rsv_body_id){0, 0});
 }
 
-/* A projectile may outlive the memory of its shooter or its cover. */
-static void forget_stale_bodies(const resolver *tick, projectile *body)
-{
-    for (size_t i = 0; i < SKIP_COUNT; i++) {
-        rsv_body_info info = {.size = sizeof info};
-        if (rsv_body_get_info(tick->world, body->skip[i], &info, NULL))
-            body->skip[i] = (rsv_body_id){0, 0};
-    }
-}
-
 /* This and the next return whether it sweeps again. */
 static bool meet(flock *all, flight *leg, const rsv_ray *ray, const rsv_hit *hit)
 {
     projectile *body = &all->pool[leg->index];
+    if (meets_skipped_body(body, leg, hit))
+        return true;
     bool bounces = weapon_of(all->tick, body)->switches & RSV_WEAPON_BOUNCES;
     bool leaving_scenery =
         !(hit->flags & RSV_HIT_CHARACTER) && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f;
@@ -261,18 +268,13 @@ static bool advance(flock *all, flight *leg, const rsv_ray *ray, const rsv_resul
     projectile *body = &all->pool[leg->index];
     if (result->hit_count)
         return meet(all, leg, ray, hit);
-    if (result->status == RSV_STALE_ID) {
-        forget_stale_bodies(all->tick, body);
-        return true;
-    }
     if (result->status) { /* it has left the range of coordinates */
         end_flight(all, leg, NULL);
         return false;
     }
     body->position = leg->target;
     body->flown += leg->length;
-    if (!leg->rolling)
-        fall(all->tick, body, leg->end - leg->elapsed);
+    fall(all->tick, body, leg->gain);
     end_tick(all, leg);
     return false;
 }

@@ -1,5 +1,7 @@
 #include "core/combat/health.h"
 
+#include "core/combat/prefetch.h"
+
 void rsv_health_place_hits(const resolver *tick)
 {
     unplaced_hits *waiting = tick->unplaced;
@@ -15,19 +17,19 @@ void rsv_health_place_hits(const resolver *tick)
     waiting->count = 0;
 }
 
-static void record_hit(const resolver *tick, const rsv_combat_event *blow, rsv_time seen)
+static void record_hit(const resolver *tick, const cause *from, const effect *blow)
 {
     uint32_t length = tick->combat->desc.hit_ring_length;
     uint32_t place = ring_push(&tick->state.hit_rings[blow->player], length);
     rsv_hit_record *record = &tick->state.hits[(size_t)blow->player * length + place];
-    *record = (rsv_hit_record){.action = blow->kind,
-                               .amount = blow->amount,
-                               .direction = blow->direction,
-                               .instigator = blow->instigator};
+    record->action = blow->kind;
+    record->amount = blow->amount;
+    record->direction = *blow->direction;
+    record->instigator = from->instigator;
     unplaced_hits *waiting = tick->unplaced;
     waiting->bodies[waiting->count] = blow->body;
-    waiting->times[waiting->count] = seen;
-    waiting->points[waiting->count] = blow->point;
+    waiting->times[waiting->count] = from->seen;
+    waiting->points[waiting->count] = *blow->point;
     waiting->records[waiting->count] = record;
     if (++waiting->count == MAX_UNPLACED)
         rsv_health_place_hits(tick);
@@ -41,27 +43,38 @@ static void die(const resolver *tick, uint32_t player, uint32_t killer)
     tick->state.pulses[player].recoil = (rsv_turn){0.0f, 0.0f};
 }
 
-void rsv_health_change(const resolver *tick, rsv_combat_event blow, rsv_time seen)
+void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
 {
-    if (blow.player == RSV_NO_PLAYER) {
-        blow.kind = RSV_EVENT_HIT;
-        emit(tick, &blow);
+    if (blow->player == RSV_NO_PLAYER) {
+        blow->kind = RSV_EVENT_HIT;
+        emit(tick, from, blow);
         return;
     }
-    vitals *life = &tick->state.vitals[blow.player];
-    float taken = clamped(blow.amount, life->health - life->max_health, life->health);
+    vitals *life = &tick->state.vitals[blow->player];
+    float taken = clamped(blow->amount, life->health - life->max_health, life->health);
     if (!(life->health > 0.0f) || taken == 0.0f)
         return;
     life->health = lesser(life->health - taken, life->max_health);
-    blow.kind = taken > 0.0f ? RSV_EVENT_DAMAGE : RSV_EVENT_HEAL;
-    blow.amount = fabsf(taken);
-    emit(tick, &blow);
+    blow->kind = taken > 0.0f ? RSV_EVENT_DAMAGE : RSV_EVENT_HEAL;
+    blow->amount = fabsf(taken);
+    emit(tick, from, blow);
     if (life->health == 0.0f) {
-        die(tick, blow.player, blow.instigator);
-        blow.kind = RSV_EVENT_DEATH;
-        emit(tick, &blow);
+        die(tick, blow->player, from->instigator);
+        blow->kind = RSV_EVENT_DEATH;
+        emit(tick, from, blow);
     }
-    record_hit(tick, &blow, seen);
+    record_hit(tick, from, blow);
+}
+
+void rsv_health_expect(const resolver *tick, rsv_body_id body)
+{
+    const state_view *state = &tick->state;
+    uint32_t link = state->buckets[body.index & tick->combat->bucket_mask];
+    size_t likely = link - (link != 0);
+    PREFETCH(&state->bindings[likely]);
+    PREFETCH(&state->vitals[likely]);
+    size_t place = likely * tick->combat->desc.hit_ring_length + state->hit_rings[likely].head;
+    PREFETCH_ENDS(&state->hits[place], sizeof(rsv_hit_record));
 }
 
 /* A game that respawns a body by a teleport leaves the old life in the world's history. */
@@ -73,26 +86,27 @@ static bool saw_earlier_life(const resolver *tick, uint32_t player, rsv_time see
     return bound->reborn && seen_tick != tick->now.tick && before_birth - 1 < RSV_MAX_HISTORY;
 }
 
-void rsv_health_strike(const resolver *tick, const rsv_combat_event *cause, const rsv_hit *hit,
-                       float distance, rsv_time seen)
+void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *hit, float distance,
+                       const rsv_vec3 *direction)
 {
     const rsv_combat_desc *desc = &tick->combat->desc;
-    const rsv_weapon *weapon = &tick->combat->weapons[cause->weapon].given;
-    rsv_combat_event blow = *cause;
-    blow.player = player_of(tick->combat, &tick->state, hit->body);
-    if (blow.player != RSV_NO_PLAYER && saw_earlier_life(tick, blow.player, seen))
+    const rsv_weapon *weapon = &tick->combat->weapons[from->weapon].given;
+    uint32_t player = player_of(tick->combat, &tick->state, hit->body);
+    if (player != RSV_NO_PLAYER && saw_earlier_life(tick, player, from->seen))
         return;
-    blow.body = hit->body;
-    blow.part = hit->part;
-    blow.point = hit->point;
-    blow.amount = weapon->damage * fade(distance, weapon->falloff_start, weapon->falloff_end);
+    float amount = weapon->damage * fade(distance, weapon->falloff_start, weapon->falloff_end);
     if (hit->flags & RSV_HIT_CHARACTER && hit->part < desc->part_count)
-        blow.amount *= desc->part_multipliers[hit->part];
-    blow.amount *= clamped(hit->share, 0.0f, 1.0f);
-    rsv_health_change(tick, blow, seen);
+        amount *= desc->part_multipliers[hit->part];
+    effect blow = {.amount = amount * clamped(hit->share, 0.0f, 1.0f),
+                   .player = player,
+                   .body = hit->body,
+                   .part = hit->part,
+                   .point = &hit->point,
+                   .direction = direction};
+    rsv_health_change(tick, from, &blow);
 }
 
-void rsv_health_blind(const resolver *tick, const rsv_combat_event *flash, float seconds)
+void rsv_health_blind(const resolver *tick, const cause *from, const effect *flash, float seconds)
 {
     vitals *life = &tick->state.vitals[flash->player];
     if (flash->amount > life->blindness) {
@@ -100,7 +114,7 @@ void rsv_health_blind(const resolver *tick, const rsv_combat_event *flash, float
         life->sight_recovery = lesser(tick->combat->tick_seconds / seconds, 1.0f);
         tick->state.match->anyone_blind = true;
     }
-    emit(tick, flash);
+    emit(tick, from, flash);
 }
 
 void rsv_health_recover_sight(const resolver *tick)

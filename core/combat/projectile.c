@@ -81,18 +81,11 @@ void rsv_projectile_land(const resolver *tick, const impact *landing)
     const projectile *body = &landing->spent;
     const rsv_hit *hit = &landing->hit;
     bool struck = names_a_body(hit->body);
-    record_tracer(tick, body->instigator, body->slot,
-                  (rsv_tracer_record){.end = struck ? hit->point : body->position,
-                                      .normal = hit->normal,
-                                      .material = hit->material,
-                                      .weapon = (uint16_t)body->weapon});
-    rsv_combat_event cause = {.player = RSV_NO_PLAYER,
-                              .instigator = body->instigator,
-                              .weapon = body->weapon,
-                              .fraction = landing->fraction,
-                              .point = body->position,
-                              .direction = rsv_vec3_unit(body->velocity)};
+    record_tracer(tick, body->instigator, body->slot, body->weapon,
+                  struck ? &hit->point : &body->position, struck ? hit : NULL);
+    cause from = {body->instigator, body->weapon, landing->fraction, tick->now};
+    rsv_vec3 direction = rsv_vec3_unit(body->velocity);
     if (struck)
-        rsv_health_strike(tick, &cause, hit, body->flown, tick->now);
-    rsv_blast_set_off(tick, body, cause);
+        rsv_health_strike(tick, &from, hit, body->flown, &direction);
+    rsv_blast_set_off(tick, body, &from, &direction);
 }

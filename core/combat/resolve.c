@@ -3,6 +3,7 @@
 #include "core/combat/arguments.h"
 #include "core/combat/health.h"
 #include "core/combat/order.h"
+#include "core/combat/prefetch.h"
 #include "core/combat/projectile.h"
 #include "core/combat/smoke.h"
 
@@ -55,16 +56,13 @@ static void record_bullet(const resolver *tick, uint32_t index)
 {
     const rsv_shot_source *source = &tick->batch->sources[index];
     const rsv_shot_result *result = &tick->batch->shots->results[index];
-    rsv_tracer_record record = {.end = result->tracer_end, .weapon = (uint16_t)source->weapon};
-    if (result->hit_count) {
-        /* One that pierced its last hit ended in the air. */
-        const rsv_hit *last = &hits_of(tick->batch->shots, index)[result->hit_count - 1];
-        if (distance_between(last->point, record.end) <= skin_at(tick, record.end)) {
-            record.normal = last->normal;
-            record.material = last->material;
-        }
-    }
-    record_tracer(tick, source->player, source->slot, record);
+    const rsv_hit *last = NULL;
+    if (result->hit_count)
+        last = &hits_of(tick->batch->shots, index)[result->hit_count - 1];
+    /* One that pierced its last hit ended in the air. */
+    if (last && distance_between(last->point, result->tracer_end) > skin_at(tick, last->point))
+        last = NULL;
+    record_tracer(tick, source->player, source->slot, source->weapon, &result->tracer_end, last);
 }
 
 static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
@@ -81,10 +79,12 @@ static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
         return;
     }
     record_bullet(tick, index);
+    const rsv_hit *hits = hits_of(tick->batch->shots, index);
     tick->report->truncated += (result->flags & RSV_RESULT_TRUNCATED) != 0;
-    if (result->hit_count > 1 ||
-        (result->hit_count && can_be_hurt(tick, hits_of(tick->batch->shots, index))))
+    if (result->hit_count > 1 || (result->hit_count && can_be_hurt(tick, hits))) {
+        rsv_health_expect(tick, hits->body);
         schedule(due, source->fraction, BULLET, index);
+    }
 }
 
 static bool is_valid_damage(const rsv_combat *combat, const rsv_damage *damage)
@@ -94,11 +94,21 @@ static bool is_valid_damage(const rsv_combat *combat, const rsv_damage *damage)
            rsv_vec3_in_range(damage->point) && rsv_vec3_in_range(damage->direction);
 }
 
+static void expect_tracer(const resolver *tick, const rsv_shot_source *source)
+{
+    const rsv_combat_desc *desc = &tick->combat->desc;
+    if (source->player < desc->max_players && source->slot < desc->slot_count)
+        PREFETCH_ENDS(next_tracer(tick, source->player, source->slot), sizeof(rsv_tracer_record));
+}
+
 static agenda gather(const resolver *tick)
 {
     const rsv_resolve_batch *batch = tick->batch;
     agenda due = {tick->work->order, 0};
-    for (uint32_t i = 0; batch->shots && i < batch->shots->count; i++) {
+    uint32_t shot_count = batch->shots ? batch->shots->count : 0;
+    for (uint32_t i = 0; i < shot_count; i++) {
+        if (i + PREFETCH_AHEAD < shot_count)
+            expect_tracer(tick, &batch->sources[i + PREFETCH_AHEAD]);
         if (is_valid_shot(tick, i))
             gather_shot(tick, i, &due);
         else
@@ -121,26 +131,21 @@ static void apply_bullet(const resolver *tick, uint32_t index)
     const rsv_shot_source *source = &tick->batch->sources[index];
     const rsv_shot_result *result = &tick->batch->shots->results[index];
     const rsv_hit *hits = hits_of(tick->batch->shots, index);
-    rsv_combat_event cause = {.instigator = source->player,
-                              .weapon = source->weapon,
-                              .fraction = source->fraction,
-                              .direction = result->direction};
+    cause from = {source->player, source->weapon, source->fraction, result->time};
     for (uint32_t i = 0; i < result->hit_count; i++)
         if (can_be_hurt(tick, &hits[i]))
-            rsv_health_strike(tick, &cause, &hits[i], hits[i].distance, result->time);
+            rsv_health_strike(tick, &from, &hits[i], hits[i].distance, &result->direction);
 }
 
 static void apply_own_damage(const resolver *tick, const rsv_damage *damage)
 {
-    rsv_combat_event blow = {.player = damage->player,
-                             .instigator = damage->instigator,
-                             .weapon = RSV_NO_WEAPON,
-                             .body = tick->state.bindings[damage->player].body,
-                             .amount = damage->amount,
-                             .fraction = damage->fraction,
-                             .point = damage->point,
-                             .direction = damage->direction};
-    rsv_health_change(tick, blow, tick->now);
+    cause from = {damage->instigator, RSV_NO_WEAPON, damage->fraction, tick->now};
+    effect blow = {.amount = damage->amount,
+                   .player = damage->player,
+                   .body = tick->state.bindings[damage->player].body,
+                   .point = &damage->point,
+                   .direction = &damage->direction};
+    rsv_health_change(tick, &from, &blow);
 }
 
 static void apply(const resolver *tick, uint32_t number)

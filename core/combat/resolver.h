@@ -29,6 +29,22 @@ typedef struct resolver {
     unplaced_hits *unplaced;
 } resolver;
 
+/* An event's two halves. One cause, such as a blast, can have many effects. */
+typedef struct cause {
+    uint32_t instigator, weapon;
+    float fraction;
+    rsv_time seen; /* the world's time that its points belong to */
+} cause;
+
+typedef struct effect {
+    rsv_event_kind kind;
+    float amount;
+    uint32_t player;
+    rsv_body_id body;
+    uint32_t part;
+    const rsv_vec3 *point, *direction;
+} effect;
+
 /* Combat builds its batches itself, on a world that it has checked, so none can fail as a whole. */
 static inline void cast_rays(const resolver *tick, rsv_cast_mode mode, const rsv_ray *rays,
                              uint32_t count, rsv_result *results, rsv_hit *hits)
@@ -60,23 +76,47 @@ static inline float skin_at(const resolver *tick, rsv_vec3 point)
     return greater(0.001f * tick->combat->desc.units_per_metre, extent * (8.0f * FLT_EPSILON));
 }
 
-static inline void emit(const resolver *tick, const rsv_combat_event *event)
+/* Field by field here and below: a record that was just written so and is then copied whole stalls
+ * the processor until every earlier store has reached the cache. */
+static inline void emit(const resolver *tick, const cause *from, const effect *on)
 {
-    if (tick->report->event_count < tick->batch->max_events)
-        tick->batch->events[tick->report->event_count++] = *event;
-    else
+    if (tick->report->event_count == tick->batch->max_events) {
         tick->report->events_dropped++;
+        return;
+    }
+    rsv_combat_event *event = &tick->batch->events[tick->report->event_count++];
+    event->kind = on->kind;
+    event->player = on->player;
+    event->instigator = from->instigator;
+    event->weapon = from->weapon;
+    event->body = on->body;
+    event->part = on->part;
+    event->amount = on->amount;
+    event->fraction = from->fraction;
+    event->point = *on->point;
+    event->direction = *on->direction;
 }
 
+static inline rsv_tracer_record *next_tracer(const resolver *tick, uint32_t player, uint32_t slot)
+{
+    size_t index = slot_index(tick->combat, player, slot);
+    uint32_t length = tick->combat->desc.tracer_ring_length;
+    return &tick->state.tracers[index * length + tick->state.tracer_rings[index].head];
+}
+
+/* `hit` is what it ended on, or NULL. */
 static inline void record_tracer(const resolver *tick, uint32_t player, uint32_t slot,
-                                 rsv_tracer_record record)
+                                 uint32_t weapon, const rsv_vec3 *end, const rsv_hit *hit)
 {
     if (player == RSV_NO_PLAYER)
         return;
-    size_t index = slot_index(tick->combat, player, slot);
-    uint32_t length = tick->combat->desc.tracer_ring_length;
-    uint32_t place = ring_push(&tick->state.tracer_rings[index], length);
-    tick->state.tracers[index * length + place] = record;
+    rsv_tracer_record *record = next_tracer(tick, player, slot);
+    record->end = *end;
+    record->normal = hit ? hit->normal : rsv_vec3_make(0.0f, 0.0f, 0.0f);
+    record->material = hit ? hit->material : 0;
+    record->weapon = (uint16_t)weapon;
+    ring_push(&tick->state.tracer_rings[slot_index(tick->combat, player, slot)],
+              tick->combat->desc.tracer_ring_length);
 }
 
 #endif

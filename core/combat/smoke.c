@@ -68,9 +68,9 @@ rsv_status rsv_combat_place_smoke(rsv_combat *combat, const rsv_combat_state *st
     for (uint32_t i = 0; i < combat->desc.max_clouds; i++) {
         if (!clouds[i].life && !names_a_body(combat->veils[i].body))
             continue;
-        rsv_error cause;
-        if (place(combat, &clouds[i], &combat->veils[i], world, &cause) && !first_failure)
-            first_failure = rsv_error_set(error, cause.status, "smoke: %s", cause.message);
+        rsv_error failure;
+        if (place(combat, &clouds[i], &combat->veils[i], world, &failure) && !first_failure)
+            first_failure = rsv_error_set(error, failure.status, "smoke: %s", failure.message);
     }
     return first_failure;
 }
