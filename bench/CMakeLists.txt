@@ -10,8 +10,10 @@ target_link_libraries(raysalvo_bench_common PUBLIC raysalvo_cli)
 
 add_executable(raysalvo-bench
   micro/build.c
+  micro/combat.c
   micro/fixture.c
   micro/main.c
+  micro/projectiles.c
   micro/props.c
   micro/queries.c
   micro/rig.c
