@@ -33,5 +33,5 @@ set_tests_properties(rig_example PROPERTIES LABELS rig
 add_test(NAME rig_picture_is_current COMMAND ${CMAKE_COMMAND}
   "-DCOMMAND=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:aim_sweep>"
   -DPICTURE=${PROJECT_SOURCE_DIR}/docs/images/aim-sweep.svg
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/picture.cmake)
+  -P ${PROJECT_SOURCE_DIR}/tests/support/picture.cmake)
 set_tests_properties(rig_picture_is_current PROPERTIES LABELS rig)
