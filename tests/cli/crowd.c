@@ -68,9 +68,10 @@ TEST(every_rewind_fits_the_history_at_any_rate)
     cli_shot_file file = {.shots = &(cli_file_shot){.aim.z = 1}, .count = 1};
     const uint32_t rates[] = {1, 30, 64, 128, 1000};
     for (uint32_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        uint32_t hz = rates[i / 2];
         cli_crowd crowd = must_create((cli_crowd_desc){.players = 2,
                                                        .shots_per_tick = 1000,
-                                                       .hz = rates[i / 2],
+                                                       .hz = hz,
                                                        .level = &level,
                                                        .shot_file = i % 2 ? &file : NULL});
         cli_crowd_advance(&crowd);
@@ -79,7 +80,7 @@ TEST(every_rewind_fits_the_history_at_any_rate)
             uint32_t rewind = crowd.tick - crowd.shots[shot].view_time.tick;
             longest = rewind > longest ? rewind : longest;
         }
-        assert_between(longest, 0.195 * rates[i / 2], crowd.history - 1);
+        assert_between(longest, 0.195 * hz, crowd.history - 1);
         cli_crowd_free(&crowd);
     }
     cli_level_free(&level);

@@ -1,13 +1,15 @@
 #include "core/cli/inspect/doubts.h"
 
 /* In metres. Rays are watertight as far as WATERTIGHT_REACH from the origin. */
-static const double SMALLEST_LEVEL = 4, LARGEST_ARENA = 600, WATERTIGHT_REACH = 16000;
+static const double SMALLEST_LEVEL = 4, LARGEST_ARENA = 600, LARGEST_TOWN = 5000;
+static const double WATERTIGHT_REACH = 16000;
 static const double LONGEST_FINE_EDGE = 8;
 
 typedef struct survey {
     double facing[3]; /* the area that faces along each axis, less what faces against it */
-    double area;
-    uint32_t fine_count; /* triangles with an edge on the scale of a person */
+    double count, area;
+    /* Of the triangles with an edge on the scale of a person: */
+    double fine_count, fine_area;
 } survey;
 
 static float shortest(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
@@ -26,8 +28,12 @@ static survey survey_level(const cli_level *level)
         found.facing[0] += front.x;
         found.facing[1] += front.y;
         found.facing[2] += front.z;
-        found.area += rsv_vec3_dot(front, rsv_vec3_unit(front));
-        found.fine_count += shortest(ab, ac, rsv_vec3_sub(ab, ac)) <= LONGEST_FINE_EDGE;
+        double area = rsv_vec3_dot(front, rsv_vec3_unit(front));
+        bool is_fine = shortest(ab, ac, rsv_vec3_sub(ab, ac)) <= LONGEST_FINE_EDGE;
+        found.count++;
+        found.area += area;
+        found.fine_count += is_fine;
+        found.fine_area += is_fine ? area : 0;
     }
     return found;
 }
@@ -37,14 +43,21 @@ static survey survey_level(const cli_level *level)
 
 /* Size alone does not tell an open world in metres from an arena in centimetres. But a level in
  * metres is mostly made of small triangles, however large it is. */
-static void doubt_unit(cli_doubts *doubts, double width, double fine_share)
+static bool is_too_large(const survey *found, double width)
+{
+    return (width > LARGEST_ARENA && found->fine_count < 0.75 * found->count) ||
+           (width > LARGEST_TOWN && found->fine_area < 0.5 * found->area) ||
+           width > 2 * WATERTIGHT_REACH;
+}
+
+static void doubt_unit(cli_doubts *doubts, const survey *found, double width)
 {
     if (width < SMALLEST_LEVEL)
         ADD_DOUBT(doubts,
                   "the level is only %.3g m across, so its unit may be wrong; if it was shrunk "
                   "from centimetres once too often, give --scale 100",
                   width);
-    else if ((width > LARGEST_ARENA && fine_share < 0.75) || width > 2 * WATERTIGHT_REACH)
+    else if (is_too_large(found, width))
         ADD_DOUBT(doubts,
                   "the level is %.0f m across with little detail on a person's scale, so its unit "
                   "may not be the metre; give --scale 0.01 for centimetres, 0.0254 for inches or "
@@ -76,7 +89,7 @@ cli_doubts cli_doubts_about(const cli_level *level, const rsv_mesh_info *info)
     }
     survey found = survey_level(level);
     rsv_vec3 size = rsv_vec3_sub(info->upper, info->lower);
-    doubt_unit(&doubts, largest(size), (double)found.fine_count / level->triangle_count);
+    doubt_unit(&doubts, &found, largest(size));
     doubt_up_axis(&doubts, &found, size);
     double reach = fmaxf(largest(info->lower), largest(info->upper));
     if (reach > WATERTIGHT_REACH)

@@ -110,15 +110,28 @@ static corner *find_corner(corner *ring, corner *start,
     return NULL;
 }
 
-/* Starting at the second corner cuts a convex polygon into the usual fan around its first. Flat
- * corners go last and still give a triangle: to drop one would open a crack along its edge. */
+/* A star turns one way at every corner too, but its fan folds over. */
+static bool is_convex(const corner *ring, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const corner *next = &ring[ring[i].after];
+        if (turn(&ring[ring[i].before], &ring[i], next) <= 0 ||
+            (i > 0 && next != ring && turn(ring, &ring[i], next) <= 0))
+            return false;
+    }
+    return true;
+}
+
+/* A convex polygon needs no search, and becomes the usual fan around its first corner. Flat corners
+ * go last and still give a triangle: to drop one would open a crack along its edge. */
 static bool clip_ears(cli_level *level, corner *ring, uint32_t count, uint16_t material,
                       cli_error *error)
 {
     corner *start = &ring[1];
     uint64_t tries = 0;
+    bool convex = is_convex(ring, count);
     for (uint32_t left = count; left >= 3; left--) {
-        corner *tip = find_corner(ring, start, is_ear_or_repeated, &tries);
+        corner *tip = convex ? start : find_corner(ring, start, is_ear_or_repeated, &tries);
         if (!tip)
             tip = find_corner(ring, start, is_flat, &tries);
         /* A quad that is twisted out of its plane looks crossed, and is common enough to accept. */
