@@ -73,13 +73,13 @@ BVH_INLINE bool box_overlaps(const bvh_box *a, const bvh_box *b)
     return true;
 }
 
-/* The largest magnitude among its coordinates; 0 if it is empty. */
+/* The largest magnitude among the coordinates of a box that is not empty. */
 BVH_INLINE float box_extent(const bvh_box *box)
 {
-    float extent = 0;
-    for (int axis = 0; axis < 3; axis++)
-        extent = greatest(extent, greatest(-box->lower[axis], box->upper[axis]));
-    return extent;
+    float extent[4];
+    quad_store(extent, quad_greatest(quad_max(quad_abs(quad_load(box->lower)),
+                                              quad_abs(quad_load(box->upper)))));
+    return extent[0];
 }
 
 /* A builder's item is a box with a number below 2^28 in a spare lane. The added bit makes that a

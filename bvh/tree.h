@@ -17,8 +17,15 @@ enum {
     BVH_MAX_DEPTH = 64
 };
 
+/* A tree's boxes are grown by this share of their largest coordinate, and a probe by the same share
+ * of its origin's. A shape test reports a point within a few roundings of its shape, even after the
+ * ray was turned into a body's frame, so no box that is culled can hold the answer. */
+#define BVH_SLACK       0x1p-18f
+#define BVH_LEAST_SLACK 0x1p-100f
+
 /* A link is a number and, in its low two bits, what that number is: where a node or a leaf lies,
- * in steps of 32 bytes from the root, or, in a tree of bodies, the leaf's tag. Zero links nothing.
+ * in steps of 32 bytes from the root, or, in a tree of bodies, the caller's own number. Zero links
+ * nothing.
  */
 typedef uint32_t bvh_link;
 enum { BVH_LINK_NODE = 1, BVH_LINK_LEAF = 2, BVH_LINK_STEP = 32 };
@@ -77,7 +84,26 @@ BVH_INLINE size_t link_node_index(bvh_link link)
 
 BVH_INLINE const void *link_follow(const bvh_node *root, bvh_link link)
 {
-    return (const char *)root + (size_t)link_number(link) * BVH_LINK_STEP;
+    return (const char *)root + (size_t)(link & ~3u) * (BVH_LINK_STEP / 4);
+}
+
+BVH_INLINE bvh_box box_with_slack(const bvh_box *box)
+{
+    return box_grown(box, box_extent(box) * BVH_SLACK);
+}
+
+/* Where a body is in the world, and how far from its root any part is that turns with the root. */
+typedef struct bvh_bounds {
+    bvh_box box;
+    float arm;
+} bvh_bounds;
+
+/* A body's box for a tree, grown further by `turn` times its arm. Rounding in the body's own frame
+ * goes by its size there, which the box need not show. */
+BVH_INLINE bvh_box bounds_box(const bvh_bounds *bounds, float turn)
+{
+    return box_grown(&bounds->box,
+                     box_extent(&bounds->box) * BVH_SLACK + bounds->arm * (turn + BVH_SLACK));
 }
 
 BVH_INLINE void node_set(bvh_node *node, uint32_t slot, const bvh_box *box, bvh_link link)

@@ -1,7 +1,7 @@
 /* Items are sorted along a Morton curve, and split wherever the curve crosses a plane that halves
  * the space: Lauterbach and others, "Fast BVH Construction on GPUs" (2009). For a crowd, whose
- * boxes are all of a size, that is nearly as good as splitting by area. And a tree that keeps
- * nothing from the last tick cannot decay, however the crowd roams or respawns. */
+ * boxes are all of a size, that is nearly as good as splitting by area. And a plan that keeps
+ * nothing from the last one cannot decay, however the crowd roams or respawns. */
 #include "bvh/build/morton.h"
 
 #include "bvh/simd/bits.h"
@@ -12,7 +12,7 @@ enum { CELLS = 256 }; /* along the longest side */
 typedef uint64_t entry;
 
 typedef struct builder {
-    bvh_body_tree *tree;
+    bvh_plan *plan;
     const bvh_box *items;
     entry *entries, *spare;
 } builder;
@@ -141,44 +141,49 @@ static void divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WI
     }
 }
 
-static bvh_link build_node(const builder *b, run items, uint32_t depth, bvh_box *bounds)
+static const bvh_box NOTHING = {{INFINITY, INFINITY, INFINITY, 0},
+                                {-INFINITY, -INFINITY, -INFINITY, 0}};
+
+BVH_INLINE void plan_leaf(const builder *b, bvh_plan_node *node, uint32_t slot, entry e)
 {
-    const uint32_t index = b->tree->node_count++;
-    bvh_node *node = &b->tree->nodes[index];
-    bvh_box all = box_empty();
-    if (items.count <= BVH_WIDTH) {
-        node_clear(node);
-        for (uint32_t slot = 0; slot < items.count; slot++) {
-            const bvh_box *item = item_of(b, b->entries[items.first + slot]);
-            node_set(node, slot, item, link_to_leaf(box_tag(item)));
-            box_merge(&all, item);
-        }
-    } else {
-        run parts[BVH_WIDTH];
-        divide(b, items, depth, parts);
-        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-            bvh_box box = *item_of(b, b->entries[parts[slot].first]);
-            bvh_link link = parts[slot].count == 1 ? link_to_leaf(box_tag(&box))
-                                                   : build_node(b, parts[slot], depth + 1, &box);
-            node_set(node, slot, &box, link);
-            box_merge(&all, &box);
-        }
-    }
-    *bounds = all;
-    return link_to_node(index);
+    node->boxes[slot] = item_of(b, e);
+    node->links[slot] = link_to_leaf((uint32_t)e);
 }
 
-void rsv_bvh_build_by_place(bvh_body_tree *tree, const bvh_box *items, uint32_t count,
-                            uint64_t *work)
+static void plan_node(const builder *b, run items, uint32_t depth)
 {
-    const builder b = {tree, items, work, work + count};
+    bvh_plan_node *node = &b->plan->nodes[b->plan->node_count++];
+    if (items.count <= BVH_WIDTH) {
+        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
+            node->boxes[slot] = &NOTHING;
+            node->links[slot] = 0;
+        }
+        for (uint32_t slot = 0; slot < items.count; slot++)
+            plan_leaf(b, node, slot, b->entries[items.first + slot]);
+        return;
+    }
+    run parts[BVH_WIDTH];
+    divide(b, items, depth, parts);
+    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
+        if (parts[slot].count == 1) {
+            plan_leaf(b, node, slot, b->entries[parts[slot].first]);
+            continue;
+        }
+        node->boxes[slot] = &b->plan->nodes[b->plan->node_count].box;
+        node->links[slot] = link_to_node(b->plan->node_count);
+        plan_node(b, parts[slot], depth + 1);
+    }
+}
+
+void rsv_bvh_plan_by_place(bvh_plan *plan, const bvh_box *boxes, const uint32_t *indices,
+                           uint32_t count, uint64_t *work)
+{
+    const builder b = {plan, boxes, work, work + count};
     const run all = {0, count};
     for (uint32_t i = 0; i < count; i++)
-        work[i] = i;
+        work[i] = indices[i];
     if (count > BVH_WIDTH)
         sort_run(&b, all);
-    bvh_box bounds;
-    tree->node_count = 0;
-    build_node(&b, all, 0, &bounds);
-    tree->extent = box_extent(&bounds);
+    plan->node_count = 0;
+    plan_node(&b, all, 0);
 }

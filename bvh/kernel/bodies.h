@@ -1,29 +1,26 @@
-/* The walk through trees of bodies. What a body is, is the caller's business, so the walk hands
- * back the leaves that it reaches and is taken up again afterwards. */
+/* Trees of bodies. What a body is, is the caller's business, so the walk hands back the leaves that
+ * it reaches and is taken up again afterwards. */
 #ifndef RSV_BVH_KERNEL_BODIES_H
 #define RSV_BVH_KERNEL_BODIES_H
 
 #include "bvh/kernel/walk.h"
 
-static void KERNEL(begin_bodies)(bvh_walk *walk, const bvh_probe *const *probes, uint32_t count)
+static bool KERNEL(find_bodies)(bvh_walk *walk, const bvh_wave *wave)
 {
-    for (uint32_t first = 0; first < count; first += 8) {
-        const void *picked[8];
-        pick_probes(probes, first, count, picked);
-        prepare_boxes(walk, first, picked, BODY_SLACK);
+    if (wave)
+        enter_roots(walk, wave);
+    bvh_wave hit;
+    hit.count = 0;
+    for (size_t i = 0; i < walk->at_leaf.count; i++) {
+        bvh_probe *probe = walk->at_leaf.probes[i];
+        hit.probes[hit.count] = probe;
+        hit.count += probe->ray.end < probe->stack_end;
     }
-    enter_roots(walk, probes, count);
-}
-
-static bool KERNEL(find_bodies)(bvh_walk *walk, const bvh_probe *const *probes)
-{
-    for (uint32_t i = 0; i < walk->at_leaf.count; i++) {
-        uint32_t lane = walk->at_leaf.lanes[i];
-        float end = probes[lane]->ray.end;
-        if (end < walk->start[lane])
-            abandon(walk, lane);
-        else if (end < walk->end[lane])
-            shorten(walk, lane, end);
+    for (size_t i = 0; i < hit.count; i++) {
+        if (hit.probes[i]->ray.end < hit.probes[i]->ray.start)
+            abandon(hit.probes[i]);
+        else
+            shorten(hit.probes[i]);
     }
     advance(walk, &walk->at_leaf, false);
     /* Leaves cost more than nodes to hand over, so they wait until they are the greater part. */
@@ -32,6 +29,23 @@ static bool KERNEL(find_bodies)(bvh_walk *walk, const bvh_probe *const *probes)
         advance(walk, &walk->at_node, false);
     }
     return walk->at_leaf.count > 0;
+}
+
+/* Children come after their parents, so going backward finds each one's box ready. */
+static void KERNEL(fit_plan)(const bvh_plan *plan, bvh_node *nodes)
+{
+    for (size_t i = plan->node_count; i-- > 0;) {
+        bvh_plan_node *planned = &plan->nodes[i];
+        v8 lower = v8_gather(planned->boxes, offsetof(bvh_box, lower), NULL);
+        v8 upper = v8_gather(planned->boxes, offsetof(bvh_box, upper), NULL);
+        float *bounds = (float *)nodes[i].bounds;
+        v8_store(bounds, (v8){lower.x, upper.x, lower.y});
+        v8_store(bounds + 3 * BVH_WIDTH, (v8){upper.y, lower.z, upper.z});
+        memcpy(nodes[i].links, planned->links, sizeof planned->links);
+        f8 x = f8_negate(lower.x), y = f8_negate(lower.y), z = f8_negate(lower.z);
+        planned->box = box_of(quad_sub(quad_all(0), f8_greatest(x, y, z, z)),
+                              f8_greatest(upper.x, upper.y, upper.z, upper.z));
+    }
 }
 
 #endif

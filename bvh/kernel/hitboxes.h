@@ -56,7 +56,7 @@ BVH_INLINE void localise(const bvh_meeting *meetings, uint32_t first, uint32_t c
         to[i] = picked->to;
         probe[i] = picked->probe;
     }
-    f8 radius, fraction = v8_gather(meeting, offsetof(bvh_meeting, fraction), NULL).x;
+    f8 fraction = v8_gather(meeting, offsetof(bvh_meeting, fraction), NULL).x;
     const size_t position = offsetof(bvh_stance, root.position);
     const size_t rotation = offsetof(bvh_stance, root.rotation);
     v8 root = v8_lerp(v8_gather(from, position, NULL), v8_gather(to, position, NULL), fraction);
@@ -66,9 +66,9 @@ BVH_INLINE void localise(const bvh_meeting *meetings, uint32_t first, uint32_t c
     store_rows(rays->origin, first, q8_rotate(turn, offset));
     store_rows(rays->direction, first,
                q8_rotate(turn, v8_gather(probe, offsetof(bvh_probe, ray.direction), NULL)));
-    v8_gather(probe, offsetof(bvh_probe, scale), &radius);
+    f8 radius = v8_gather(probe, offsetof(bvh_probe, radius), NULL).x;
     f8_store(&rays->margin[first],
-             f8_add(radius, f8_mul(f8_add(v8_largest(offset), radius), f8_all(0x1p-18f))));
+             f8_add(radius, f8_mul(f8_add(v8_largest(offset), radius), f8_all(BVH_SLACK))));
 }
 
 /* From the ray's origin to eight bones. */
@@ -90,7 +90,7 @@ BVH_INLINE uint32_t sift_bones(const bvh_meeting *meeting, const local_rays *ray
     f8 ahead =
         f8_min(f8_max(v8_rough_dot(offset, direction), f8_all(0)), f8_all(meeting->probe->ray.end));
     v8 miss = v8_rough_along(offset, direction, f8_negate(ahead));
-    f8 bound = f8_rough_mul_add(ahead, f8_all(0x1p-18f),
+    f8 bound = f8_rough_mul_add(ahead, f8_all(BVH_SLACK),
                                 f8_add(f8_load(block->bound), f8_all(rays->margin[i])));
     return m8_bits(f8_at_most(v8_rough_dot(miss, miss), f8_mul(bound, bound))) & block->used_bits;
 }

@@ -64,7 +64,7 @@ static uint32_t KERNEL(store_pose)(const bvh_figure *figure, const rsv_transform
 }
 
 /* The box of the bone spheres, which hold the hitboxes however their bones turn. */
-static void KERNEL(bound_figure)(const bvh_stance *stance, bvh_figure_bounds *bounds)
+static void KERNEL(bound_figure)(const bvh_stance *stance, bvh_bounds *bounds)
 {
     rsv_vec3 rows[3];
     quat_rows(stance->root.rotation, rows);

@@ -54,7 +54,7 @@ float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ra
     if (clearance > 0) {
         double approach = -d3_dot(seen.normal, direction);
         if (approach <= 0 || (float)(clearance / approach) > ray->end)
-            return INFINITY;
+            return NAN;
         if (over_face(&seen, d3_scale(direction, clearance / approach)))
             return (float)(clearance / approach);
     } else if (d3_length(nearest_to_origin(&seen)) <= (double)radius) {
@@ -72,7 +72,7 @@ float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ra
         if (ahead && entry < first)
             first = entry;
     }
-    return (float)(first > plane ? first : plane);
+    return first < (double)INFINITY ? (float)(first > plane ? first : plane) : NAN;
 }
 
 bvh_nearest rsv_bvh_triangle_nearest(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,

@@ -16,7 +16,8 @@ BVH_INLINE d3 triangle_normal(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
 /* These take the ray or the point in the mesh's frame, as the tree does, and scale it and the
  * triangle back up, since a sphere is round only there. That is also the frame of the answer. */
 
-/* How far a sphere goes before it touches: 0 if it already does, INFINITY if it never will. */
+/* How far a sphere goes before it touches: 0 if it already does, NaN if it never will.
+ * Past the ray's end, either NaN or the distance. */
 float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,
                              float radius);
 

@@ -65,6 +65,27 @@ BVH_INLINE void keys_store(uint16_t keys[8], f8 distance, m8 missed)
                                                    _mm256_extracti128_si256(wide, 1)));
 }
 
+typedef __m256d w3;
+
+/* clang-format off */
+BVH_INLINE w3 w3_of(quad a)      { return _mm256_cvtps_pd(a); }
+BVH_INLINE w3 w3_sub(w3 a, w3 b) { return _mm256_sub_pd(a, b); }
+BVH_INLINE w3 w3_mul(w3 a, w3 b) { return _mm256_mul_pd(a, b); }
+/* clang-format on */
+
+BVH_INLINE double w3_sum(w3 a)
+{
+    __m128d low = _mm256_castpd256_pd128(a);
+    return _mm_cvtsd_f64(
+        _mm_add_sd(_mm_add_sd(low, _mm_unpackhi_pd(low, low)), _mm256_extractf128_pd(a, 1)));
+}
+
+BVH_INLINE bool w3_signs_differ(w3 a)
+{
+    return ((_mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_LT_OQ)) & 7) != 0) &
+           ((_mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_GT_OQ)) & 7) != 0);
+}
+
 BVH_INLINE uint32_t bits_count(uint32_t bits)
 {
     return (uint32_t)_mm_popcnt_u32(bits);

@@ -2,6 +2,8 @@
 #ifndef RSV_BVH_SIMD_BITS_H
 #define RSV_BVH_SIMD_BITS_H
 
+#include <stdbool.h>
+
 #include "bvh/simd/quad.h"
 
 #if defined(_MSC_VER)

@@ -1,5 +1,6 @@
-/* Eight lanes of floats (f8), of truth (m8), of vectors (v8) and of rotations (q8), for the
- * instruction set that the kernels are being compiled for. Loads and stores are aligned to 32.
+/* Eight lanes of floats (f8), of truth (m8), of vectors (v8) and of rotations (q8), and three wide
+ * floats (w3), for the instruction set that the kernels are being compiled for. Loads and stores
+ * are aligned to 32.
  *
  * Every operation gives the same bits on every instruction set, but for those named `rough`. They
  * may fuse, and so may only decide what to cull, with slack. */

@@ -3,6 +3,7 @@
 #ifndef RSV_BVH_SIMD_QUAD_H
 #define RSV_BVH_SIMD_QUAD_H
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -30,6 +31,13 @@ BVH_INLINE quad quad_mul(quad a, quad b)            { return _mm_mul_ps(a, b); }
 BVH_INLINE quad quad_min(quad a, quad b)            { return _mm_min_ps(a, b); }
 BVH_INLINE quad quad_max(quad a, quad b)            { return _mm_max_ps(a, b); }
 BVH_INLINE void quad_store_whole(int32_t *to, quad a) { _mm_storeu_si128((void *)to, _mm_cvttps_epi32(a)); }
+BVH_INLINE quad quad_div(quad a, quad b)            { return _mm_div_ps(a, b); }
+BVH_INLINE quad quad_abs(quad a)                    { return _mm_andnot_ps(quad_all(-0.0f), a); }
+BVH_INLINE quad quad_times_sign(quad a, quad of)    { return _mm_xor_ps(a, _mm_and_ps(quad_all(-0.0f), of)); }
+BVH_INLINE quad quad_turn(quad a)                   { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 0, 2, 1)); }
+BVH_INLINE quad quad_turn_back(quad a)              { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 1, 0, 2)); }
+BVH_INLINE uint32_t quad_sign_bits(quad a)          { return (uint32_t)_mm_movemask_ps(a); }
+BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { return quad_sign_bits(_mm_cmpeq_ps(a, b)); }
 BVH_INLINE void prefetch(const void *address)       { _mm_prefetch(address, _MM_HINT_T0); }
 /* clang-format on */
 
@@ -45,6 +53,12 @@ typedef struct quad {
         result.lane[i] = (expression);                                                             \
     return result
 
+#define QUAD_WHERE(condition)                                                                      \
+    uint32_t bits = 0;                                                                             \
+    for (int i = 0; i < 4; i++)                                                                    \
+        bits |= (uint32_t)(condition) << i;                                                        \
+    return bits
+
 /* clang-format off */
 BVH_INLINE quad quad_load(const void *from)         { quad a; memcpy(&a, from, sizeof a); return a; }
 BVH_INLINE void quad_store(float *to, quad a)       { memcpy(to, &a, sizeof a); }
@@ -56,6 +70,13 @@ BVH_INLINE quad quad_mul(quad a, quad b)            { QUAD_EACH(a.lane[i] * b.la
 BVH_INLINE quad quad_min(quad a, quad b)            { QUAD_EACH(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
 BVH_INLINE quad quad_max(quad a, quad b)            { QUAD_EACH(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
 BVH_INLINE void quad_store_whole(int32_t *to, quad a) { for (int i = 0; i < 4; i++) to[i] = (int32_t)a.lane[i]; }
+BVH_INLINE quad quad_div(quad a, quad b)            { QUAD_EACH(a.lane[i] / b.lane[i]); }
+BVH_INLINE quad quad_abs(quad a)                    { QUAD_EACH(fabsf(a.lane[i])); }
+BVH_INLINE quad quad_times_sign(quad a, quad of)    { QUAD_EACH(a.lane[i] * copysignf(1, of.lane[i])); }
+BVH_INLINE quad quad_turn(quad a)                   { return (quad){{a.lane[1], a.lane[2], a.lane[0], a.lane[3]}}; }
+BVH_INLINE quad quad_turn_back(quad a)              { return (quad){{a.lane[2], a.lane[0], a.lane[1], a.lane[3]}}; }
+BVH_INLINE uint32_t quad_sign_bits(quad a)          { QUAD_WHERE(signbit(a.lane[i]) != 0); }
+BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] == b.lane[i]); }
 /* clang-format on */
 
 BVH_INLINE void prefetch(const void *address)
@@ -68,6 +89,17 @@ BVH_INLINE void prefetch(const void *address)
 }
 
 #endif
+
+/* The greatest of the first three lanes, in each of them. */
+BVH_INLINE quad quad_greatest(quad a)
+{
+    return quad_max(a, quad_max(quad_turn(a), quad_turn_back(a)));
+}
+
+BVH_INLINE quad quad_of_strided(const float *first, size_t stride)
+{
+    return quad_of(first[0], first[stride], first[2 * stride]);
+}
 
 BVH_INLINE void prefetch_bytes(const void *address, size_t bytes)
 {

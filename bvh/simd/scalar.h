@@ -94,4 +94,22 @@ static inline uint32_t keys_cut(uint16_t to[8], const uint16_t from[8], uint16_t
     return kept;
 }
 
+typedef struct w3 {
+    double x, y, z;
+} w3;
+
+static inline w3 w3_of(quad a)
+{
+    float lanes[4];
+    quad_store(lanes, a);
+    return (w3){(double)lanes[0], (double)lanes[1], (double)lanes[2]};
+}
+
+/* clang-format off */
+static inline w3 w3_sub(w3 a, w3 b)      { return (w3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+static inline w3 w3_mul(w3 a, w3 b)      { return (w3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+static inline double w3_sum(w3 a)        { return a.x + a.y + a.z; }
+static inline bool w3_signs_differ(w3 a) { return (a.x < 0 || a.y < 0 || a.z < 0) && (a.x > 0 || a.y > 0 || a.z > 0); }
+/* clang-format on */
+
 #endif

@@ -70,4 +70,22 @@ BVH_INLINE void keys_store(uint16_t keys[8], f8 distance, m8 missed)
                                      _mm_srli_epi32(_mm_castps_si128(marked.high), KEY_SHIFT)));
 }
 
+typedef struct w3 {
+    __m128d low, high;
+} w3;
+
+/* clang-format off */
+BVH_INLINE w3 w3_of(quad a)      { return (w3){_mm_cvtps_pd(a), _mm_cvtps_pd(_mm_movehl_ps(a, a))}; }
+BVH_INLINE w3 w3_sub(w3 a, w3 b) { return (w3){_mm_sub_pd(a.low, b.low), _mm_sub_sd(a.high, b.high)}; }
+BVH_INLINE w3 w3_mul(w3 a, w3 b) { return (w3){_mm_mul_pd(a.low, b.low), _mm_mul_sd(a.high, b.high)}; }
+BVH_INLINE double w3_sum(w3 a)   { return _mm_cvtsd_f64(_mm_add_sd(_mm_add_sd(a.low, _mm_unpackhi_pd(a.low, a.low)), a.high)); }
+/* clang-format on */
+
+BVH_INLINE bool w3_signs_differ(w3 a)
+{
+    __m128d last = _mm_movedup_pd(a.high), zero = _mm_setzero_pd();
+    return (_mm_movemask_pd(_mm_cmplt_pd(_mm_min_pd(a.low, last), zero)) != 0) &
+           (_mm_movemask_pd(_mm_cmpgt_pd(_mm_max_pd(a.low, last), zero)) != 0);
+}
+
 #endif

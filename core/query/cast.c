@@ -17,17 +17,17 @@ static rsv_status ray_status(const rsv_ray *ray)
 }
 
 /* Starts a lane's trace and its result, and adds it to the wave if the ray is valid. */
-static void begin_ray(const query_run *run, const rsv_ray *ray, uint32_t lane, rsv_result *result,
-                      wave *traces)
+static void begin_ray(const query_run *run, const rsv_ray *ray, uint32_t unseen_kinds,
+                      uint32_t lane, rsv_result *result, bvh_wave *traces)
 {
     cast_lanes *lanes = run->scratch->batch;
     *result = (rsv_result){.status = ray_status(ray)};
-    if (result->status ||
-        !rsv_scope_begin(run->world, ray->time, &ray->filter, &lanes->scopes[lane], result))
+    if (result->status || !rsv_scope_begin(run->world, ray->time, &ray->filter, unseen_kinds,
+                                           &lanes->scopes[lane], result))
         return;
     trace_begin(&lanes->traces[lane], &lanes->scopes[lane], ray->origin,
                 rsv_vec3_unit(ray->direction), ray->reach, ray->radius);
-    wave_add(traces, &lanes->traces[lane]);
+    wave_add(traces, &lanes->traces[lane].probe);
 }
 
 static size_t lane_of(const query_run *run, const trace *t)
@@ -36,8 +36,8 @@ static size_t lane_of(const query_run *run, const trace *t)
 }
 
 /* Gives each result its one hit, or, without `hits`, only its count. */
-static void cast_once(const query_run *run, const wave *traces, rsv_result *results, rsv_hit *hits,
-                      size_t max_hits)
+static void cast_once(const query_run *run, const bvh_wave *traces, rsv_result *results,
+                      rsv_hit *hits, size_t max_hits)
 {
     rsv_trace(run, traces, !hits);
     for (uint32_t i = 0; i < traces->count; i++) {
@@ -79,20 +79,20 @@ static bool list_hit(const rsv_world *world, const trace *t, rsv_hit *list, uint
 }
 
 /* A wave for each hit, since resuming costs little and needs no memory for hits out of order. */
-static void cast_all(const query_run *run, wave *traces, const rsv_ray *rays, rsv_result *results,
-                     rsv_hit *hits, uint32_t max_hits)
+static void cast_all(const query_run *run, bvh_wave *traces, const rsv_ray *rays,
+                     rsv_result *results, rsv_hit *hits, uint32_t max_hits)
 {
     while (traces->count > 0) {
         rsv_trace(run, traces, false);
         rsv_trace_merge(run, traces);
-        const uint32_t count = traces->count;
+        const size_t count = traces->count;
         traces->count = 0;
         for (uint32_t i = 0; i < count; i++) {
             trace *t = trace_of(traces->probes[i]);
             const size_t lane = lane_of(run, t);
             if (list_hit(run->world, t, &hits[lane * max_hits], max_hits, &results[lane])) {
                 trace_resume(t, rays[lane].reach + 0.0f);
-                wave_add(traces, t);
+                wave_add(traces, &t->probe);
             }
         }
     }
@@ -104,10 +104,10 @@ static void cast_wave(const query_run *run, const rsv_cast_batch *batch, uint32_
     const rsv_ray *rays = batch->rays + first;
     rsv_result *results = batch->results + first;
     rsv_hit *hits = batch->mode == RSV_CAST_ANY ? NULL : batch->hits + (size_t)first * max_hits;
-    wave traces;
+    bvh_wave traces;
     traces.count = 0;
     for (uint32_t lane = 0; lane < wave_length(first, batch->count); lane++)
-        begin_ray(run, &rays[lane], lane, &results[lane], &traces);
+        begin_ray(run, &rays[lane], RSV_KIND_VEIL, lane, &results[lane], &traces);
     if (batch->mode == RSV_CAST_ALL)
         cast_all(run, &traces, rays, results, hits, max_hits);
     else
@@ -139,7 +139,7 @@ rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast
                           : !batch->results                             ? "results"
                           : !batch->hits && batch->mode != RSV_CAST_ANY ? "hits"
                                                                         : NULL;
-    query_run run = {world, scratch, batch->counters, 0};
+    query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
     status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
     if (status)
         return status;
@@ -152,8 +152,7 @@ rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast
 static void sight_wave(const query_run *run, const rsv_line *lines, uint32_t count,
                        rsv_result *results)
 {
-    cast_lanes *lanes = run->scratch->batch;
-    wave traces;
+    bvh_wave traces;
     traces.count = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         const rsv_line *line = &lines[lane];
@@ -163,8 +162,7 @@ static void sight_wave(const query_run *run, const rsv_line *lines, uint32_t cou
                              .direction = vec3_largest(span) > 0 ? span : (rsv_vec3){1, 0, 0},
                              .time = line->time,
                              .filter = line->filter};
-        begin_ray(run, &ray, lane, &results[lane], &traces);
-        lanes->scopes[lane].filter.ignore_kinds = line->filter.ignore_kinds;
+        begin_ray(run, &ray, 0, lane, &results[lane], &traces);
     }
     cast_once(run, &traces, results, NULL, 0);
 }
@@ -179,7 +177,7 @@ rsv_status rsv_sight(const rsv_world *world, rsv_scratch *scratch, const rsv_sig
         rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_result)))
         return RSV_BAD_SIZE;
     const char *missing = !batch->lines ? "lines" : !batch->results ? "results" : NULL;
-    query_run run = {world, scratch, batch->counters, 0};
+    query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
     rsv_status status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
     if (status)
         return status;

@@ -59,7 +59,8 @@ void rsv_hit_describe_nearest(const rsv_world *world, const trace *t, float alon
         nearest = rsv_bvh_hitbox_nearest(&hitbox, transform_point_back(&root, point));
     } else {
         bvh_probe local;
-        rsv_trace_into_mesh(world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe}, &local);
+        rsv_trace_into_mesh(world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe}, 0,
+                            &local);
         nearest = rsv_bvh_triangle_nearest(t->triangle, body->scale, &local.ray, along);
     }
     hit->point = tidy(rsv_transform_point(root, nearest.point));

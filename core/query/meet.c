@@ -54,32 +54,40 @@ static void hand_over(broad_phase *phase)
     phase->meshes.count = phase->figures.count = 0;
 }
 
-BVH_INLINE bool is_over(const bvh_probe *probe)
+void rsv_meet_survey_ground(const rsv_world *world, query_scope *scope)
 {
-    return probe->ray.end < probe->ray.start;
-}
-
-BVH_INLINE void offer_at_rest(broad_phase *phase, const bvh_probe *probe, const body_record *body)
-{
-    if (body_rests_at(body, &trace_of(probe)->scope->when))
-        offer(phase, probe, &body->rest, &body->rest, 0);
-}
-
-static void meet_ground(broad_phase *phase, const wave *traces)
-{
-    const rsv_world *world = phase->run->world;
+    scope->ground = 0;
     for (uint32_t k = 0; k < world->still.ground_count; k++) {
-        const body_record *body = &world->bodies[world->still.ground[k]];
-        for (uint32_t i = 0; i < traces->count; i++)
-            offer_at_rest(phase, traces->probes[i], body);
-        hand_over(phase);
+        const uint32_t index = world->still.ground[k];
+        const body_record *body = &world->bodies[index];
+        if (body_rests_at(body, &scope->when) &&
+            !passes_through(world, &scope->filter, &body->rest) && !skips(&scope->filter, index))
+            scope->ground |= 1u << k;
     }
 }
 
-static void meet_carriers(broad_phase *phase, const wave *traces)
+static void meet_ground(broad_phase *phase, const bvh_wave *traces, uint32_t k)
 {
     const rsv_world *world = phase->run->world;
-    for (uint32_t i = 0; i < traces->count; i++) {
+    const body_record *body = &world->bodies[world->still.ground[k]];
+    bvh_wave seeing;
+    size_t count = 0;
+    for (size_t i = 0; i < traces->count; i++) {
+        seeing.probes[count] = traces->probes[i];
+        count += trace_of(traces->probes[i])->scope->ground >> k & 1;
+    }
+    seeing.count = count;
+    if (phase->handlers->ground)
+        phase->handlers->ground(phase->run, body, &seeing, phase->handlers->context);
+    for (size_t i = 0; i < seeing.count; i++)
+        add_meeting(phase, seeing.probes[i], &body->rest, &body->rest, 0, true);
+    hand_over(phase);
+}
+
+static void meet_carriers(broad_phase *phase, const bvh_wave *traces)
+{
+    const rsv_world *world = phase->run->world;
+    for (size_t i = 0; i < traces->count; i++) {
         const query_scope *scope = trace_of(traces->probes[i])->scope;
         const body_state *from, *to;
         if (scope->carrier != NO_INDEX &&
@@ -90,61 +98,62 @@ static void meet_carriers(broad_phase *phase, const wave *traces)
     hand_over(phase);
 }
 
-static void offer_still_leaves(broad_phase *phase, const bvh_walk *walk,
-                               const bvh_probe *const *probes)
+static void offer_still_leaves(broad_phase *phase, const bvh_wave *at_leaf)
 {
-    const body_record *bodies = phase->run->world->bodies;
-    for (uint32_t i = 0; i < walk->at_leaf.count; i++) {
-        uint32_t lane = walk->at_leaf.lanes[i];
-        offer_at_rest(phase, probes[lane], &bodies[link_number(walk->link[lane])]);
+    for (size_t i = 0; i < at_leaf->count; i++) {
+        const bvh_probe *probe = at_leaf->probes[i];
+        const body_record *body = &phase->run->world->bodies[link_number(probe->link)];
+        if (body_rests_at(body, &trace_of(probe)->scope->when))
+            offer(phase, probe, &body->rest, &body->rest, 0);
     }
 }
 
 /* Between two ticks a body that jumps is met by its departure, and on the tick by its other leaf.
  */
-static void offer_mover_leaves(broad_phase *phase, const bvh_walk *walk,
-                               const bvh_probe *const *probes)
+static void offer_mover_leaves(broad_phase *phase, const bvh_wave *at_leaf)
 {
-    for (uint32_t i = 0; i < walk->at_leaf.count; i++) {
-        uint32_t lane = walk->at_leaf.lanes[i], leaf = link_number(walk->link[lane]);
-        const moment *when = &trace_of(probes[lane])->scope->when;
-        const body_state *from = &when->from->states[leaf >> 1], *to = &when->to->states[leaf >> 1];
-        if (leaf & LEAF_DEPARTURE) {
-            if (from != to)
-                offer(phase, probes[lane], from, from, 0);
-        } else if (!to->jumps || from == to) {
-            offer(phase, probes[lane], from, to, when->fraction);
-        }
+    const uint32_t slot_count = phase->run->world->slot_count;
+    struct {
+        const body_state *from, *to; /* no `to` for a departure */
+    } states[BVH_LANES];
+    for (size_t i = 0; i < at_leaf->count; i++) {
+        const uint32_t leaf = link_number(at_leaf->probes[i]->link);
+        const moment *when = &trace_of(at_leaf->probes[i])->scope->when;
+        states[i].from = &when->from->states[leaf < slot_count ? leaf : leaf - slot_count];
+        states[i].to = leaf < slot_count ? &when->to->states[leaf] : NULL;
+        prefetch(states[i].from);
+        prefetch(states[i].to);
+    }
+    for (size_t i = 0; i < at_leaf->count; i++) {
+        const bvh_probe *probe = at_leaf->probes[i];
+        const moment *when = &trace_of(probe)->scope->when;
+        const body_state *from = states[i].from, *to = states[i].to;
+        if (to && (!to->jumps || from == to))
+            offer(phase, probe, from, to, when->fraction);
+        else if (!to && when->from != when->to)
+            offer(phase, probe, from, from, 0);
     }
 }
 
-static void walk_trees(broad_phase *phase, const wave *traces, bool movers)
+static void walk_trees(broad_phase *phase, const bvh_wave *traces, bool movers)
 {
     const rsv_world *world = phase->run->world;
-    const bvh_probe *probes[BVH_LANES];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < traces->count; i++) {
+    for (size_t i = 0; i < traces->count; i++) {
         bvh_probe *probe = traces->probes[i];
-        const frame *then = trace_of(probe)->scope->when.to;
-        const bvh_body_tree *tree = movers ? &then->tree : &world->still.tree;
-        probe->root = tree->nodes;
-        probe->extent = tree->extent;
-        probes[count] = probe;
-        count += !is_over(probe) && (!movers || then->leaf_count > 0);
+        probe->root = movers ? trace_of(probe)->scope->when.to->nodes : world->still.nodes;
     }
     bvh_walk *walk = &phase->run->scratch->body_walk;
-    world->kernels->begin_bodies(walk, probes, count);
-    while (world->kernels->find_bodies(walk, probes)) {
+    for (; world->kernels->find_bodies(walk, traces); traces = NULL) {
         if (movers)
-            offer_mover_leaves(phase, walk, probes);
+            offer_mover_leaves(phase, &walk->at_leaf);
         else
-            offer_still_leaves(phase, walk, probes);
+            offer_still_leaves(phase, &walk->at_leaf);
         hand_over(phase);
     }
 }
 
 /* The level comes first, since its hit makes the ray short for the crowd. */
-void rsv_meet_bodies(const query_run *run, const wave *traces, const meet_handlers *handlers)
+void rsv_meet_bodies(const query_run *run, const bvh_wave *traces, const meet_handlers *handlers)
 {
     const rsv_world *world = run->world;
     broad_phase phase;
@@ -153,10 +162,12 @@ void rsv_meet_bodies(const query_run *run, const wave *traces, const meet_handle
     phase.meshes.count = phase.figures.count = 0;
     if (run->counters)
         run->counters->rays += traces->count;
-    meet_ground(&phase, traces);
+    for (uint32_t k = 0; k < world->still.ground_count; k++)
+        meet_ground(&phase, traces, k);
     if (world->still.in_tree > 0)
         walk_trees(&phase, traces, false);
-    meet_carriers(&phase, traces);
+    if (run->carried)
+        meet_carriers(&phase, traces);
     if (world->newest->number < world->movers_until)
         walk_trees(&phase, traces, true);
 }

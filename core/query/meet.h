@@ -16,10 +16,16 @@ typedef void meet_function(const query_run *run, const meeting_list *list, void 
 
 typedef struct meet_handlers {
     meet_function *meshes, *figures;
+    /* A shorter way for a body of the ground, or NULL. It leaves in the wave those that it
+     * declines. */
+    void (*ground)(const query_run *run, const body_record *body, bvh_wave *traces, void *context);
     void *context;
 } meet_handlers;
 
+/* Finishes a scope, once its filter and its times are set. */
+void rsv_meet_survey_ground(const rsv_world *world, query_scope *scope);
+
 /* Hands each trace every body that it may touch and does not filter out, once. */
-void rsv_meet_bodies(const query_run *run, const wave *traces, const meet_handlers *handlers);
+void rsv_meet_bodies(const query_run *run, const bvh_wave *traces, const meet_handlers *handlers);
 
 #endif

@@ -35,17 +35,16 @@ static void list_body(const query_run *run, overlap_lanes *lanes, const bvh_meet
 static void overlap_meshes(const query_run *run, const meeting_list *list, void *lanes)
 {
     bvh_probe locals[BVH_LANES];
-    const bvh_probe *probes[BVH_LANES] = {0};
-    bvh_mesh_hit found[BVH_LANES];
+    bvh_wave spheres;
+    spheres.count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        rsv_trace_into_mesh(run->world, &list->meetings[i], &locals[i]);
-        probes[i] = &locals[i];
+        rsv_trace_into_mesh(run->world, &list->meetings[i], 0, &locals[i]);
+        wave_add(&spheres, &locals[i]);
     }
-    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, probes, list->count, BVH_NEAREST,
-                                      found);
+    run->world->kernels->sweep_meshes(&run->scratch->mesh_walk, &spheres, BVH_NEAREST);
     for (uint32_t i = 0; i < list->count; i++)
-        if (found[i].primitive != BVH_NO_PRIMITIVE)
-            list_body(run, lanes, &list->meetings[i], found[i]);
+        if (locals[i].hit.primitive != BVH_NO_PRIMITIVE)
+            list_body(run, lanes, &list->meetings[i], locals[i].hit);
 }
 
 static void overlap_figures(const query_run *run, const meeting_list *list, void *lanes)
@@ -72,21 +71,21 @@ static void overlap_wave(const query_run *run, const rsv_overlap_batch *batch, u
     lanes->max_hits = batch->max_hits ? batch->max_hits : 1;
     lanes->results = batch->results + first;
     lanes->hits = batch->hits + (size_t)first * lanes->max_hits;
-    wave traces;
+    bvh_wave traces;
     traces.count = 0;
     for (uint32_t lane = 0; lane < wave_length(first, batch->count); lane++) {
         const rsv_sphere *sphere = &batch->spheres[first + lane];
         query_scope *scope = &lanes->scopes[lane];
         if (!rsv_vec3_in_range(sphere->center) || !is_radius(sphere->radius)) {
             lanes->results[lane] = (rsv_result){.status = RSV_BAD_NUMBER};
-        } else if (rsv_scope_begin(run->world, sphere->time, &sphere->filter, scope,
+        } else if (rsv_scope_begin(run->world, sphere->time, &sphere->filter, RSV_KIND_VEIL, scope,
                                    &lanes->results[lane])) {
             trace_begin(&lanes->traces[lane], scope, sphere->center, (rsv_vec3){1, 0, 0}, 0,
                         sphere->radius);
-            wave_add(&traces, &lanes->traces[lane]);
+            wave_add(&traces, &lanes->traces[lane].probe);
         }
     }
-    rsv_meet_bodies(run, &traces, &(meet_handlers){overlap_meshes, overlap_figures, lanes});
+    rsv_meet_bodies(run, &traces, &(meet_handlers){overlap_meshes, overlap_figures, NULL, lanes});
 }
 
 rsv_status rsv_overlap(const rsv_world *world, rsv_scratch *scratch, const rsv_overlap_batch *batch,
@@ -103,7 +102,7 @@ rsv_status rsv_overlap(const rsv_world *world, rsv_scratch *scratch, const rsv_o
                           : !batch->results ? "results"
                           : !batch->hits    ? "hits"
                                             : NULL;
-    query_run run = {world, scratch, batch->counters, 0};
+    query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
     rsv_status status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
     if (status)
         return status;

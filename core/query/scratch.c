@@ -1,5 +1,7 @@
 #include "core/query/scratch.h"
 
+#include "core/query/meet.h"
+
 static const size_t SCRATCH_BYTES = sizeof(rsv_scratch) + SCRATCH_BATCH_BYTES;
 
 rsv_status rsv_scratch_create(const rsv_allocator *allocator, rsv_scratch **scratch,
@@ -16,7 +18,8 @@ rsv_status rsv_scratch_create(const rsv_allocator *allocator, rsv_scratch **scra
     rsv_scratch *made = rsv_memory_allocate(&chosen, SCRATCH_BYTES, "a scratch", error);
     if (!made)
         return RSV_OUT_OF_MEMORY;
-    memset(made, 0, sizeof *made);
+    walk_clear(&made->body_walk);
+    walk_clear(&made->mesh_walk);
     made->allocator = chosen;
     made->batch = made + 1;
     *scratch = made;
@@ -82,7 +85,7 @@ static rsv_status filter_status(const rsv_world *world, const rsv_filter *filter
 }
 
 bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
-                     query_scope *scope, rsv_result *result)
+                     uint32_t unseen_kinds, query_scope *scope, rsv_result *result)
 {
     *result =
         (rsv_result){.status = time_is_valid(time) ? filter_status(world, filter) : RSV_BAD_NUMBER};
@@ -92,6 +95,7 @@ bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *fi
     result->flags = world_rewind(world, &result->time, &scope->when) ? RSV_RESULT_CLAMPED : 0;
     scope->carrier = NO_INDEX;
     scope->filter = *filter;
-    scope->filter.ignore_kinds |= RSV_KIND_VEIL;
+    scope->filter.ignore_kinds |= unseen_kinds;
+    rsv_meet_survey_ground(world, scope);
     return true;
 }

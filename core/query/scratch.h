@@ -21,9 +21,9 @@ rsv_status rsv_batch_check_world(const rsv_world *world, rsv_error *error);
 rsv_status rsv_batch_begin(query_run *run, const char *missing, rsv_error *error);
 void rsv_batch_end(const query_run *run);
 
-/* Sets up a scope that does not see veils, and starts the result. Returns whether it is valid. */
+/* Sets up a scope, and starts the result. Returns whether it is valid. */
 bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
-                     query_scope *scope, rsv_result *result);
+                     uint32_t unseen_kinds, query_scope *scope, rsv_result *result);
 
 /* RSV_OK, or why a vector is no direction. */
 BVH_INLINE rsv_status direction_status(rsv_vec3 v)

@@ -4,22 +4,23 @@
 #include "core/query/meet.h"
 #include "core/query/scratch.h"
 
-void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, bvh_probe *local)
+void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, float start,
+                         bvh_probe *local)
 {
     const body_record *body = &world->bodies[meeting->from->body];
-    *local = *meeting->probe;
-    local->root = body->mesh->root;
-    local->extent = body->mesh->extent;
-    if (state_of(meeting->from)->plain)
-        return;
     const rsv_vec3 s = body->scale;
-    rsv_transform root =
-        transform_blend(&meeting->from->root, &meeting->to->root, meeting->fraction);
-    rsv_vec3 origin = transform_point_back(&root, local->ray.origin);
-    rsv_vec3 way = rsv_quat_rotate(quat_inverse(root.rotation), local->ray.direction);
-    local->ray.origin = (rsv_vec3){origin.x / s.x, origin.y / s.y, origin.z / s.z};
-    local->ray.direction = (rsv_vec3){way.x / s.x, way.y / s.y, way.z / s.z};
-    local->scale = s;
+    bvh_ray ray = meeting->probe->ray;
+    ray.start = start;
+    if (!state_of(meeting->from)->plain) {
+        rsv_transform root =
+            transform_blend(&meeting->from->root, &meeting->to->root, meeting->fraction);
+        rsv_vec3 origin = transform_point_back(&root, ray.origin);
+        rsv_vec3 way = rsv_quat_rotate(quat_inverse(root.rotation), ray.direction);
+        ray.origin = (rsv_vec3){origin.x / s.x, origin.y / s.y, origin.z / s.z};
+        ray.direction = (rsv_vec3){way.x / s.x, way.y / s.y, way.z / s.z};
+    }
+    probe_begin_scaled(local, ray, meeting->probe->radius, s);
+    local->root = body->mesh->root;
 }
 
 /* Of a float that is not negative. */
@@ -59,76 +60,99 @@ BVH_INLINE bool keep(const bvh_meeting *meeting, float distance, bool any)
     return true;
 }
 
-/* Meetings with meshes, in the meshes' frames. */
-typedef struct mesh_work {
-    uint32_t count;
-    const bvh_meeting *meetings[BVH_LANES];
-    const bvh_probe *probes[BVH_LANES];
-} mesh_work;
-
-static void trace_natively(const query_run *run, const mesh_work *work, bool any)
+BVH_INLINE void take_triangle(trace *t, bvh_mesh_hit hit)
 {
-    bvh_mesh_hit hits[BVH_LANES];
-    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, work->probes, work->count,
-                                      any ? BVH_ANY : BVH_CLOSEST, hits);
-    for (uint32_t i = 0; i < work->count; i++) {
-        if (hits[i].primitive != BVH_NO_PRIMITIVE &&
-            keep(work->meetings[i], hits[i].distance, any)) {
-            trace *t = trace_of(work->meetings[i]->probe);
-            t->contact.distance = hits[i].distance;
-            t->contact.primitive = hits[i].primitive;
-            t->triangle = hits[i].triangle;
-        }
+    t->contact.distance = hit.distance;
+    t->contact.primitive = hit.primitive;
+    t->triangle = hit.triangle;
+}
+
+/* The ground is in the world's frame, so a ray that has just set out walks it as it is. */
+static void trace_ground(const query_run *run, const body_record *body, bvh_wave *traces,
+                         void *context)
+{
+    const bool any = *(bool *)context;
+    if (body->mesh->backend)
+        return;
+    bvh_wave fresh;
+    size_t fresh_count = 0, declined = 0;
+    for (size_t i = 0; i < traces->count; i++) {
+        bvh_probe *probe = traces->probes[i];
+        probe->root = body->mesh->root;
+        if (trace_of(probe)->first_body == 0 && trace_of(probe)->body == NO_INDEX &&
+            probe->radius == 0)
+            fresh.probes[fresh_count++] = probe;
+        else
+            traces->probes[declined++] = probe;
+    }
+    fresh.count = fresh_count;
+    traces->count = declined;
+    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, &fresh,
+                                      any ? BVH_ANY : BVH_CLOSEST);
+    const bvh_stance *stance = &body->rest.stance;
+    for (size_t i = 0; i < fresh_count; i++) {
+        trace *t = trace_of(fresh.probes[i]);
+        t->body = t->probe.hit.primitive == BVH_NO_PRIMITIVE ? NO_INDEX : stance->body;
+        t->from = t->to = stance;
+        t->fraction = 0;
+        take_triangle(t, t->probe.hit);
     }
 }
 
-/* One call of the back end for each run of meetings with the same mesh. */
-static void trace_by_backend(const query_run *run, const mesh_work *work, bool any)
+/* One call of the back end for each run of probes in the same mesh. */
+static void trace_by_backend(const rsv_world *world, const bvh_meeting *const *meetings,
+                             const bvh_wave *locals, bool any)
 {
-    const body_record *bodies = run->world->bodies;
     bvh_ray rays[BVH_LANES];
     bvh_backend_hit hits[BVH_LANES];
-    for (uint32_t first = 0, end = 0; first < work->count; first = end) {
-        const rsv_mesh *mesh = bodies[work->meetings[first]->from->body].mesh;
-        for (; end < work->count && bodies[work->meetings[end]->from->body].mesh == mesh; end++)
-            rays[end] = work->probes[end]->ray;
+    for (uint32_t first = 0, end = 0; first < locals->count; first = end) {
+        const rsv_mesh *mesh = world->bodies[meetings[first]->from->body].mesh;
+        for (; end < locals->count && locals->probes[end]->root == mesh->root; end++)
+            rays[end] = locals->probes[end]->ray;
         mesh->backend->trace(mesh->backend_scene, rays + first, end - first, any, hits + first);
         for (uint32_t i = first; i < end; i++) {
-            if (hits[i].primitive == BVH_NO_PRIMITIVE)
-                continue;
-            float distance = least(greatest(hits[i].distance, rays[i].start), rays[i].end);
-            if (keep(work->meetings[i], distance, any)) {
-                trace *t = trace_of(work->meetings[i]->probe);
-                t->contact = (bvh_contact){distance, distance, hits[i].primitive, hits[i].normal};
-                t->triangle.first = NULL;
+            if (hits[i].primitive != BVH_NO_PRIMITIVE && keep(meetings[i], hits[i].distance, any)) {
+                trace *t = trace_of(meetings[i]->probe);
+                take_triangle(t, (bvh_mesh_hit){hits[i].distance, hits[i].primitive, {NULL}});
+                t->contact.normal = hits[i].normal;
             }
         }
     }
 }
 
-static void trace_meshes(const query_run *run, const meeting_list *list, void *any)
+static void trace_meshes(const query_run *run, const meeting_list *list, void *context)
 {
+    const rsv_world *world = run->world;
+    const bool any = *(bool *)context;
     bvh_probe locals[BVH_LANES];
-    mesh_work native, foreign;
-    native.count = foreign.count = 0;
+    const bvh_meeting *foreign_meetings[BVH_LANES];
+    bvh_wave rays, sweeps, foreign;
+    rays.count = sweeps.count = foreign.count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         const bvh_meeting *meeting = &list->meetings[i];
         const uint32_t body = meeting->from->body;
-        bvh_probe *local = &locals[i];
-        rsv_trace_into_mesh(run->world, meeting, local);
         /* A sweep meets a body once, so it looks for the first contact even when it is past it. */
         const bool is_ray = meeting->probe->radius == 0;
-        const float start = is_ray ? ray_start(run->world, trace_of(meeting->probe), body) : 0;
-        local->ray.start = start;
-        mesh_work *work = is_ray && run->world->bodies[body].mesh->backend ? &foreign : &native;
-        work->meetings[work->count] = meeting;
-        work->probes[work->count] = local;
-        work->count += start <= meeting->probe->ray.end;
+        const float start = is_ray ? ray_start(world, trace_of(meeting->probe), body) : 0;
+        locals[i].hit.primitive = BVH_NO_PRIMITIVE;
+        if (start > meeting->probe->ray.end)
+            continue;
+        rsv_trace_into_mesh(world, meeting, start, &locals[i]);
+        foreign_meetings[foreign.count] = meeting;
+        wave_add(!is_ray                             ? &sweeps
+                 : world->bodies[body].mesh->backend ? &foreign
+                                                     : &rays,
+                 &locals[i]);
     }
-    if (native.count > 0)
-        trace_natively(run, &native, *(bool *)any);
-    if (foreign.count > 0)
-        trace_by_backend(run, &foreign, *(bool *)any);
+    const bvh_mesh_mode mode = any ? BVH_ANY : BVH_CLOSEST;
+    world->kernels->trace_meshes(&run->scratch->mesh_walk, &rays, mode);
+    world->kernels->sweep_meshes(&run->scratch->mesh_walk, &sweeps, mode);
+    trace_by_backend(world, foreign_meetings, &foreign, any);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const bvh_mesh_hit *hit = &locals[i].hit;
+        if (hit->primitive != BVH_NO_PRIMITIVE && keep(&list->meetings[i], hit->distance, any))
+            take_triangle(trace_of(list->meetings[i].probe), *hit);
+    }
 }
 
 static void trace_figures(const query_run *run, const meeting_list *list, void *any)
@@ -145,37 +169,31 @@ static void trace_figures(const query_run *run, const meeting_list *list, void *
     }
 }
 
-void rsv_trace(const query_run *run, const wave *traces, bool any)
+void rsv_trace(const query_run *run, const bvh_wave *traces, bool any)
 {
     if (traces->count > 0)
-        rsv_meet_bodies(run, traces, &(meet_handlers){trace_meshes, trace_figures, &any});
+        rsv_meet_bodies(run, traces,
+                        &(meet_handlers){trace_meshes, trace_figures, trace_ground, &any});
 }
 
-void rsv_trace_merge(const query_run *run, const wave *traces)
+void rsv_trace_merge(const query_run *run, const bvh_wave *traces)
 {
     bvh_probe locals[BVH_LANES];
-    const bvh_probe *probes[BVH_LANES];
-    trace *merged[BVH_LANES];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < traces->count; i++) {
-        trace *t = trace_of(traces->probes[i]);
+    bvh_wave crossings;
+    crossings.count = 0;
+    for (size_t i = 0; i < traces->count; i++) {
+        const trace *t = trace_of(traces->probes[i]);
+        locals[i].hit.primitive = BVH_NO_PRIMITIVE;
         if (t->body == NO_INDEX || t->from->figure || t->probe.radius > 0 || !t->triangle.first)
             continue;
-        bvh_probe *local = &locals[count];
+        const float distance = t->probe.ray.end;
         rsv_trace_into_mesh(run->world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe},
-                            local);
-        local->ray.start = local->ray.end;
-        local->ray.end += merge_tolerance(t, &run->world->bodies[t->body], local->ray.start);
-        probes[count] = local;
-        merged[count++] = t;
+                            distance, &locals[i]);
+        locals[i].ray.end += merge_tolerance(t, &run->world->bodies[t->body], distance);
+        wave_add(&crossings, &locals[i]);
     }
-    if (count == 0)
-        return;
-    bvh_mesh_hit hits[BVH_LANES];
-    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, probes, count, BVH_LOWEST, hits);
-    for (uint32_t i = 0; i < count; i++) {
-        merged[i]->contact.distance = hits[i].distance;
-        merged[i]->contact.primitive = hits[i].primitive;
-        merged[i]->triangle = hits[i].triangle;
-    }
+    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, &crossings, BVH_LOWEST);
+    for (size_t i = 0; i < traces->count; i++)
+        if (locals[i].hit.primitive != BVH_NO_PRIMITIVE)
+            take_triangle(trace_of(traces->probes[i]), locals[i].hit);
 }

@@ -12,6 +12,7 @@
 typedef struct query_scope {
     moment when;
     uint32_t carrier; /* a body to meet at `own` instead, which the filter skips; or NO_INDEX */
+    uint32_t ground;  /* a bit for each body of the ground that it meets */
     moment own;
     rsv_filter filter;
 } query_scope;
@@ -29,18 +30,13 @@ typedef struct trace {
     bvh_triangle triangle;
 } trace;
 
-/* Traces that run together. */
-typedef struct wave {
-    uint32_t count;
-    bvh_probe *probes[BVH_LANES];
-} wave;
-
 /* A running batch. */
 typedef struct query_run {
     const rsv_world *world;
     rsv_scratch *scratch;
     rsv_counters *counters;
     uint64_t float_mode;
+    bool carried; /* some scope may have a carrier */
 } query_run;
 
 BVH_INLINE trace *trace_of(const bvh_probe *probe)
@@ -48,19 +44,12 @@ BVH_INLINE trace *trace_of(const bvh_probe *probe)
     return (trace *)probe;
 }
 
-BVH_INLINE void wave_add(wave *traces, trace *added)
-{
-    traces->probes[traces->count++] = &added->probe;
-}
-
 /* The direction has length one. */
 BVH_INLINE void trace_begin(trace *t, const query_scope *scope, rsv_vec3 origin, rsv_vec3 direction,
                             float reach, float radius)
 {
     /* Adding zero takes the sign off a zero. */
-    t->probe.ray = (bvh_ray){origin, 0, direction, reach + 0.0f};
-    t->probe.scale = (rsv_vec3){1, 1, 1};
-    t->probe.radius = radius;
+    probe_begin(&t->probe, origin, direction, reach + 0.0f, radius);
     t->scope = scope;
     t->scenery_from = 0;
     t->first_body = 0;
@@ -86,13 +75,15 @@ BVH_INLINE float merge_tolerance(const trace *t, const body_record *body, float 
 
 /* Runs a wave. With `any`, only each trace's `body` means anything, and it need not be the first.
  */
-void rsv_trace(const query_run *run, const wave *traces, bool any);
+void rsv_trace(const query_run *run, const bvh_wave *traces, bool any);
 
 /* Moves each ray's hit on a mesh to the lowest primitive within the merge tolerance. It leaves the
  * ray's end alone, so that the trace resumes from the nearest. */
-void rsv_trace_merge(const query_run *run, const wave *traces);
+void rsv_trace_merge(const query_run *run, const bvh_wave *traces);
 
-/* The probe of a meeting in its mesh's frame, where a distance is still in world units. */
-void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, bvh_probe *local);
+/* The probe of a meeting in its mesh's frame, where a distance is still in world units.
+ * It starts at `start`. */
+void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, float start,
+                         bvh_probe *local);
 
 #endif

@@ -1,6 +1,7 @@
 /* What comes before a shot's traces: whether it is valid, what it sees, and whether its client can
  * be believed. */
 #include "core/query/locate.h"
+#include "core/query/meet.h"
 #include "core/query/scratch.h"
 #include "core/shot/lane.h"
 #include "core/shot/spread.h"
@@ -69,6 +70,7 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
     rsv_time view = shot->view_time;
     rewind_within_limit(world, lane, &view, &scope->when);
     result->time = view;
+    rsv_meet_survey_ground(world, scope);
 
     lane->aim = rsv_vec3_unit(shot->aim);
     if (shot->spread > 0)

@@ -98,11 +98,11 @@ static bool take_hit(const rsv_world *world, flight *f)
     return !f->truncated;
 }
 
-void rsv_fly(const query_run *run, wave *flights)
+void rsv_fly(const query_run *run, bvh_wave *flights)
 {
     while (flights->count > 0) {
         rsv_trace(run, flights, false);
-        const uint32_t count = flights->count;
+        const size_t count = flights->count;
         flights->count = 0;
         for (uint32_t i = 0; i < count; i++) {
             flight *f = (flight *)trace_of(flights->probes[i]);
@@ -111,7 +111,7 @@ void rsv_fly(const query_run *run, wave *flights)
             f->stopped = !take_hit(run->world, f);
             if (!f->stopped) {
                 trace_resume(&f->trace, f->reach);
-                wave_add(flights, &f->trace);
+                wave_add(flights, &f->trace.probe);
             }
         }
     }

@@ -74,6 +74,6 @@ BVH_INLINE float target_tolerance(const rsv_shot_rules *rules, rsv_vec3 target, 
 bool rsv_flight_meets_target(const rsv_hit *hit, const rsv_hit *target);
 
 /* Flies a wave of flights' traces to their ends, and leaves the wave empty. */
-void rsv_fly(const query_run *run, wave *flights);
+void rsv_fly(const query_run *run, bvh_wave *flights);
 
 #endif

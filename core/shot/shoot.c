@@ -26,7 +26,7 @@ BVH_INLINE rsv_vec3 way_between(rsv_vec3 from, rsv_vec3 to, rsv_vec3 otherwise, 
     return *distance > 0x1p-50f ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
 }
 
-static void admit_shots(const query_run *run, const rsv_shot_batch *batch, uint32_t first,
+static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t first,
                         live_lanes *live)
 {
     shot_lanes *all = run->scratch->batch;
@@ -43,6 +43,7 @@ static void admit_shots(const query_run *run, const rsv_shot_batch *batch, uint3
         lane->weapon_ran = false;
         live->lanes[live->count] = lane;
         live->count += rsv_shot_admit(run->world, lane);
+        run->carried |= !id_names_none(lane->shot->carrier);
     }
 }
 
@@ -50,15 +51,15 @@ static void check_clients(const query_run *run, live_lanes *live)
 {
     shot_lanes *all = run->scratch->batch;
     shot_lane *checked[BVH_LANES];
-    wave booms;
+    bvh_wave booms;
     booms.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         if (rsv_shot_check_client(run->world, live->lanes[i], &all->camera_checks[i])) {
             checked[booms.count] = live->lanes[i];
-            wave_add(&booms, &live->lanes[i]->hand);
+            wave_add(&booms, &live->lanes[i]->hand.probe);
         }
     }
-    const uint32_t boom_count = booms.count;
+    const size_t boom_count = booms.count;
     rsv_trace(run, &booms, true);
     for (uint32_t i = 0; i < boom_count; i++)
         if (checked[i]->hand.body != NO_INDEX)
@@ -75,7 +76,7 @@ static void check_clients(const query_run *run, live_lanes *live)
 
 static void trace_hands(const query_run *run, const live_lanes *live)
 {
-    wave hands;
+    bvh_wave hands;
     hands.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         shot_lane *lane = live->lanes[i];
@@ -89,21 +90,21 @@ static void trace_hands(const query_run *run, const live_lanes *live)
         lane->hand_ran = (lane->rules->switches & RSV_RULE_HAND_TRACE) != 0;
         trace_begin(&lane->hand, &lane->scope, shot->hand, way, lane->hand_reach, 0);
         if (lane->hand_ran)
-            wave_add(&hands, &lane->hand);
+            wave_add(&hands, &lane->hand.probe);
     }
     rsv_trace(run, &hands, false);
 }
 
 static void fly_cameras(const query_run *run, const live_lanes *live)
 {
-    wave cameras;
+    bvh_wave cameras;
     cameras.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         shot_lane *lane = live->lanes[i];
         flight_begin(&lane->camera, &lane->scope, lane->shot->camera, lane->aim,
                      lane->rules->range);
         lane->camera.ahead_of = &lane->shot->muzzle;
-        wave_add(&cameras, &lane->camera.trace);
+        wave_add(&cameras, &lane->camera.trace.probe);
     }
     rsv_fly(run, &cameras);
 }
@@ -164,7 +165,7 @@ static rsv_verdict begin_weapon(shot_lane *lane)
 
 static void fly_weapons(const query_run *run, const live_lanes *live)
 {
-    wave weapons;
+    bvh_wave weapons;
     weapons.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         shot_lane *lane = live->lanes[i];
@@ -174,13 +175,13 @@ static void fly_weapons(const query_run *run, const live_lanes *live)
         lane->weapon_ran = lane->hand.body == NO_INDEX;
         lane->result->verdict = lane->weapon_ran ? begin_weapon(lane) : RSV_VERDICT_HAND;
         if (lane->weapon_ran)
-            wave_add(&weapons, &lane->weapon.trace);
+            wave_add(&weapons, &lane->weapon.trace.probe);
     }
     rsv_fly(run, &weapons);
 }
 
 /* `batch` has its defaults filled in. */
-static void shoot_wave(const query_run *run, const rsv_shot_batch *batch, uint32_t first)
+static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t first)
 {
     live_lanes live;
     admit_shots(run, batch, first, &live);
@@ -232,7 +233,7 @@ rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_sho
                           : !batch->results ? "results"
                           : !batch->hits    ? "hits"
                                             : NULL;
-    query_run run = {world, scratch, batch->counters, 0};
+    query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
     status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
     if (status)
         return status;

@@ -115,9 +115,11 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
         return status;
     status = rsv_figures_acquire(&world->figures, desc->hitboxes, desc->hitbox_count,
                                  &stance->figure, error);
-    if (!status)
-        stance->pose = stance->figure->rest_pose;
-    return status;
+    if (status)
+        return status;
+    body->figure = stance->figure;
+    stance->pose = stance->figure->rest_pose;
+    return RSV_OK;
 }
 
 static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *id,
@@ -133,7 +135,7 @@ static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *
     body.generation = world->bodies[index].generation + 1;
     body.rest.stance.body = index;
     world->bodies[index] = body;
-    world->still.item_of[index] = NO_INDEX;
+    world->still.place_of[index] = NO_INDEX;
     if (body.mesh)
         world->newborn[world->newborn_count++] = index;
     else
@@ -180,6 +182,8 @@ rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
     if (status)
         return status;
     record->died = world->next->number;
+    if (record->slot != NO_INDEX)
+        world->movers[record->slot].routine = false;
     uint32_t at = (world->first_removal + world->removal_count++) % world->desc.max_bodies;
     world->removals[at] = (removal){body.index, NEVER};
     return RSV_OK;
@@ -222,7 +226,7 @@ rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_
     rsv_status status = find(world, body, true, &record, error);
     if (status)
         return status;
-    const bvh_figure *figure = record->rest.stance.figure;
+    const bvh_figure *figure = record->figure;
     *info = (rsv_body_info){.size = sizeof *info,
                             .kind = record->rest.kind,
                             .mesh = record->mesh,

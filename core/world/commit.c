@@ -42,69 +42,51 @@ static void settle(rsv_world *world, uint32_t index)
     put_to_rest(world, index);
 }
 
-/* The box of a mover over every blend of two states.
- *
- * Without a turn of the root, each point moves in a straight line, and the two boxes together hold
- * it. A turn by an angle a takes a point that is r from the root at most r * a / 2 off that line,
- * and a / 2 is at most 1.111 times the distance between the two quaternions. */
-static bvh_box swept_box(const mover *moving, const rsv_transform *from, const rsv_transform *to)
-{
-    bvh_box box = moving->before.box;
-    box_merge(&box, &moving->now.box);
-    rsv_quat step = quat_step(from->rotation, to->rotation);
-    float turn = 1.12f * sqrtf(quat_dot(step, step)) + 0x1p-18f;
-    return box_grown(&box, turn * greatest(moving->before.arm, moving->now.arm));
-}
-
-static void add_leaf(bvh_box **items, bvh_box box, uint32_t slot, uint32_t departure)
-{
-    **items = box;
-    box_set_tag((*items)++, slot << 1 | departure);
-}
-
-/* Adds a mover's leaves to `items`. Returns whether it is a mover in this frame. */
-static bool advance_mover(rsv_world *world, uint32_t slot, bvh_box **items)
+/* Deals with a mover that is no routine, and adds its departure, if it has one, to the leaves.
+ * Returns whether it is a mover in the next frame. */
+static bool review_mover(rsv_world *world, uint32_t slot, uint32_t *leaf_count)
 {
     const uint64_t number = world->next->number;
     mover *moving = &world->movers[slot];
     const body_record *body = &world->bodies[moving->body];
-    if (body->died == number) {
-        if (body->born < number)
-            add_leaf(items, moving->before.box, slot, LEAF_DEPARTURE);
-        return false;
-    }
-    if (body->mesh && number - moving->changed >= world->desc.history) {
+    const bool removed = body->died == number;
+    if (!removed && body->mesh && number - moving->changed >= world->desc.history) {
         settle(world, moving->body);
         return false;
     }
-    const body_state *state = mover_next_state(world, slot);
-    if (!state->jumps) {
-        const rsv_transform *before = &world->newest->states[slot].stance.root;
-        add_leaf(items, swept_box(moving, before, &state->stance.root), slot, 0);
-    } else {
-        add_leaf(items, moving->now.box, slot, 0);
-        if (body->born < number)
-            add_leaf(items, moving->before.box, slot, LEAF_DEPARTURE);
+    if ((removed || world->next->states[slot].jumps) && body->born < number) {
+        bvh_bounds before;
+        measure_stance(world, &world->newest->states[slot].stance, &before);
+        world->leaf_boxes[world->slot_count + slot] = bounds_box(&before, 0);
+        world->leaves[(*leaf_count)++] = world->slot_count + slot;
     }
-    moving->before = moving->now;
-    return true;
+    moving->routine = !body->mesh;
+    return !removed;
 }
 
+/* While the same leaves only move, a plan serves a few ticks: nobody runs far in that time. */
 static void build_frame(rsv_world *world)
 {
-    bvh_box *items = world->frame_items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < world->active_count; i++) {
-        uint32_t slot = world->active_slots[i];
+    enum { PLAN_USES = 8 };
+    const uint32_t count = world->active_count;
+    uint32_t kept = 0, departures = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = world->active_slots[i];
+        mover_hold(world, slot);
         world->active_slots[kept] = slot;
-        kept += advance_mover(world, slot, &items);
+        kept += world->movers[slot].routine || review_mover(world, slot, &departures);
     }
     world->active_count = kept;
-    frame *next = world->next;
-    next->leaf_count = (uint32_t)(items - world->frame_items);
-    if (next->leaf_count > 0)
-        world->movers_until = next->number + world->desc.history;
-    rsv_bvh_build_by_place(&next->tree, world->frame_items, next->leaf_count, world->sort_work);
+    if (world->plan_uses_left == 0 || kept < count || departures > 0) {
+        memcpy(world->leaves + departures, world->active_slots, kept * sizeof *world->leaves);
+        rsv_bvh_plan_by_place(&world->plan, world->leaf_boxes, world->leaves, departures + kept,
+                              world->sort_work);
+        world->plan_uses_left = departures > 0 ? 1 : PLAN_USES;
+    }
+    world->plan_uses_left--;
+    world->kernels->fit_plan(&world->plan, world->next->nodes);
+    if (count > 0)
+        world->movers_until = world->next->number + world->desc.history;
 }
 
 static void release(rsv_world *world, uint32_t index)
@@ -114,7 +96,7 @@ static void release(rsv_world *world, uint32_t index)
     if (body->slot != NO_INDEX)
         pool_return(body->mesh ? &world->mesh_slots : &world->character_slots, body->slot);
     if (!body->mesh)
-        rsv_figures_release(&world->figures, body->rest.stance.figure);
+        rsv_figures_release(&world->figures, body->figure);
     body->generation++;
     pool_return(&world->body_pool, index);
 }

@@ -46,6 +46,7 @@ static rsv_status read_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rs
 typedef struct workspace {
     binary_tree tree;
     uint8_t *has_area;
+    bvh_box bounds;
 } workspace;
 
 static void lay_out_workspace(workspace *work, memory_layout *layout)
@@ -74,6 +75,8 @@ static rsv_status collect_items(workspace *work, rsv_error *error)
             quad point = quad_of(corners[i].x, corners[i].y, corners[i].z);
             box_cover(&box, point, point);
         }
+        box_merge(&work->bounds, &box);
+        box = box_with_slack(&box);
         box_set_tag(&box, triangle);
         work->tree.items[work->tree.item_count++] = box;
         work->has_area[triangle / 8] |= (uint8_t)(1u << triangle % 8);
@@ -98,8 +101,9 @@ static rsv_mesh *lay_out_mesh(const rsv_mesh_desc *desc, wide_size size, memory_
     return mesh;
 }
 
-static rsv_mesh *build(const binary_tree *tree, const rsv_allocator *allocator, rsv_error *error)
+static rsv_mesh *build(const workspace *work, const rsv_allocator *allocator, rsv_error *error)
 {
+    const binary_tree *tree = &work->tree;
     const rsv_mesh_desc *desc = tree->mesh;
     wide_size size = {.node_count = 1, .depth = 1};
     if (tree->item_count > 0) {
@@ -126,7 +130,7 @@ static rsv_mesh *build(const binary_tree *tree, const rsv_allocator *allocator, 
     node_clear(nodes);
     if (tree->item_count > 0) {
         rsv_bvh_collapse(tree, nodes, node_room(size));
-        mesh->bounds = tree->nodes[0].box;
+        mesh->bounds = work->bounds;
         mesh->extent = box_extent(&mesh->bounds);
     }
     return mesh;
@@ -139,7 +143,7 @@ static rsv_status create_in(workspace *work, const rsv_allocator *allocator, rsv
     rsv_status status = collect_items(work, error);
     if (status)
         return status;
-    rsv_mesh *mesh = build(&work->tree, allocator, error);
+    rsv_mesh *mesh = build(work, allocator, error);
     if (!mesh)
         return RSV_OUT_OF_MEMORY;
     if (desc->backend)
@@ -168,7 +172,7 @@ rsv_status rsv_mesh_create(const rsv_mesh_desc *desc, rsv_mesh **mesh, rsv_error
     if (filled.vertex_stride == 0)
         filled.vertex_stride = sizeof(rsv_vec3);
 
-    workspace work = {.tree.mesh = &filled};
+    workspace work = {.tree.mesh = &filled, .bounds = box_empty()};
     memory_layout layout = {0};
     lay_out_workspace(&work, &layout);
     layout =

@@ -7,7 +7,7 @@
 /* One allocation: this, the tree's nodes and leaves, and the materials. */
 struct rsv_mesh {
     const bvh_node *root;
-    float extent;
+    float extent;              /* its largest coordinate */
     const uint16_t *materials; /* NULL if all are 0 */
     const rsv_backend *backend;
     void *backend_scene;

@@ -7,7 +7,7 @@ static rsv_vec3 vec3_abs(rsv_vec3 v)
     return (rsv_vec3){fabsf(v.x), fabsf(v.y), fabsf(v.z)};
 }
 
-bvh_figure_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *root)
+bvh_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *root)
 {
     const float *lower = body->mesh->bounds.lower, *upper = body->mesh->bounds.upper;
     const rsv_vec3 s = rsv_vec3_scale(body->scale, 0.5f);
@@ -24,18 +24,7 @@ bvh_figure_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transf
     quad reach =
         quad_of(rsv_vec3_dot(vec3_abs(rows[0]), half), rsv_vec3_dot(vec3_abs(rows[1]), half),
                 rsv_vec3_dot(vec3_abs(rows[2]), half));
-    bvh_box box = box_of(quad_sub(middle, reach), quad_add(middle, reach));
-    /* Rounding in the mesh's own frame goes by its size there, which the box need not show. */
-    return (bvh_figure_bounds){box_grown(&box, arm * 0x1p-18f), arm};
-}
-
-void rsv_mover_bound(rsv_world *world, uint32_t slot)
-{
-    const bvh_stance *stance = &world->next->states[slot].stance;
-    if (stance->figure)
-        world->kernels->bound_figure(stance, &world->movers[slot].now);
-    else
-        world->movers[slot].now = rsv_mesh_body_bounds(&world->bodies[stance->body], &stance->root);
+    return (bvh_bounds){box_of(quad_sub(middle, reach), quad_add(middle, reach)), arm};
 }
 
 void rsv_mover_start(rsv_world *world, uint32_t index)
@@ -57,8 +46,9 @@ void rsv_mover_start(rsv_world *world, uint32_t index)
     world->next->states[slot].plain = false;
     if (body->born != number)
         world->newest->states[slot] = world->next->states[slot];
-    rsv_mover_bound(world, slot);
-    started->before = started->now;
+    measure_stance(world, &body->rest.stance, &started->bounds);
+    world->leaf_boxes[slot] = bounds_box(&started->bounds, 0);
+    world->plan_uses_left = 0;
 }
 
 body_state *rsv_body_change(rsv_world *world, body_record *body)
@@ -71,5 +61,6 @@ body_state *rsv_body_change(rsv_world *world, body_record *body)
         rsv_mover_start(world, body->rest.stance.body);
     }
     world->movers[body->slot].changed = world->next->number;
-    return mover_next_state(world, body->slot);
+    mover_hold(world, body->slot);
+    return &world->next->states[body->slot];
 }

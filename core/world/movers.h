@@ -5,24 +5,40 @@
 #include "core/world/world.h"
 
 /* The box of a mesh body with this root, and how far from the root any of it reaches. */
-bvh_figure_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *root);
+bvh_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *root);
 
 /* Gives a body a slot, of which one is free, starting from its rest state. */
 void rsv_mover_start(rsv_world *world, uint32_t index);
 
-/* Measures a mover as it stands in the next frame. */
-void rsv_mover_bound(rsv_world *world, uint32_t slot);
-
-/* A mover's state in the next frame, which starts as a copy of the newest. */
-BVH_INLINE body_state *mover_next_state(rsv_world *world, uint32_t slot)
+BVH_INLINE void measure_stance(const rsv_world *world, const bvh_stance *stance, bvh_bounds *bounds)
 {
-    body_state *state = &world->next->states[slot];
-    if (world->movers[slot].written != world->next->number) {
-        world->movers[slot].written = world->next->number;
-        *state = world->newest->states[slot];
-        state->jumps = false;
+    if (stance->figure)
+        world->kernels->bound_figure(stance, bounds);
+    else
+        *bounds = rsv_mesh_body_bounds(&world->bodies[stance->body], &stance->root);
+}
+
+BVH_INLINE bool mover_is_written(const rsv_world *world, uint32_t slot)
+{
+    return world->movers[slot].written == world->next->number;
+}
+
+/* Starts a mover's state in the next frame as a copy of the newest. Its leaf's box is still due. */
+BVH_INLINE void mover_carry_over(rsv_world *world, uint32_t slot)
+{
+    world->movers[slot].written = world->next->number;
+    world->movers[slot].has_bones = false;
+    world->next->states[slot] = world->newest->states[slot];
+    world->next->states[slot].jumps = false;
+}
+
+/* Has a mover hold still in the next frame, unless it is written there. */
+BVH_INLINE void mover_hold(rsv_world *world, uint32_t slot)
+{
+    if (!mover_is_written(world, slot)) {
+        mover_carry_over(world, slot);
+        world->leaf_boxes[slot] = bounds_box(&world->movers[slot].bounds, 0);
     }
-    return state;
 }
 
 /* A body's state as it was last set, committed or not. */
@@ -30,8 +46,7 @@ BVH_INLINE const body_state *body_latest_state(const rsv_world *world, const bod
 {
     if (body->slot == NO_INDEX)
         return &body->rest;
-    bool written = world->movers[body->slot].written == world->next->number;
-    return &(written ? world->next : world->newest)->states[body->slot];
+    return &(mover_is_written(world, body->slot) ? world->next : world->newest)->states[body->slot];
 }
 
 /* The state to write a change of a mesh body or a character to, which makes it a mover if it was at

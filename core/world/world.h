@@ -32,45 +32,49 @@ BVH_INLINE const body_state *state_of(const bvh_stance *stance)
     return (const body_state *)stance;
 }
 
+/* A pose and a hit read only its first cache line. */
 typedef struct body_record {
-    uint32_t generation; /* odd while the record is in use */
+    alignas(CACHE_LINE) uint32_t generation; /* odd while the record is in use */
     uint32_t team;
     uint32_t slot; /* NO_INDEX while it is at rest */
     rsv_vec3 scale;
     uint64_t born, died; /* it is in the frames from the first up to, but not in, the second */
     uint64_t user;
     const rsv_mesh *mesh;
-    uint64_t layers;                /* as last set */
-    uint64_t rest_from, rest_until; /* the frames for which `rest` is its state */
+    const bvh_figure *figure;
     body_state rest;
+    uint64_t rest_from, rest_until; /* the frames for which `rest` is its state */
+    uint64_t layers;                /* as last set */
 } body_record;
 
-/* A leaf of a frame's tree is a slot, shifted up by one. With the low bit set it is a departure:
- * the body where it stood in the frame before, and held until it jumped or was removed. */
-enum { LEAF_DEPARTURE = 1 };
-
+/* A leaf of a frame's tree is a slot, or the count of slots more than that for a departure: the
+ * body where it stood in the frame before, and held until it jumped or was removed. */
 typedef struct frame {
     uint64_t number;
     body_state *states; /* by slot */
-    uint32_t leaf_count;
-    bvh_body_tree tree; /* covers the movers from just after the tick before up to this one */
+    bvh_node *nodes;    /* cover the movers from just after the tick before up to this one */
 } frame;
 
 typedef struct mover {
-    bvh_figure_bounds now, before;
-    uint64_t written, posed, changed; /* the last frames to get a state, new bones, a change */
+    bvh_bounds bounds; /* as it was last posed */
     uint32_t body;
-    uint32_t ring; /* a character's newest row of poses */
+    uint32_t ring;  /* a character's newest row of poses */
+    bool has_bones; /* in the frame that was last written */
+    bool routine;   /* a character that neither comes, goes nor jumps in the next frame */
+    uint64_t written, changed; /* the last frames to get a state, and a change of a mesh body */
 } mover;
 
 /* Those at rest. A few that are plain, as a level is, are the ground, which needs no tree. */
 enum { MAX_GROUND = 4 };
 typedef struct still_set {
     uint32_t ground[MAX_GROUND], ground_count;
-    bvh_body_tree tree; /* its leaves are body indices */
-    bvh_box *items;     /* those in the tree, and then those that wait to go in */
-    uint32_t *item_of;  /* by body */
-    uint32_t item_count, in_tree;
+    bvh_node *nodes; /* its leaves are body indices */
+    uint32_t node_count;
+    uint32_t *members; /* those in the tree, and then those that wait to go in */
+    uint32_t count, in_tree;
+    uint32_t *place_of; /* by body: where it is among the members */
+    bvh_box *boxes;     /* by body */
+    bvh_plan plan;
     uint32_t changes_left; /* before the tree is built anew */
 } still_set;
 
@@ -108,7 +112,12 @@ struct rsv_world {
     removal *removals; /* a queue in a ring of max_bodies */
     uint32_t first_removal, removal_count;
 
-    bvh_box *frame_items; /* working memory for the commit and for a second pose */
+    uint32_t slot_count;
+    bvh_box *leaf_boxes; /* of the next frame, by leaf number */
+    bvh_plan plan;       /* of the movers' tree */
+    uint32_t plan_uses_left;
+
+    uint32_t *leaves; /* working memory for the commit and for a second pose */
     uint64_t *sort_work;
     float *spare_pose;
 };
