@@ -2,7 +2,8 @@
 
 # The settings of every target in the project. No multiply may be fused with an add behind the
 # source's back: watertightness and identical bits both rest on that. These flags follow those of
-# an embedding project, so they also undo its -ffast-math.
+# an embedding project, so they also undo its -ffast-math. Where FMA is enabled, gcc 12's SLP pass
+# fuses quaternion products whatever -ffp-contract says, and it gains the library nothing.
 function(raysalvo_configure_target target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
@@ -12,6 +13,7 @@ function(raysalvo_configure_target target)
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno
+      $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
       -Wall -Wextra -Wconversion -Wshadow -Wvla $<$<BOOL:${RAYSALVO_WERROR}>:-Werror>)
   endif()
 endfunction()

@@ -5,7 +5,7 @@
 #include "core/query/trace.h"
 
 /* Room for one kind of batch's own state; each asserts that it fits. */
-enum { SCRATCH_BATCH_BYTES = 1200 * 1024 };
+enum { SCRATCH_BATCH_BYTES = BVH_LANES * 19 * 1024 };
 
 struct rsv_scratch {
     bvh_walk body_walk, mesh_walk; /* the second runs while the first waits at its leaves */

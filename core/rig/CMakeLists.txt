@@ -15,7 +15,3 @@ raysalvo_add_layer(rig
   actors.c axes.c block.c camera.c check.c create.c heading.c humanoid.c humanoid_poses.c
   intent.c limb.c playback.c posture.c presolved.c skeleton.c step.c sweep.c)
 target_link_libraries(raysalvo_rig PRIVATE Cglm::Headers)
-
-# Where an embedding project enables FMA, gcc 12 takes a quaternion product for a complex one and
-# fuses it, whatever -ffp-contract says. The pass that does so gains the rig nothing.
-target_compile_options(raysalvo_rig PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

@@ -165,7 +165,7 @@ TEST(the_arena_and_its_crowd_are_the_same_everywhere)
         hash = cli_hash_bytes(hash, crowd.bones, 50 * CLI_BONES * sizeof *crowd.bones);
         hash = cli_hash_bytes(hash, crowd.shots, 10 * sizeof *crowd.shots);
     }
-    assert_int_equal(hash, UINT64_C(0x2D072B6218D44368));
+    assert_int_equal(hash, UINT64_C(0x9DE10DCDB2E1773F));
     cli_crowd_free(&crowd);
     cli_level_free(&level);
 }
