@@ -30,11 +30,10 @@ static bool camera_dealt_with(const flight *camera, const rsv_hit *hit)
         if (seen->body.index != hit->body.index)
             continue;
         const bool pierced = i + 1 < camera->count || !camera->stopped;
-        if ((hit->flags & RSV_HIT_CHARACTER) || (pierced && seen->material == hit->material) ||
-            rsv_flight_meets_target(hit, seen))
+        if ((hit->flags & RSV_HIT_CHARACTER) || (pierced && seen->material == hit->material))
             return true;
     }
-    return false;
+    return camera->count > 0 && rsv_flight_meets_target(hit, flight_last_hit(camera));
 }
 
 static bool pass_character(flight *f)
@@ -44,7 +43,8 @@ static bool pass_character(flight *f)
 }
 
 /* Leaves the latest wall of this body that is still open, and pays for its thickness. A shot that
- * cannot pay ended in that wall. With no such wall, the back face is a sheet of its own. */
+ * cannot pay ended in that wall, and one that can is still stopped by a back face of a material
+ * that stops shots. With no such wall, the back face is a sheet of its own. */
 static bool pass_back_face(flight *f, rsv_hit *back)
 {
     for (uint32_t i = f->count - 1; i-- > 0;) {
@@ -54,10 +54,13 @@ static bool pass_back_face(flight *f, rsv_hit *back)
             continue;
         const float thickness = back->distance - front->distance;
         front->exit_distance = back->distance;
-        back->flags |= SURFACE_WAY_OUT;
         f->share *= greatest(1 - material_rule(f->rules, front).loss_per_unit * thickness, 0);
         if (f->share == 0)
             f->count = i + 1;
+        back->share = f->share;
+        if (material_rule(f->rules, back).multiplier == 0)
+            return false;
+        back->flags |= SURFACE_WAY_OUT;
         return f->share > 0;
     }
     f->share *= material_rule(f->rules, back).multiplier;
@@ -66,10 +69,9 @@ static bool pass_back_face(flight *f, rsv_hit *back)
 
 static bool pass_scenery(flight *f, rsv_hit *hit)
 {
-    const float multiplier = material_rule(f->rules, hit).multiplier;
-    if (multiplier > 0 && (hit->flags & RSV_HIT_BACK_FACE))
+    if (hit->flags & RSV_HIT_BACK_FACE)
         return pass_back_face(f, hit);
-    f->share *= multiplier;
+    f->share *= material_rule(f->rules, hit).multiplier;
     return f->share > 0;
 }
 
