@@ -2,6 +2,33 @@
 
 #include "tests/support/check.h"
 
+void check_hit(query_answer answer, rsv_body_id body, double distance, const char *file, int line)
+{
+    check_status(answer.result.status, RSV_OK, "the query's status", file, line);
+    check_between(answer.result.hit_count, 1, ANSWER_MAX_HITS, "the number of hits", file, line);
+    check_body(answer.hits[0].body, body, "the first hit", file, line);
+    check_near((double)answer.hits[0].distance, distance,
+               distance == 0 ? 0 : 1e-5 + 1e-6 * distance, "its distance", file, line);
+}
+
+void check_miss(query_answer answer, const char *file, int line)
+{
+    check_status(answer.result.status, RSV_OK, "the query's status", file, line);
+    check_near(answer.result.hit_count, 0, 0, "the number of hits", file, line);
+}
+
+void check_shot(shot_answer answer, rsv_verdict verdict, rsv_blocked blocked, rsv_body_id body,
+                const char *file, int line)
+{
+    check_status(answer.result.status, RSV_OK, "the shot's status", file, line);
+    check_near(answer.result.verdict, verdict, 0, "the verdict", file, line);
+    check_near(answer.result.blocked, blocked, 0, "the block", file, line);
+    check_near(answer.result.hit_count, !rsv_body_id_equal(body, NO_BODY), 0, "the number of hits",
+               file, line);
+    if (answer.result.hit_count)
+        check_body(answer.hits[0].body, body, "the hit", file, line);
+}
+
 rsv_ray ray_from(rsv_vec3 origin, rsv_vec3 direction)
 {
     return ray_at(origin, direction, 0, 0);
@@ -62,6 +89,14 @@ rsv_location ask_location(const test_scene *scene, rsv_body_id body, rsv_time ti
                               .locations = &location};
     assert_ok(rsv_locate(scene->world, &batch, NULL));
     return location;
+}
+
+rsv_shot shoulder_shot(void)
+{
+    return (rsv_shot){.hand = {0, 1.5f, 0.25f},
+                      .muzzle = {0, 1.5f, 1},
+                      .camera = {1, 1.5f, -2},
+                      .aim = {0, 0, 1}};
 }
 
 rsv_shot_rules preset_rules(rsv_preset preset)

@@ -11,6 +11,11 @@ void scene_choose(rsv_isa isa, const rsv_backend *backend)
     chosen_backend = backend;
 }
 
+rsv_isa scene_isa(void)
+{
+    return chosen_isa;
+}
+
 const rsv_backend *scene_backend(void)
 {
     return chosen_backend;
@@ -112,6 +117,11 @@ rsv_body_id scene_add_sheet(test_scene *scene, rsv_vec3 center, rsv_vec3 u, rsv_
                                                              .triangle_count = 2,
                                                              .materials = materials});
     return scene_add(scene, (rsv_body_desc){.mesh = mesh});
+}
+
+rsv_body_id scene_add_backdrop(test_scene *scene, float z, uint16_t material)
+{
+    return scene_add_sheet(scene, xyz(0, 0, z), xyz(0, 100, 0), xyz(100, 0, 0), material);
 }
 
 rsv_body_id scene_add_hitbox(test_scene *scene, rsv_vec3 position, rsv_hitbox hitbox)

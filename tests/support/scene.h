@@ -20,6 +20,7 @@ enum { PERSON_HEAD = 1, PERSON_TRUNK = 2 };
 
 /* Scenes opened from now on run on these. At first: the best kernels, and no back end. */
 void scene_choose(rsv_isa isa, const rsv_backend *backend);
+rsv_isa scene_isa(void);
 const rsv_backend *scene_backend(void);
 
 test_scene scene_open(void);
@@ -38,6 +39,8 @@ rsv_body_id scene_add_box(test_scene *scene, rsv_vec3 lower, rsv_vec3 upper, uin
 /* Two triangles over center +- u +- v, whose front faces along u x v. */
 rsv_body_id scene_add_sheet(test_scene *scene, rsv_vec3 center, rsv_vec3 u, rsv_vec3 v,
                             uint16_t material);
+/* A sheet 200 m square across the z axis, whose front faces -z. */
+rsv_body_id scene_add_backdrop(test_scene *scene, float z, uint16_t material);
 /* A character of one hitbox, with its root at `position`. */
 rsv_body_id scene_add_hitbox(test_scene *scene, rsv_vec3 position, rsv_hitbox hitbox);
 rsv_body_id scene_add_ball(test_scene *scene, rsv_vec3 center, float radius);

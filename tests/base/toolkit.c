@@ -1,0 +1,125 @@
+/* The toolkit's maths, and the words for statuses and instruction sets. */
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/support/check.h"
+#include "tests/support/random.h"
+#include "tests/support/scene.h"
+
+TEST(sine_and_cosine_are_within_their_bound)
+{
+    generator random = {1};
+    const float ranges[] = {1e-20f, 1e-3f, 1, 7, 1000, 1e6f};
+    for (uint32_t i = 0; i < 120000; i++) {
+        float range = ranges[i % COUNT_OF(ranges)], sine, cosine;
+        float angle = random_between(&random, -range, range);
+        rsv_sin_cos(angle, &sine, &cosine);
+        assert_near(sine, sin((double)angle), 2e-7);
+        assert_near(cosine, cos((double)angle), 2e-7);
+    }
+}
+
+TEST(no_angle_gives_no_turn_and_a_huge_one_gives_nan)
+{
+    float sine, cosine;
+    rsv_sin_cos(0, &sine, &cosine);
+    assert_true(sine == 0 && cosine == 1);
+    const float angles[] = {1.1e6f, -FLT_MAX, INFINITY, NAN};
+    for (uint32_t i = 0; i < COUNT_OF(angles); i++) {
+        rsv_sin_cos(angles[i], &sine, &cosine);
+        assert_true(isnan(sine) && isnan(cosine));
+    }
+}
+
+TEST(arc_tangent_is_within_its_bound_at_every_scale)
+{
+    generator random = {2};
+    const float scales[] = {1e-42f, 1e-20f, 1e-3f, 1, 1, 1, 50, 1e38f};
+    for (uint32_t i = 0; i < 120000; i++) {
+        rsv_vec3 v = random_point(&random, xyz(0, 0, 0), 1);
+        float y = v.y * scales[i % 8], x = v.x * scales[i / 8 % 8];
+        if (y != 0)
+            assert_near(rsv_atan2(y, x), atan2((double)y, (double)x), 2e-7);
+    }
+    assert_near(rsv_atan2(0, 0), 0, 0);
+    assert_near(rsv_atan2(0, 2), 0, 0);
+    assert_near(rsv_atan2(0, -2), acos(-1.0), 2e-7);
+    assert_near(rsv_atan2(-2, 0), -acos(0.0), 2e-7);
+    assert_true(isnan(rsv_atan2(NAN, 1)) && isnan(rsv_atan2(1, NAN)));
+}
+
+TEST(a_vector_of_any_length_has_a_unit_vector)
+{
+    const float lengths[] = {0x1p-149f, 1e-25f, 1, FLT_MAX / 4};
+    for (uint32_t i = 0; i < COUNT_OF(lengths); i++)
+        assert_vec3_near(rsv_vec3_unit(rsv_vec3_scale(xyz(3, 0, -4), lengths[i])),
+                         xyz(0.6f, 0, -0.8f), 1e-7);
+    assert_vec3_near(rsv_vec3_unit(xyz(0, 0, 0)), xyz(0, 0, 0), 0);
+}
+
+TEST(a_transform_turns_counter_clockwise_and_then_moves)
+{
+    assert_vec3_near(rsv_vec3_cross(xyz(1, 0, 0), xyz(0, 1, 0)), xyz(0, 0, 1), 0);
+    assert_vec3_near(rsv_quat_rotate((rsv_quat){5, 5, 5, 5}, xyz(1, 2, 3)), xyz(3, 1, 2), 1e-6);
+    rsv_transform transform = {{10, 20, 30}, turn_about(xyz(0, 0, 1), 90)};
+    assert_vec3_near(rsv_transform_point(transform, xyz(1, 2, 3)), xyz(8, 21, 33), 1e-5);
+}
+
+TEST(points_are_in_range_up_to_the_limit)
+{
+    assert_true(rsv_vec3_in_range(xyz(RSV_MAX_COORDINATE, -RSV_MAX_COORDINATE, 0)));
+    assert_false(rsv_vec3_in_range(xyz(0, nextafterf(RSV_MAX_COORDINATE, INFINITY), 0)));
+    assert_false(rsv_vec3_in_range(xyz(0, 0, NAN)));
+}
+
+TEST(every_status_has_words_of_its_own)
+{
+    for (rsv_status status = RSV_OK; status <= RSV_WRITE_FAILED; status++) {
+        assert_string_not_equal(rsv_status_text(status), rsv_status_text(UINT32_MAX));
+        for (rsv_status other = RSV_OK; other < status; other++)
+            assert_string_not_equal(rsv_status_text(status), rsv_status_text(other));
+    }
+}
+
+TEST(the_version_and_the_instruction_sets_have_names)
+{
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d.%d", RSV_VERSION_MAJOR, RSV_VERSION_MINOR,
+             RSV_VERSION_PATCH);
+    assert_string_equal(rsv_version(), version);
+    const char *names[] = {"best", "scalar", "sse", "avx2"};
+    for (rsv_isa isa = 0; isa < COUNT_OF(names); isa++)
+        assert_string_equal(rsv_isa_name(isa), names[isa]);
+    assert_null(rsv_isa_name(COUNT_OF(names)));
+    assert_between(rsv_isa_best(), RSV_ISA_SCALAR, RSV_ISA_AVX2);
+}
+
+TEST(an_error_is_optional_and_its_message_is_cut_to_fit)
+{
+    rsv_error error = {0};
+    assert_status(rsv_error_set(NULL, RSV_FULL, "unheard"), RSV_FULL);
+    assert_refused(rsv_error_set(&error, RSV_FULL, "%d of %s", 3, "these"), RSV_FULL, error,
+                   "3 of these");
+    assert_status(rsv_error_set(&error, RSV_FULL, "%400d", 1), RSV_FULL);
+    assert_int_equal(strlen(error.message), sizeof error.message - 1);
+    assert_ok(rsv_error_check_size(&error, "shot_size", 8, 8));
+    assert_refused(rsv_error_check_size(&error, "shot_size", 4, 8), RSV_BAD_SIZE, error,
+                   "shot_size");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sine_and_cosine_are_within_their_bound),
+        cmocka_unit_test(no_angle_gives_no_turn_and_a_huge_one_gives_nan),
+        cmocka_unit_test(arc_tangent_is_within_its_bound_at_every_scale),
+        cmocka_unit_test(a_vector_of_any_length_has_a_unit_vector),
+        cmocka_unit_test(a_transform_turns_counter_clockwise_and_then_moves),
+        cmocka_unit_test(points_are_in_range_up_to_the_limit),
+        cmocka_unit_test(every_status_has_words_of_its_own),
+        cmocka_unit_test(the_version_and_the_instruction_sets_have_names),
+        cmocka_unit_test(an_error_is_optional_and_its_message_is_cut_to_fit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

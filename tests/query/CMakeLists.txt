@@ -1,0 +1,6 @@
+foreach(subject batches filters overlaps sweeps)
+  raysalvo_add_test(query_${subject} LABEL query SOURCES ${subject}.c LIBRARIES test_variants)
+endforeach()
+foreach(subject brute_force no_tree same_bits)
+  raysalvo_add_test(query_${subject} LABEL query SOURCES ${subject}.c LIBRARIES test_reference)
+endforeach()
