@@ -1,11 +1,9 @@
 #include "core/shot/capture_writer.h"
 
-#include <float.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_NAME = 100 }; /* bytes */
+enum { MOST_PLACES = 16 };   /* after a decimal point */
 
 static void flush(capture_writer *writer)
 {
@@ -27,15 +25,22 @@ static void put(capture_writer *writer, const char *text)
         put_char(writer, *text);
 }
 
+/* The last `places` of its digits come after a decimal point. */
+static void put_digits(capture_writer *writer, uint64_t digits, int places)
+{
+    char text[32] = {0};
+    char *first = &text[sizeof text - 1];
+    for (int place = 0; digits > 0 || place <= places; place++, digits /= 10) {
+        if (place > 0 && place == places)
+            *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    put(writer, first);
+}
+
 static void put_whole(capture_writer *writer, uint64_t value)
 {
-    char digits[21] = {0};
-    char *first = &digits[20];
-    do {
-        *--first = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0);
-    put(writer, first);
+    put_digits(writer, value, 0);
 }
 
 static void put_quoted(capture_writer *writer, const char *word)
@@ -105,16 +110,26 @@ void rsv_write_wide(capture_writer *writer, const char *key, uint64_t value)
     put_char(writer, '"');
 }
 
-/* The locale may spell the decimal point with any bytes, but changes nothing else. */
-static void put_decimal(capture_writer *writer, const char *text)
+/* The fewest decimals that read back as this float, with no help from the locale-bound printf.
+ * Up to 10^22 a power of ten is exact, so the division gives the very double that a reader gets
+ * (Clinger 1990). Nine digits always read back, and need no check. */
+static void put_decimal(capture_writer *writer, float size)
 {
-    size_t before_point = strspn(text, "-+e0123456789");
-    for (size_t i = 0; i < before_point; i++)
-        put_char(writer, text[i]);
-    const char *point = text + before_point;
-    if (*point) {
-        put_char(writer, '.');
-        put(writer, point + strcspn(point, "0123456789"));
+    double power = 1;
+    int places = 0;
+    for (; (double)size * power >= 1e10; places--)
+        power /= 10;
+    double digits = floor((double)size * power + 0.5);
+    while (digits < 1e8 && !(places <= 22 && (float)(digits / power) == size)) {
+        power *= 10;
+        places++;
+        digits = floor((double)size * power + 0.5);
+    }
+    const bool needs_exponent = places < 0 || places > MOST_PLACES;
+    put_digits(writer, (uint64_t)digits, needs_exponent ? 0 : places);
+    if (needs_exponent) {
+        put(writer, places < 0 ? "e" : "e-");
+        put_whole(writer, (uint64_t)(places < 0 ? -places : places));
     }
 }
 
@@ -125,16 +140,11 @@ void rsv_write_float(capture_writer *writer, const char *key, float value)
         rsv_write_word(writer, key, isnan(value) ? "nan" : infinity);
         return;
     }
-    /* Readers of JSON go by way of a double, and so does this check. */
-    char text[48];
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, (double)value);
-        if ((float)strtod(text, NULL) == value)
-            break;
-    }
     begin_value(writer, key);
+    put(writer, signbit(value) ? "-" : "");
+    put_decimal(writer, fabsf(value));
     /* Most readers take -0 for an integer, and drop its sign. */
-    put_decimal(writer, strcmp(text, "-0") == 0 ? "-0.0" : text);
+    put(writer, value == 0 && signbit(value) ? ".0" : "");
 }
 
 static void write_floats(capture_writer *writer, const char *key, const float *values, size_t count)

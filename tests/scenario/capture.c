@@ -1,4 +1,5 @@
 /* The capture call's own promises. */
+#include <float.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,6 +7,7 @@
 #include "tests/scenario/fixture.h"
 #include "tests/support/allocator.h"
 #include "tests/support/ask.h"
+#include "tests/support/random.h"
 
 /* A person 10 m ahead, before a wall; and far off, a box that has nothing to do with it. */
 static test_scene range_with(rsv_world_desc desc)
@@ -131,6 +133,31 @@ TEST(other_units_and_a_full_hit_list_replay)
     scene_close(&scene);
 }
 
+static void assert_aim_reads_back(const test_scene *scene, rsv_vec3 aim)
+{
+    const rsv_shot shot = {.aim = aim};
+    char *capture = captured_text(scene, (rsv_capture_desc){.shot = &shot});
+    loaded_scenario loaded;
+    load_json(&loaded, capture, (cli_engine_options){0});
+    assert_memory_equal(&loaded.scenario.queries->shot.aim, &aim, sizeof aim);
+    unload(&loaded);
+    free(capture);
+}
+
+TEST(floats_of_every_size_read_back_with_the_same_bits)
+{
+    test_scene scene = scene_open();
+    scene_commit(&scene, 0);
+    assert_aim_reads_back(&scene, xyz(-0.0f, FLT_MAX, -FLT_TRUE_MIN));
+    generator random = {1};
+    for (int exponent = -149; exponent < 127; exponent++) {
+        const float power = ldexpf(1, exponent);
+        assert_aim_reads_back(
+            &scene, xyz(power, nextafterf(power, 0), power * random_between(&random, -2, -1)));
+    }
+    scene_close(&scene);
+}
+
 /* The build makes this locale where it can. Its decimal point has two bytes. */
 TEST(the_locale_changes_no_byte)
 {
@@ -221,6 +248,7 @@ int main(void)
         cmocka_unit_test(invalid_shots_are_captured_as_invalid),
         cmocka_unit_test(a_shooter_that_is_not_yet_committed_is_still_absent_in_the_replay),
         cmocka_unit_test(other_units_and_a_full_hit_list_replay),
+        cmocka_unit_test(floats_of_every_size_read_back_with_the_same_bits),
         cmocka_unit_test(the_locale_changes_no_byte),
         cmocka_unit_test(a_failed_write_ends_the_capture),
         cmocka_unit_test(a_wrong_call_is_refused_before_anything_is_written),
