@@ -50,10 +50,11 @@ static rsv_world_desc capacities(const doc_node *bodies)
     for (uint32_t i = 0; i < node_length(bodies); i++) {
         doc_node body = node_item(bodies, i);
         size_t hitboxes = json_array_size(node_get(&body, "hitboxes").value);
-        bool changes = node_get(&body, "poses").value || node_get(&body, "removed").value;
+        size_t places = json_array_size(node_get(&body, "poses").value) +
+                        (node_get(&body, "position").value || node_get(&body, "rotation").value);
         desc.max_bodies++;
         desc.max_characters += hitboxes > 0;
-        desc.max_movers += hitboxes == 0 && changes;
+        desc.max_movers += hitboxes == 0 && places > 1;
         if (hitboxes > desc.max_hitboxes && hitboxes <= RSV_MAX_HITBOXES)
             desc.max_hitboxes = (uint32_t)hitboxes;
     }
