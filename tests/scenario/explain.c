@@ -124,6 +124,13 @@ TEST(passing_through_a_character_is_given_its_reason)
                 "told to pass through|the shooter's cover");
 }
 
+TEST(a_friend_in_the_way_does_not_hide_the_near_miss)
+{
+    assert_told(SHOT_AMONG(RUNNER ",{'name':'eve','team':1,'position':[1,0,9]," BALL "}",
+                           "'rules':{'friendly_fire':false},", "'tick':12,"),
+                "Missed bob's head by 25 cm|in line with eve's head");
+}
+
 TEST(each_rule_that_decides_is_named)
 {
     assert_told(SHOT_AMONG(BOB("'position':[0,0,10]"), "'rules':'crosshair',", ""),
@@ -173,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_blocked_shot_tells_what_the_crosshair_was_on),
         cmocka_unit_test(a_character_behind_the_wall_is_no_near_miss),
         cmocka_unit_test(passing_through_a_character_is_given_its_reason),
+        cmocka_unit_test(a_friend_in_the_way_does_not_hide_the_near_miss),
         cmocka_unit_test(each_rule_that_decides_is_named),
         cmocka_unit_test(breaches_clamping_and_invalid_shots_are_told),
         cmocka_unit_test(other_queries_get_a_line_too),

@@ -98,13 +98,12 @@ static explain_immunity immunity_of(const rsv_filter *filter, rsv_body_id id,
     return filter->ignore_kinds & body->info.kind ? IMMUNITY_SKIPPED : IMMUNITY_NONE;
 }
 
-/* A body that could not be hit is of interest only if the path went right through it. */
-static nearest_hitbox find_nearest(const explain_findings *findings)
+static void find_nearest(explain_findings *findings)
 {
     const cli_scenario *scenario = findings->scenario;
     rsv_filter filter = filter_of(findings);
     float radius = findings->query->kind == SCENARIO_SHOT ? 0.0f : findings->query->ray.radius;
-    nearest_hitbox nearest = {.gap.distance = INFINITY};
+    findings->nearest.gap.distance = findings->passed.gap.progress = INFINITY;
     placed_body body;
     for (uint32_t i = 0; i < scenario->body_count; i++) {
         rsv_body_id id = scenario->bodies[i].id;
@@ -116,10 +115,12 @@ static nearest_hitbox find_nearest(const explain_findings *findings)
         next.gap = explain_gap_to_body(&findings->path, &body, &next.hitbox);
         next.gap.distance = fmaxf(next.gap.distance - radius, 0.0f);
         next.immunity = immunity_of(&filter, id, &body);
-        if (next.gap.distance < nearest.gap.distance && (!next.immunity || next.gap.distance == 0))
-            nearest = next;
+        if (!next.immunity && next.gap.distance < findings->nearest.gap.distance)
+            findings->nearest = next;
+        else if (next.immunity && next.gap.distance == 0.0f &&
+                 next.gap.progress < findings->passed.gap.progress)
+            findings->passed = next;
     }
-    return nearest;
 }
 
 /* The hit on `body`, or on any character if that is NULL. */
@@ -245,7 +246,7 @@ bool explain_find(const cli_scenario *scenario, const cli_engine *engine,
     findings->is_miss = can_miss(query, answer) && !hit_on(answer, NULL);
     if (!findings->is_miss)
         return true;
-    findings->nearest = find_nearest(findings);
+    find_nearest(findings);
     if (find_other_time(findings, engine, error))
         return true;
     explain_findings_free(findings);

@@ -36,9 +36,10 @@ typedef struct explain_findings {
     scenario_answer answer;
     rsv_body_id shooter;
     rsv_time shooter_time;
-    explain_path path; /* what a miss is measured from */
-    bool is_miss;      /* a valid shot, ray or sweep that met no character */
-    nearest_hitbox nearest;
+    explain_path path;      /* what a miss is measured from */
+    bool is_miss;           /* a valid shot, ray or sweep that met no character */
+    nearest_hitbox nearest; /* of those that it could hit */
+    nearest_hitbox passed;  /* the first that it went through and could not hit */
     other_time other;
 } explain_findings;
 

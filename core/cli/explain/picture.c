@@ -21,6 +21,8 @@ static rsv_vec3 focus_of(const explain_findings *findings)
             return answer->hits[i].point;
     if (findings->nearest.is_found && findings->nearest.gap.distance < MARGIN_METRES * metre)
         return findings->nearest.gap.on_path;
+    if (findings->passed.is_found)
+        return findings->passed.gap.on_path;
     if (answer->hit_count > 0)
         return answer->hits[answer->hit_count - 1].point;
     return rsv_vec3_along(path->origin, path->direction,

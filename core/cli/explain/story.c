@@ -3,6 +3,9 @@
 #include "core/cli/explain/telling.h"
 #include "core/cli/scenario/answer_json.h"
 
+/* A nearer miss than this makes the headline, even if the shot passed through a friend. */
+#define AIMED_AT_METRES 1.0f
+
 enum { MOST_HITS_TOLD = 32 };
 
 static phrase title(const explain_findings *findings)
@@ -47,11 +50,16 @@ static phrase miss_headline(const explain_findings *findings)
     if (answer->shot.blocked)
         return phrase_of("Blocked at the %s by %s",
                          answer->shot.blocked == RSV_BLOCKED_HAND ? "hand" : "weapon", last.text);
-    if (!nearest->is_found || nearest->gap.progress >= findings->path.length)
+    bool is_beside = nearest->is_found && nearest->gap.progress < findings->path.length;
+    bool was_aimed_at =
+        is_beside && nearest->gap.distance < AIMED_AT_METRES * scenario->units_per_metre;
+    const nearest_hitbox *passed = &findings->passed;
+    if (passed->is_found && !was_aimed_at)
+        return phrase_of("Passed through %s",
+                         phrase_surface(scenario, passed->body, passed->hitbox).text);
+    if (!is_beside)
         return phrase_of("Hit %s", last.text);
     phrase hitbox = phrase_surface(scenario, nearest->body, nearest->hitbox);
-    if (nearest->immunity)
-        return phrase_of("Passed through %s", hitbox.text);
     return phrase_of("Missed %s by %s", hitbox.text,
                      phrase_length(scenario, nearest->gap.distance).text);
 }

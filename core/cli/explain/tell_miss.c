@@ -1,11 +1,18 @@
 #include "core/cli/explain/telling.h"
 
-static void tell_nearest(telling *story)
+static void tell_passed(telling *story, const nearest_hitbox *passed)
 {
     static const char *const IMMUNITIES[] = {
         [IMMUNITY_TEAM] = "it passes through that team: friendly fire is off",
         [IMMUNITY_LAYER] = "that body was on a layer that it ignores",
         [IMMUNITY_SKIPPED] = "it was told to pass through that body"};
+    tell(story, "Passed", "It was in line with %s, but %s.",
+         phrase_surface(story->scenario, passed->body, passed->hitbox).text,
+         IMMUNITIES[passed->immunity]);
+}
+
+static void tell_nearest(telling *story)
+{
     const explain_findings *findings = story->findings;
     const nearest_hitbox *nearest = &findings->nearest;
     if (!nearest->is_found) {
@@ -15,11 +22,8 @@ static void tell_nearest(telling *story)
     phrase hitbox = phrase_surface(story->scenario, nearest->body, nearest->hitbox);
     phrase gap = phrase_length(story->scenario, nearest->gap.distance);
     bool is_blocked = findings->answer.shot.blocked != RSV_BLOCKED_NONE;
-    if (nearest->immunity)
-        tell(story, "Nearest", "It was in line with %s, but %s.", hitbox.text,
-             IMMUNITIES[nearest->immunity]);
-    else if (is_blocked &&
-             rsv_body_id_equal(findings->answer.traces[RSV_TRACE_CAMERA].body, nearest->body))
+    if (is_blocked &&
+        rsv_body_id_equal(findings->answer.traces[RSV_TRACE_CAMERA].body, nearest->body))
         tell(story, "Nearest", "The crosshair was on %s.", hitbox.text);
     else if (nearest->gap.progress >= findings->path.length)
         tell(story, "Nearest", "%s was %s from where the %s ended, and further on.", hitbox.text,
@@ -61,6 +65,8 @@ static void tell_other_time(telling *story, const other_time *other)
 void tell_miss(telling *story)
 {
     const other_time *other = &story->findings->other;
+    if (story->findings->passed.is_found)
+        tell_passed(story, &story->findings->passed);
     tell_nearest(story);
     if (other->is_found)
         tell_other_time(story, other);

@@ -9,18 +9,23 @@ function distanceFor({canvas}, width, height) {
   return Math.max(width * canvas.clientHeight / canvas.clientWidth, height) / 2 / Math.tan(FIELD_OF_VIEW / 2);
 }
 
-function homes({end, focus, gap, traces}) {
+function homes({end, focus, gap, traces, characters}) {
   const muzzle = traces.find(trace => trace.name === "hand")?.ends[1] ?? [0, 0, 0];
   const lowered = (point, metres) => sub(point, [0, metres, 0]);
   const climb = Math.atan2(end[1], end[2]);
   // Seen from its own side, a near miss does not come in across the body that it misses.
   const side = gap && gap.ends[1][0] < gap.ends[0][0] ? 1 : -1;
+  const towardEye = length(end) / 2 * Math.cos(1.2);
+  // The close-up takes in the whole of whoever was hit or missed, also by a shot at the feet.
+  const marked = characters.find(character => character.marked >= 0)?.then ?? [];
+  const body = marked.length > 0 ? middle(marked.flatMap(hitbox => hitbox.centers)) : focus;
+  const subject = length(sub(body, focus)) < 2 ? mix(focus, body, 0.7) : focus;
   return {
     whole: {target: lowered(scale(end, 0.46), 0.7), yaw: 1.2, pitch: 0.36,
-            distance: distanceFor(views.whole, 1.15 * length(end) + 4, Math.abs(end[1]) + 5)},
+            distance: distanceFor(views.whole, 1.05 * length(end) + 4, Math.abs(end[1]) + 5) + towardEye},
     start: {target: lowered(scale(muzzle, 0.55), 0.55), yaw: 0.95, pitch: 0.25,
             distance: distanceFor(views.start, length(muzzle) + 1, 2.6)},
-    end: {target: lowered(focus, 0.6), yaw: 0.04 * side, pitch: 0.17 - climb,
+    end: {target: subject, yaw: 0.04 * side, pitch: 0.17 - climb,
           distance: distanceFor(views.end, 3.8, 2.6)},
   };
 }

@@ -127,7 +127,9 @@ class View {
     }));
     this.drawHitboxes(solids, (hitbox, points) => {
       this.paint({fill: background, alpha: 0.8});
-      this.paint({fill: this.shading(points, hitbox.tint), stroke: background, alpha: 0.85});
+      // Far off, outlines would be all that is left of a figure.
+      const isNear = this.camera.project(hitbox.centers[0])[2] > 25;
+      this.paint({fill: this.shading(points, hitbox.tint), stroke: isNear && background, alpha: 0.85});
     });
     for (const {name, then} of characters.filter(each => each.then.length > 0)) {
       const tops = then.flatMap(({centers, radius}) => centers.map(center => add(center, [0, radius, 0])));
@@ -173,6 +175,8 @@ class View {
     const drawn = [];
     for (const label of this.labels.reverse()) {
       label.half = pen.measureText(label.text).width / 2 + 2;
+      if (label.x < 0 || label.x > this.canvas.clientWidth) continue;
+      label.x = Math.max(label.half, Math.min(this.canvas.clientWidth - label.half, label.x));
       if (drawn.some(({x, y, half}) => Math.abs(x - label.x) < half + label.half && Math.abs(y - label.y) < 13)) continue;
       drawn.push(label);
       pen.fillStyle = label.tint;
