@@ -13,11 +13,11 @@ foreach(name IN ITEMS capture explain format1 refusals timeline)
 endforeach()
 raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c brawl.c LIBRARIES scenario_fixture)
 
+raysalvo_add_test(scenario_match LABEL scenario SOURCES match.c
+  LIBRARIES scenario_fixture test_cli_support)
 raysalvo_add_test(scenario_commands LABEL scenario SOURCES commands.c
   LIBRARIES scenario_fixture test_cli_support)
-find_program(CHROMIUM NAMES chromium google-chrome)
 target_compile_definitions(test_scenario_commands PRIVATE
-  CHROMIUM="$<$<BOOL:${CHROMIUM}>:${CHROMIUM}>"
   PAGE_CHECK="${CMAKE_CURRENT_SOURCE_DIR}/page_check.js")
 
 # A locale with another decimal point, since few machines have one installed.

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/cli/browser.h"
 #include "tests/cli/run.h"
 #include "tests/scenario/fixture.h"
 
@@ -116,8 +117,6 @@ TEST(names_leave_no_markup_in_the_page)
 
 TEST(the_page_draws_and_orbits_in_a_browser)
 {
-    if (!CHROMIUM[0])
-        skip();
     write_page();
     char *check = read_text(PAGE_CHECK);
     FILE *page = fopen("page.html", "ab");
@@ -126,22 +125,7 @@ TEST(the_page_draws_and_orbits_in_a_browser)
     assert_int_equal(fclose(page), 0);
     free(check);
 
-    /* Chromium refuses to run as root with its sandbox. */
-    const char *const arguments[] = {CHROMIUM,
-                                     "--headless",
-                                     "--disable-gpu",
-                                     "--disable-quic",
-                                     "--no-first-run",
-                                     "--disable-background-networking",
-                                     "--disable-component-update",
-                                     "--disable-sync",
-                                     "--user-data-dir=profile",
-                                     "--window-size=1280,720",
-                                     "--dump-dom",
-                                     "page.html",
-                                     geteuid() == 0 ? "--no-sandbox" : NULL,
-                                     NULL};
-    const char *title = strstr(run_program(arguments).output, "<title>");
+    const char *title = strstr(rendered_page("page.html"), "<title>");
     assert_non_null(title);
     if (strncmp(title, "<title>faults: []", strlen("<title>faults: []")) != 0)
         fail_msg("%.300s", title);

@@ -30,6 +30,14 @@ void load_scenario(loaded_scenario *loaded, const char *text)
     free(json);
 }
 
+void load_file(loaded_scenario *loaded, const char *path, rsv_isa isa)
+{
+    cli_error error;
+    if (!cli_engine_start(&loaded->engine, &(cli_engine_options){.isa = isa}, &error) ||
+        !scenario_read(path, &loaded->engine, &loaded->scenario, &error))
+        fail_msg("%s", error.message);
+}
+
 void unload(loaded_scenario *loaded)
 {
     scenario_free(&loaded->scenario);

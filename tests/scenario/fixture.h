@@ -26,6 +26,7 @@ char *with_double_quotes(const char *text);
 /* `text` is real JSON. A refusal fails the test. */
 void load_json(loaded_scenario *loaded, const char *text, cli_engine_options options);
 void load_scenario(loaded_scenario *loaded, const char *text);
+void load_file(loaded_scenario *loaded, const char *path, rsv_isa isa);
 void unload(loaded_scenario *loaded);
 
 /* The lines that `raysalvo trace` prints, as a list. */

@@ -19,10 +19,7 @@ static json_t *stored_answers(const char *path, const cli_scenario *scenario)
 static void assert_file_keeps_its_answers(const char *path, rsv_isa isa)
 {
     loaded_scenario loaded;
-    cli_error error;
-    if (!cli_engine_start(&loaded.engine, &(cli_engine_options){.isa = isa}, &error) ||
-        !scenario_read(path, &loaded.engine, &loaded.scenario, &error))
-        fail_msg("%s", error.message);
+    load_file(&loaded, path, isa);
     json_t *expected = stored_answers(path, &loaded.scenario);
     json_t *answers = traced_answers(&loaded);
     assert_matches(expected, answers, 1e-4f * loaded.scenario.units_per_metre);
