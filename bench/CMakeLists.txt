@@ -17,6 +17,7 @@ add_executable(raysalvo-bench
   micro/props.c
   micro/queries.c
   micro/rig.c
+  micro/rig_match.c
   micro/shim.cpp
   micro/tick.c
 )

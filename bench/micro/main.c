@@ -8,6 +8,7 @@ int main(int argc, char **argv)
     register_tick_benchmarks();
     register_prop_benchmarks();
     register_rig_benchmarks();
+    register_rig_match_benchmarks();
     register_combat_benchmarks();
     register_projectile_benchmarks();
     const int status = bench_run_all(argc, argv);

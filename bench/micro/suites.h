@@ -9,5 +9,6 @@ void register_prop_benchmarks(void);
 void register_rig_benchmarks(void);
 void register_combat_benchmarks(void);
 void register_projectile_benchmarks(void);
+void register_rig_match_benchmarks(void);
 
 #endif

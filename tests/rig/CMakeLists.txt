@@ -15,8 +15,7 @@ if(RAYSALVO_HAS_MARCH_NATIVE AND NOT CMAKE_CROSSCOMPILING)
   find_package(Cglm REQUIRED)
   raysalvo_add_test(rig_golden_native LABEL rig SOURCES golden.c ${rig_sources}
     LIBRARIES test_rig_figure Cglm::Headers)
-  target_compile_options(test_rig_golden_native PRIVATE
-    $<TARGET_PROPERTY:raysalvo_rig,COMPILE_OPTIONS> -march=native)
+  target_compile_options(test_rig_golden_native PRIVATE -march=native)
 endif()
 
 foreach(example IN ITEMS aim_and_shoot aim_sweep)
