@@ -4,8 +4,11 @@
 # Embree's own package files are of no use here: they insist on TBB's development files, which a
 # user of the shared library does not need and which distributions do not install with it.
 
-find_file(Embree_CONFIG_HEADER NAMES embree4/rtcore_config.h PATH_SUFFIXES include)
-find_file(Embree_CONFIG_HEADER NAMES embree3/rtcore_config.h PATH_SUFFIXES include)
+foreach(major IN ITEMS 4 3)
+  if(NOT Embree_FIND_VERSION_EXACT OR major EQUAL Embree_FIND_VERSION_MAJOR)
+    find_file(Embree_CONFIG_HEADER NAMES embree${major}/rtcore_config.h PATH_SUFFIXES include)
+  endif()
+endforeach()
 
 if(Embree_CONFIG_HEADER)
   file(STRINGS ${Embree_CONFIG_HEADER} Embree_VERSION REGEX "define RTC_VERSION_STRING")

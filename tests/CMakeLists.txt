@@ -17,6 +17,17 @@ function(raysalvo_add_test name)
   add_dependencies(tests_${arg_LABEL} test_${name})
 endfunction()
 
+# raysalvo_add_script_test(name LABEL label SCRIPT file.sh [ARGUMENTS arguments...])
+# The script runs at the top of the checkout, with this build's compiler and dependencies.
+function(raysalvo_add_script_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL;SCRIPT" "ARGUMENTS")
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${arg_SCRIPT} ${arg_ARGUMENTS})
+  set(environment CC=${CMAKE_C_COMPILER} "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+    Cglm_ROOT=${Cglm_INCLUDE_DIR} Embree_ROOT=${Embree_INCLUDE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "${environment}")
+endfunction()
+
 # Each folder with a CMakeLists.txt is a group of tests.
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(group IN LISTS groups)
