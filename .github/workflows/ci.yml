@@ -1,0 +1,24 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  dev:
+    name: ./dev ${{ matrix.command }}
+    runs-on: ubuntu-latest
+    # The format and clang-tidy's findings are those of this release's LLVM 14.
+    container: debian:12
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [test, sanitize, lint, platforms]
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev ${{ matrix.command }}

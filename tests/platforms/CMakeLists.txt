@@ -1,0 +1,13 @@
+# The golden hash in this build. `./dev platforms` checks it in the others.
+if(NOT TARGET raysalvo_cli_base OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64|arm64)$")
+  return()
+endif()
+
+add_executable(golden golden.c)
+raysalvo_configure_target(golden)
+target_link_libraries(golden PRIVATE raysalvo_cli_base)
+
+file(STRINGS golden.txt hash)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS golden.txt)
+add_test(NAME golden_hash COMMAND golden ${hash})
+set_tests_properties(golden_hash PROPERTIES LABELS platforms)

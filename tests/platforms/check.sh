@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# check.sh [PLATFORM...]
+# Builds the golden match for each platform, runs it there, and compares its hash with golden.txt.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source cmake/packages.sh
+
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx aarch64 windows)
+builds=$PWD/build-platforms
+hash=$(<tests/platforms/golden.txt)
+
+# build NAME C_FLAGS [CMAKE OPTIONS]; also sets $golden to the program.
+build() {
+    golden=$builds/$1/golden
+    cmake -S tests/platforms/embedded -B "$builds/$1" -G Ninja --log-level=WARNING \
+        -DCMAKE_C_FLAGS="$2" -DCglm_INCLUDE_DIR="$builds/include" "${@:3}" \
+        --no-warn-unused-cli >/dev/null
+    cmake --build "$builds/$1" --target golden -- --quiet
+}
+
+# A cross compiler must see cglm's headers, but not the rest of this system's.
+isolate_cglm() {
+    local header
+    header=$(echo '#include <cglm/version.h>' | "${CC:-cc}" -M -x c - | grep -o '[^ ]*/cglm/version.h')
+    mkdir -p "$builds/include"
+    ln -sfn "${header%/*}" "$builds/include/cglm"
+}
+
+# run_on_cpu MODEL ISA: the emulated CPU must also be found to have that instruction set at best.
+run_on_cpu() {
+    qemu-x86_64 -cpu "$1" "$golden" "$hash" | tee "$golden.log"
+    [[ $(tail -n 1 "$golden.log") == *" $2 "* ]]
+}
+
+run_under_wine() {
+    local status=0
+    export WINEPREFIX=$builds/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=
+    wine "$golden.exe" "$hash" || status=$?
+    wineserver --wait
+    return $status
+}
+
+check() {
+    case $1 in
+    gcc-O[03] | clang-O[03])
+        need "${1%-*}"
+        build "$1" "-${1#*-}" -DCMAKE_C_COMPILER="${1%-*}"
+        "$golden" "$hash"
+        ;;
+    fast-math)
+        # As an engine might embed the library: its own flags must change nothing.
+        build "$1" "-O2 -ffast-math -march=native" -DCMAKE_C_COMPILER=gcc
+        "$golden" "$hash"
+        ;;
+    no-avx)
+        need qemu-user
+        build gcc-O3 -O3 -DCMAKE_C_COMPILER=gcc
+        run_on_cpu Nehalem sse
+        run_on_cpu Opteron_G1 scalar
+        ;;
+    aarch64)
+        need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+        build "$1" -O2 --toolchain "$PWD/cmake/toolchains/aarch64-linux.cmake" \
+            -DCMAKE_EXE_LINKER_FLAGS=-static
+        qemu-aarch64 "$golden" "$hash"
+        ;;
+    windows)
+        need gcc-mingw-w64-x86-64-win32 wine wine64
+        build "$1" -O2 --toolchain "$PWD/cmake/toolchains/mingw-w64.cmake" -DRAYSALVO_BUILD_SHARED=ON
+        run_under_wine
+        ;;
+    *)
+        say "there is no platform $1, only: ${all[*]}"
+        exit 2
+        ;;
+    esac
+}
+
+need gcc libc6-dev cmake ninja-build
+need libcglm-dev
+isolate_cglm
+(($#)) || set -- "${all[@]}"
+for platform; do
+    echo "== $platform"
+    check "$platform"
+done
+echo "The golden hash came from each of: $*"

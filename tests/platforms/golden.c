@@ -1,0 +1,79 @@
+/* Plays one mixed match on each instruction set that the CPU has, with flush-to-zero off and on,
+ * and compares each hash with the argument. It needs only standard C, to run on any platform. */
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/cli/level/built_in.h"
+#include "core/cli/match/match.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <pmmintrin.h>
+
+static void flush_to_zero(bool on)
+{
+    const unsigned bits = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
+    _mm_setcsr(on ? _mm_getcsr() | bits : _mm_getcsr() & ~bits);
+}
+
+#elif defined(__aarch64__)
+
+static void flush_to_zero(bool on)
+{
+    uint64_t mode = on ? 1u << 24 : 0;
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+
+#else
+#error "this test does not know how to flush subnormals to zero on this CPU"
+#endif
+
+enum { PLAYERS = 60, TICKS = 600 };
+
+static bool flushes_to_zero(void)
+{
+    volatile float least = FLT_MIN;
+    volatile float half = least / 2;
+    return half == 0;
+}
+
+static bool plays_to(uint64_t expected, const cli_level *level, rsv_isa isa, bool flush)
+{
+    uint64_t hash = 0;
+    cli_error error;
+    flush_to_zero(flush);
+    bool played = cli_match_hash(level, isa, PLAYERS, TICKS, &hash, &error);
+    bool mode_kept = flushes_to_zero() == flush;
+    flush_to_zero(false);
+
+    const char *fault = !played            ? error.message
+                        : !mode_kept       ? "the mode was not given back"
+                        : hash != expected ? "not the golden hash"
+                                           : NULL;
+    printf("%016" PRIx64 " %-6s flush-to-zero %-3s %s\n", hash, rsv_isa_name(isa),
+           flush ? "on" : "off", fault ? fault : "ok");
+    return !fault;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        fputs("usage: golden HASH\n", stderr);
+        return 2;
+    }
+    uint64_t expected = strtoull(argv[1], NULL, 16);
+    cli_level level = {0};
+    cli_error error;
+    if (!cli_generate_arena(&level, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
+    }
+    bool same = true;
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++) {
+        same &= plays_to(expected, &level, isa, false);
+        same &= plays_to(expected, &level, isa, true);
+    }
+    cli_level_free(&level);
+    return same ? 0 : 1;
+}
