@@ -1,0 +1,167 @@
+/* A world: bodies, and where they were over the last ticks.
+ *
+ * Each tick, add, pose and remove what changed, then commit. Queries see only what is committed.
+ * Calls that take a non-const world need it to themselves; any number of threads may share a const
+ * one. Nothing but rsv_world_create allocates. */
+#ifndef RAYSALVO_WORLD_H
+#define RAYSALVO_WORLD_H
+
+#include <raysalvo/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rsv_world rsv_world;
+
+/* A removed body counts toward the capacities until it has left the history. */
+typedef struct rsv_world_desc {
+    uint32_t size;
+    uint32_t history;        /* ticks kept, the newest included; default 32 */
+    uint32_t max_bodies;     /* of all kinds; default max_characters + 4096 */
+    uint32_t max_characters; /* bodies with hitboxes; default 256, or max_bodies if that is less */
+    uint32_t max_hitboxes;   /* on one character; default 24 */
+    uint32_t max_movers;   /* mesh bodies changed within the last `history` commits; default 256 */
+    float units_per_metre; /* default 1 */
+    rsv_isa isa;           /* default the best */
+    const rsv_allocator *allocator;
+} rsv_world_desc;
+
+typedef struct rsv_world_info {
+    uint32_t size;
+    uint32_t history;
+    uint32_t oldest_tick, newest_tick; /* the times that can be asked about; 0 before a commit */
+    uint32_t body_count, character_count, mover_count;
+    uint32_t max_bodies;
+    float units_per_metre;
+    rsv_isa isa; /* never RSV_ISA_BEST */
+    uint64_t bytes;
+} rsv_world_info;
+
+typedef uint32_t rsv_shape;
+enum { RSV_SHAPE_SPHERE = 0, RSV_SHAPE_CAPSULE = 1, RSV_SHAPE_BOX = 2 };
+
+/* As a hitbox's bone: it is fixed to the body's root. */
+#define RSV_BONE_ROOT UINT32_MAX
+
+/* A record, in its bone's frame. Only the fields of its shape are read. */
+typedef struct rsv_hitbox {
+    rsv_shape shape;
+    uint32_t bone;     /* an index into the body's bones, or RSV_BONE_ROOT */
+    uint16_t part;     /* the game's own number for the body part */
+    uint16_t material; /* reported with a hit */
+    float radius;      /* sphere and capsule */
+    rsv_vec3 center;   /* sphere and box */
+    rsv_vec3 a, b;     /* capsule: the ends of its axis */
+    rsv_vec3 half;     /* box: half its size along each of its axes */
+    rsv_quat rotation; /* box: zero is no rotation */
+} rsv_hitbox;
+
+/* What a body is, as bits, so that a filter can name several. */
+enum {
+    RSV_KIND_SCENERY = 1,   /* a mesh */
+    RSV_KIND_CHARACTER = 2, /* hitboxes */
+    RSV_KIND_VEIL = 4       /* either, but only rsv_sight meets it: smoke, foliage */
+};
+
+/* A body has either a mesh or hitboxes. */
+typedef struct rsv_body_desc {
+    uint32_t size;
+    uint32_t hitbox_size;
+    const rsv_mesh *mesh;       /* must outlive the body */
+    const rsv_hitbox *hitboxes; /* copied; bodies with equal hitboxes share one copy */
+    uint32_t hitbox_count;
+    uint32_t kind;      /* RSV_KIND_VEIL; by default scenery or a character, by what it has */
+    rsv_transform root; /* its first pose; a zero rotation is none; bones start at the root */
+    rsv_vec3 scale;     /* of a mesh, along its own axes; negative mirrors; default 1, 1, 1 */
+    uint32_t team;      /* 0 is no team */
+    /* 1 + the index that its id must have; default any that is free. Ties go to the lower index,
+     * so choose it where two worlds must agree, as a client's and a server's do. */
+    uint32_t index_plus_one;
+    uint64_t layers; /* a query passes through it if it ignores any of these */
+    uint64_t user;   /* reported with a hit */
+} rsv_body_desc;
+
+#define RSV_BODY_DESC_SIZES .size = sizeof(rsv_body_desc), .hitbox_size = sizeof(rsv_hitbox)
+
+typedef struct rsv_body_info {
+    uint32_t size;
+    uint32_t kind;
+    const rsv_mesh *mesh;
+    uint32_t hitbox_count;
+    uint32_t bone_count; /* one more than the highest bone that a hitbox names */
+    rsv_vec3 scale;
+    uint32_t team;
+    uint32_t removed; /* 1 once it is removed, while its past can still be asked about */
+    uint32_t reserved;
+    uint64_t layers; /* as last set */
+    uint64_t user;
+} rsv_body_info;
+
+/* Bits of a pose's flags. */
+enum {
+    RSV_POSE_TELEPORT = 1 /* nothing blends into this pose: the old one holds until its tick */
+};
+
+/* Poses for `count` bodies, as parallel arrays. */
+typedef struct rsv_pose_batch {
+    uint32_t size;
+    uint32_t count;
+    const rsv_body_id *bodies;
+    const rsv_transform *roots; /* in the world */
+    const rsv_transform *bones; /* each in its root's frame; NULL leaves the bones as they were */
+    uint32_t bone_count;        /* for each body: at least as many as its hitboxes need */
+    uint32_t bone_stride;       /* bytes from bone to bone; default sizeof(rsv_transform) */
+    uint64_t body_stride;       /* bytes from body to body; default bone_count * bone_stride */
+    const uint32_t *flags;      /* RSV_POSE_ bits for each body; may be NULL */
+    rsv_status *statuses;       /* receives each pose's outcome; may be NULL */
+} rsv_pose_batch;
+
+/* `desc` may be NULL. On failure *world is NULL. */
+RSV_API rsv_status rsv_world_create(const rsv_world_desc *desc, rsv_world **world,
+                                    rsv_error *error);
+
+/* Leaves the meshes alone. Takes NULL. */
+RSV_API void rsv_world_destroy(rsv_world *world);
+
+/* Fills `info`, whose size the caller has set. */
+RSV_API rsv_status rsv_world_get_info(const rsv_world *world, rsv_world_info *info,
+                                      rsv_error *error);
+
+/* Sets the poses that the next commit records; a body that is not posed keeps its pose, and the
+ * last of several poses counts. A bad pose (a stale id, NaN, a zero rotation, too few bones, no
+ * room for another mover) leaves its body as it was and the others posed; the first is returned. */
+RSV_API rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_error *error);
+
+/* Records everything since the last commit as the state at `tick`, which must lie 1 to 2^31 - 1
+ * ticks after the last one. Over skipped ticks the old state holds; only the last interval blends.
+ */
+RSV_API rsv_status rsv_world_commit(rsv_world *world, uint32_t tick, rsv_error *error);
+
+/* The time of the last commit. */
+RSV_API rsv_time rsv_world_now(const rsv_world *world);
+
+/* The body exists from the next commit. `body` may be NULL; on failure it names none. */
+RSV_API rsv_status rsv_body_add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *body,
+                                rsv_error *error);
+
+/* The body is gone from the next commit. Queries about earlier times still meet it, and its id
+ * goes stale only when it has left the history. */
+RSV_API rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error);
+
+/* Takes effect with the next commit, and is rewound like a pose. */
+RSV_API rsv_status rsv_body_set_layers(rsv_world *world, rsv_body_id body, uint64_t layers,
+                                       rsv_error *error);
+
+/* Takes effect at once, for the past too. */
+RSV_API rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team,
+                                     rsv_error *error);
+
+/* Fills `info`, whose size the caller has set. */
+RSV_API rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_info *info,
+                                     rsv_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
