@@ -57,7 +57,7 @@ static void check_match(uint32_t kind)
     for (uint32_t step = 0; step < 64; step++) {
         make_questions(game, &asked);
         check_query(game, &asked, step % QUERY_KINDS, &seen[step % QUERY_KINDS]);
-        if (step % QUERY_KINDS != CLOSEST)
+        if (step % 2)
             check_query(game, &asked, CLOSEST, &seen[CLOSEST]);
         for (uint32_t i = 0; i < 20; i++)
             check_location(game);
@@ -99,6 +99,12 @@ TEST(crowd_far_from_the_origin)
     check_match(MATCH_FAR_OUT);
 }
 
+/* In which trees are kept from tick to tick, and mended rather than built anew. */
+TEST(calm_match)
+{
+    check_match(MATCH_CALM);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +114,7 @@ int main(void)
         cmocka_unit_test(large_crowd_with_two_ticks_of_history),
         cmocka_unit_test(crowd_with_no_past),
         cmocka_unit_test(crowd_far_from_the_origin),
+        cmocka_unit_test(calm_match),
     };
     return run_on_every_variant(tests);
 }

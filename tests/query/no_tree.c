@@ -92,49 +92,73 @@ static rsv_ray ray_at_seam(generator *random, const triangle_list *list, const r
     return ray;
 }
 
-static void check_each_triangle(rsv_vec3 center, rsv_body_desc desc)
+/* Against worlds that each hold the next `piece` triangles. Frees the list. */
+static void check_in_pieces(triangle_list *list, uint32_t piece, rsv_body_desc desc)
 {
     generator random = {variant_seed(7)};
-    triangle_list list = {0};
-    triangles_add_blob(&list, &random, center, 4, 6);
-    triangles_add_soup(&list, &random, center, 6, 2, 40);
-    for (uint32_t i = 0; i < 4; i++) {
-        rsv_vec3 lower = rsv_vec3_add(center, xyz((float)i, -6, 0));
-        triangles_add_box(&list, lower, rsv_vec3_add(lower, xyz(1, 1, 1)));
-    }
     for (uint32_t i = 0; i < RAYS; i++)
-        rays[i] = ray_at_seam(&random, &list, &desc);
+        rays[i] = ray_at_seam(&random, list, &desc);
     test_scene scene = open_small_scene(1);
-    desc.mesh = scene_mesh(&scene, triangles_desc(&list));
+    desc.mesh = scene_mesh(&scene, triangles_desc(list));
     rsv_body_id body = scene_add(&scene, desc);
     scene_commit(&scene, 0);
     begin_with(&scene);
-    for (uint32_t i = 0; i < list.count; i++) {
+    for (uint32_t first = 0; first < list->count; first += piece) {
         test_scene single = open_small_scene(1);
-        rsv_mesh_desc triangle = triangles_desc(&list);
-        triangle.indices += (size_t)3 * i;
-        triangle.triangle_count = 1;
-        desc.mesh = scene_mesh(&single, triangle);
+        rsv_mesh_desc some = triangles_desc(list);
+        some.indices += (size_t)3 * first;
+        some.triangle_count = piece < list->count - first ? piece : list->count - first;
+        desc.mesh = scene_mesh(&single, some);
         scene_add(&single, desc);
         scene_commit(&single, 0);
-        keep_least(&single, body, i);
+        keep_least(&single, body, first);
     }
     assert_whole_is_least();
     scene_close(&scene);
-    triangles_free(&list);
+    triangles_free(list);
 }
+
+/* A blob, loose triangles small and long, and boxes that touch, `size` times as wide and as fine.
+ */
+static triangle_list make_level(rsv_vec3 center, uint32_t size)
+{
+    generator random = {variant_seed(9)};
+    triangle_list list = {0};
+    float extent = 6 * (float)size;
+    triangles_add_blob(&list, &random, center, 0.7f * extent, 6 * size);
+    triangles_add_soup(&list, &random, center, extent, 2, 30 * size * size);
+    triangles_add_soup(&list, &random, center, extent, extent, 10 * size);
+    for (uint32_t x = 0; x < 2 * size; x++) {
+        for (uint32_t z = 0; z < 2 * size; z++) {
+            rsv_vec3 lower = rsv_vec3_add(center, xyz((float)x, -extent, (float)z));
+            triangles_add_box(&list, lower, rsv_vec3_add(lower, xyz(1, 1, 1)));
+        }
+    }
+    return list;
+}
+
+static const rsv_body_desc unmoved = {.root.rotation.w = 1, .scale = {1, 1, 1}};
 
 TEST(a_mesh_gives_the_least_of_its_triangles)
 {
-    const rsv_body_desc unmoved = {.root.rotation.w = 1, .scale = {1, 1, 1}};
-    check_each_triangle(xyz(0, 0, 0), unmoved);
-    check_each_triangle(xyz(8000, -300, -5000), unmoved);
+    triangle_list list = make_level(xyz(0, 0, 0), 1);
+    check_in_pieces(&list, 1, unmoved);
+    list = make_level(xyz(8000, -300, -5000), 1);
+    check_in_pieces(&list, 1, unmoved);
 }
 
 TEST(a_turned_and_mirrored_instance_gives_the_least_of_its_triangles)
 {
+    triangle_list list = make_level(xyz(3, 0, 0), 1);
     rsv_transform root = {{700, 20, -90}, turn_about(xyz(1, 2, 3), 50)};
-    check_each_triangle(xyz(3, 0, 0), (rsv_body_desc){.root = root, .scale = {-2, 0.25f, 1.5f}});
+    check_in_pieces(&list, 1, (rsv_body_desc){.root = root, .scale = {-2, 0.25f, 1.5f}});
+}
+
+/* Some 22,000 triangles, for all that a builder does only to large meshes. */
+TEST(a_level_gives_the_least_of_its_small_pieces)
+{
+    triangle_list list = make_level(xyz(20, 0, 0), 10);
+    check_in_pieces(&list, 100, unmoved);
 }
 
 /* Gives a body's whole life, with some of its hitboxes, to a world of its own. */
@@ -202,6 +226,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_gives_the_least_of_its_triangles),
         cmocka_unit_test(a_turned_and_mirrored_instance_gives_the_least_of_its_triangles),
+        cmocka_unit_test(a_level_gives_the_least_of_its_small_pieces),
         cmocka_unit_test(a_crowd_gives_the_least_of_its_hitboxes_and_meshes),
     };
     return run_on_every_isa(tests);

@@ -168,8 +168,9 @@ static void compare(const world_model *model, probe query, rsv_time time, given_
     assert_ok(result->status);
     query.moment = compare_time(model, model_moment(model, time), result->time, result->flags);
     find_contacts(model, &query, &list);
+    /* A list looks one hit past its room, to know whether it is truncated. */
     if (given.is_list)
-        pair_faces(&list);
+        pair_faces(&list, given.room + 1);
     seen->asked++;
     seen->doubtful += list.settled < list.count && list.settled < given.room;
     const char *fault = fault_in_answer(model, &query, &list, given, seen);

@@ -145,9 +145,9 @@ static bool is_settled(const probe *query, const contact_list *list, uint32_t pl
     return late < NEVER && late <= query->reach;
 }
 
-void pair_faces(contact_list *list)
+void pair_faces(contact_list *list, uint32_t most)
 {
-    for (uint32_t place = 0; place < list->count; place++) {
+    for (uint32_t place = 0; place < list->count && place < most; place++) {
         contact *back = &list->contacts[place];
         for (uint32_t i = place; i-- > 0 && back->back_face && !back->is_paired;) {
             contact *front = &list->contacts[i];

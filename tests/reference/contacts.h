@@ -40,8 +40,8 @@ typedef struct contact_list {
 /* Each crossing of a mesh by a ray, and else each body once. */
 void find_contacts(const world_model *model, const probe *query, contact_list *list);
 
-/* Pairs the faces of each body into walls, nested like brackets. */
-void pair_faces(contact_list *list);
+/* Pairs each body's faces, among the first `most` contacts, into walls, nested like brackets. */
+void pair_faces(contact_list *list, uint32_t most);
 
 /* With one primitive of a body that the probe meets. */
 contact contact_with(const world_model *model, const probe *query, const model_body *body,

@@ -50,14 +50,24 @@ static rsv_hitbox random_hitbox(generator *random)
     return hitbox;
 }
 
+static bool happens(match *game, uint32_t odds)
+{
+    return random_one_in(&game->random, odds * game->settings.calm);
+}
+
 static rsv_transform anywhere(match *game)
 {
     rsv_vec3 position = random_point(&game->random, game->settings.center, game->settings.extent);
     return (rsv_transform){position, random_rotation(&game->random)};
 }
 
-/* Short of half a turn, where the shorter arc would be in doubt. The result has either sign, and
- * sometimes a length that is not one. */
+/* In a match around the origin, that is no transform at all, as a level has. */
+static rsv_transform home(const match *game)
+{
+    return (rsv_transform){game->settings.center, {0, 0, 0, 1}};
+}
+
+/* By up to 170 degrees. The result has either sign, and sometimes a length that is not one. */
 static rsv_quat turned(generator *random, rsv_quat from)
 {
     float most = random_one_in(random, 2) ? 0.1f : 1.48f, sine, cosine;
@@ -144,9 +154,11 @@ static void add_prop(match *game)
     }
     if (random_one_in(random, 4))
         desc.root.rotation = (rsv_quat){0, 0, 0, 1};
+    if (random_one_in(random, 12))
+        desc.root = home(game);
     add_body(game, desc, &game->triangles[mesh]);
     game->resting_until[game->model.body_count - 1] =
-        random_one_in(random, 2) ? 0 : game->model.now + random_below(random, 200);
+        happens(game, 2) ? 0 : game->model.now + random_below(random, 200 * game->settings.calm);
     game->props++;
 }
 
@@ -154,9 +166,10 @@ static void move_body(match *game, model_body *body)
 {
     generator *random = &game->random;
     body_state *state = coming_state(game, body);
-    state->teleported = random_one_in(random, 12);
-    if (state->teleported) {
-        state->root = anywhere(game);
+    bool teleports = happens(game, 12);
+    state->teleported |= teleports;
+    if (teleports) {
+        state->root = body->triangles && random_one_in(random, 8) ? home(game) : anywhere(game);
     } else if (!random_one_in(random, 5)) {
         float pace = random_one_in(random, 8) ? 0.4f : 0.02f;
         rsv_vec3 way = rsv_vec3_sub(anywhere(game).position, state->root.position);
@@ -171,7 +184,7 @@ static void move_body(match *game, model_body *body)
         state->bones[i].rotation = turned(random, state->bones[i].rotation);
     }
     scene_pose(&game->scene, body->id, state->root, has_bones ? state->bones : NULL,
-               has_bones ? MODEL_BONES : 0, state->teleported ? RSV_POSE_TELEPORT : 0);
+               has_bones ? MODEL_BONES : 0, teleports ? RSV_POSE_TELEPORT : 0);
 }
 
 static void play_body(match *game, uint32_t number, bool is_doomed)
@@ -182,11 +195,13 @@ static void play_body(match *game, uint32_t number, bool is_doomed)
         return;
     if (game->model.now >= game->resting_until[number]) {
         move_body(game, body);
+        if (random_one_in(random, 10))
+            move_body(game, body);
         if (random_one_in(random, 6))
             game->resting_until[number] =
                 game->model.now + random_below(random, 2 * game->model.history + 4);
     }
-    if (random_one_in(random, 60)) {
+    if (happens(game, 60)) {
         uint64_t layers = coming_state(game, body)->layers = random_layers(random);
         assert_ok(rsv_body_set_layers(game->scene.world, body->id, layers, NULL));
     }
@@ -209,9 +224,9 @@ static void play_tick(match *game)
     if (game->model.now == 0 || random_one_in(random, 3))
         while (game->props < game->settings.props)
             add_prop(game);
-    uint32_t odds_of_removal = random_one_in(random, 20) ? 3 : 50;
+    uint32_t odds_of_removal = happens(game, 20) ? 3 : 50;
     for (uint32_t i = 1; i < game->model.body_count; i++)
-        play_body(game, i, random_one_in(random, odds_of_removal));
+        play_body(game, i, happens(game, odds_of_removal));
     scene_commit(&game->scene, game->model.first_tick + (uint32_t)game->model.now);
 }
 
@@ -235,6 +250,7 @@ match *match_open(match_settings settings)
 {
     match *game = allocate_array(1, sizeof *game);
     uint32_t capacity = 7 * (settings.characters + settings.props);
+    settings.calm += settings.calm == 0;
     *game = (match){settings, {settings.seed}, .characters = 0};
     game->scene = scene_open_with((rsv_world_desc){.history = settings.history,
                                                    .max_bodies = capacity,
@@ -252,10 +268,8 @@ match *match_open(match_settings settings)
     for (uint32_t i = 0; i < MATCH_SKELETONS; i++)
         for (uint32_t j = 0; j < MODEL_HITBOXES; j++)
             game->skeletons[i][j] = random_hitbox(&game->random);
-    rsv_body_desc level = {.mesh = game->scene.meshes[0],
-                           .root = {settings.center, {0, 0, 0, 1}},
-                           .scale = {1, 1, 1},
-                           .layers = 1};
+    rsv_body_desc level = {
+        .mesh = game->scene.meshes[0], .root = home(game), .scale = {1, 1, 1}, .layers = 1};
     add_body(game, level, &game->triangles[0]);
     play_tick(game);
     return game;

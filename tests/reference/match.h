@@ -11,6 +11,7 @@ typedef struct match_settings {
     uint64_t seed;
     uint32_t history, first_tick;
     uint32_t characters, props; /* about how many there are at a time */
+    uint32_t calm; /* teleports, removals and moves of props are this many times rarer; default 1 */
     rsv_vec3 center;
     float extent; /* of the space that they roam in, on each axis */
     const rsv_allocator *allocator;

@@ -9,9 +9,10 @@ match_settings match_kind(uint32_t kind, uint64_t seed)
         {.history = 32, .characters = 40, .props = 20, .extent = 8},
         {.history = 7, .first_tick = UINT32_MAX - 30, .characters = 12, .props = 12, .extent = 4},
         {.history = 13, .first_tick = INT32_MAX - 30, .characters = 10, .props = 250, .extent = 14},
-        {.history = 2, .first_tick = 5, .characters = 150, .props = 10, .extent = 14},
+        {.history = 2, .first_tick = 5, .characters = 150, .props = 30, .extent = 14},
         {.history = 1, .first_tick = UINT32_MAX, .characters = 9, .props = 9, .extent = 5},
-        {.history = 5, .characters = 20, .props = 20, .center = {300, -100, -400}, .extent = 8}};
+        {.history = 5, .characters = 20, .props = 20, .center = {300, -100, -400}, .extent = 8},
+        {.history = 6, .characters = 20, .props = 100, .calm = 8, .extent = 10}};
     match_settings settings = kinds[kind];
     settings.seed = seed * MATCH_KINDS + kind;
     return settings;
@@ -107,7 +108,10 @@ static rsv_shot random_shot(match *game)
     shot.camera = random_place_near(random, mark);
     shot.aim = rsv_vec3_sub(mark, shot.camera);
     rsv_vec3 forward = rsv_vec3_unit(shot.aim);
-    shot.hand = random_point(random, rsv_vec3_along(shot.camera, forward, 0.8f), 0.6f);
+    shot.hand = rsv_vec3_along(shot.camera, forward, 0.8f);
+    /* Either the crosshair or the barrel points at the mark. */
+    rsv_vec3 *aside = random_one_in(random, 3) ? &shot.camera : &shot.hand;
+    *aside = random_point(random, *aside, 0.6f);
     shot.muzzle = random_point(random, rsv_vec3_along(shot.hand, forward, 0.3f), 0.1f);
     shot.shooter = some_body_or_none(game, 1);
     shot.carrier = some_body_or_none(game, 2);

@@ -46,6 +46,7 @@ enum {
     MATCH_LARGE_CROWD,
     MATCH_NO_PAST,
     MATCH_FAR_OUT,
+    MATCH_CALM,
     MATCH_KINDS
 };
 match_settings match_kind(uint32_t kind, uint64_t seed);

@@ -79,7 +79,7 @@ static void pierce(ruling *shot, line *path)
     const rsv_shot_rules *rules = shot->rules;
     uint32_t characters = 0;
     double share = 1;
-    pair_faces(&path->met);
+    pair_faces(&path->met, MAX_CONTACTS);
     for (uint32_t i = 0; i < path->met.count && share > 0; i++) {
         const contact *met = &path->met.contacts[i];
         double multiplier = (double)material_rule(rules, met).multiplier;
@@ -152,10 +152,9 @@ static void check_from_muzzle(ruling *shot, vector furthest)
     drop_mid_flight_scenery(shot, &shot->muzzle.met, target);
     for (uint32_t i = 0; i < shot->muzzle.met.count; i++) {
         const contact *met = &shot->muzzle.met.contacts[i];
-        if (camera_went_through(camera, met))
+        if (met->early > target || camera_went_through(camera, met) ||
+            is_at_target(shot, met, target))
             continue;
-        if (met->early > target || is_at_target(shot, met, target))
-            return;
         add_hit(shot, &shot->muzzle, met, 1);
         decide(shot, &shot->muzzle, RSV_VERDICT_WEAPON, RSV_BLOCKED_WEAPON);
         return;

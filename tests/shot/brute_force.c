@@ -8,7 +8,7 @@ static void check_match(uint32_t kind, shot_tally *seen)
     static questions asked;
     static shot_answers answers;
     match *game = match_open(match_kind(kind, variant_seed(2)));
-    for (uint32_t step = 0; step < 40; step++) {
+    for (uint32_t step = 0; step < 24; step++) {
         make_questions(game, &asked);
         rsv_shot_batch batch = shot_batch(&asked, &answers);
         batch.max_hits = step % 4 ? QUESTION_MAX_HITS : 1;

@@ -64,6 +64,19 @@ TEST(nothing_blends_into_a_teleport_but_the_next_pose_blends_out_of_it)
     scene_close(&both.scene);
 }
 
+TEST(a_teleport_holds_for_a_later_pose_of_the_same_tick)
+{
+    pair both = open_pair(0, 10);
+    scene_commit(&both.scene, 7);
+    for (uint32_t i = 0; i < 2; i++)
+        scene_pose(&both.scene, both.bodies[i], rsv_transform_at(0, 0, 49), NULL, 0,
+                   RSV_POSE_TELEPORT);
+    move_pair(&both, 50, 0, 8);
+    assert_pair_at(&both, 7, 0.5f, 10);
+    assert_pair_at(&both, 8, 0, 50);
+    scene_close(&both.scene);
+}
+
 TEST(over_a_gap_in_ticks_or_poses_only_the_last_interval_blends)
 {
     for (uint32_t commits_between = 0; commits_between < 2; commits_between++) {
@@ -259,6 +272,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(positions_blend_linearly_with_both_ends_included),
         cmocka_unit_test(nothing_blends_into_a_teleport_but_the_next_pose_blends_out_of_it),
+        cmocka_unit_test(a_teleport_holds_for_a_later_pose_of_the_same_tick),
         cmocka_unit_test(over_a_gap_in_ticks_or_poses_only_the_last_interval_blends),
         cmocka_unit_test(the_longest_gap_still_blends_its_last_interval),
         cmocka_unit_test(
