@@ -15,6 +15,7 @@ typedef struct tuned_weapon {
 typedef struct flight {
     rsv_vec3 target; /* of the sweep under way */
     float length;
+    float touch;    /* a hit within this distance is a collision; one beyond, a neighbour */
     float gain;     /* the speed that gravity adds over that sweep */
     uint32_t index; /* in the pool */
     float elapsed, end;

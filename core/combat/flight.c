@@ -3,7 +3,7 @@
  * of the tick, in a batch of their own. */
 #include "core/combat/flight.h"
 
-#include <string.h>
+#include "core/combat/neighbour.h"
 
 /* One that is still bouncing after this many sweeps, as in a wedge, waits for the next tick. */
 enum { MAX_SWEEPS = 8 };
@@ -13,11 +13,15 @@ enum { MAX_SWEEPS = 8 };
 /* One that has stayed in one place on a floor for this many seconds is at rest. */
 #define SETTLING_TIME 0.5f
 
+/* In metres a second. A sweep looks ahead for bodies that could come at it this fast. */
+#define FASTEST_NEIGHBOUR 15.0f
+
 typedef struct flock {
     const resolver *tick;
     projectile *pool;
     impact *impacts;
     uint32_t impact_count;
+    neighbour_move last_neighbour;
 } flock;
 
 static const rsv_weapon *weapon_of(const resolver *tick, const projectile *body)
@@ -51,45 +55,6 @@ static bool meets_skipped_body(const projectile *body, flight *leg, const rsv_hi
             leg->met_skips |= (uint8_t)(1u << i);
             return true;
         }
-    return false;
-}
-
-/* Moves its centre by `way`, or half as far as scenery other than `past` lets it. */
-static void nudge(const resolver *tick, projectile *body, rsv_vec3 way, rsv_body_id past)
-{
-    float length = rsv_vec3_length(way), skin = skin_at(tick, body->position);
-    rsv_ray ray = {.origin = body->position,
-                   .reach = length + skin,
-                   .direction = way,
-                   .time = tick->now,
-                   .filter = {.ignore_layers = body->ignore_layers,
-                              .ignore_kinds = RSV_KIND_CHARACTER,
-                              .skip = &past,
-                              .skip_count = 1}};
-    rsv_result result;
-    rsv_hit hit;
-    cast_rays(tick, RSV_CAST_CLOSEST, &ray, 1, &result, &hit);
-    if (result.status)
-        return;
-    float share = result.hit_count ? greater(hit.distance - skin, 0.0f) / (2.0f * length) : 1.0f;
-    body->position = rsv_vec3_along(body->position, way, share);
-}
-
-/* Carries it along with a floor that has moved. Returns whether the floor is just as it was. */
-static bool ride(const resolver *tick, projectile *body)
-{
-    const rsv_body_id floors[2] = {body->floor, body->floor};
-    const rsv_time times[2] = {{tick->now.tick - 1, 0.0f}, tick->now};
-    rsv_location places[2];
-    locate_roots(tick, floors, times, 2, places);
-    if (!places[1].present || places[1].layers & body->ignore_layers)
-        return false;
-    rsv_transform was = places[0].root, is = places[1].root;
-    if (!places[0].present || memcmp(&was, &is, sizeof is) == 0)
-        return true;
-    was.rotation.w = -was.rotation.w;
-    rsv_vec3 local = rsv_quat_rotate(was.rotation, rsv_vec3_sub(body->position, was.position));
-    nudge(tick, body, rsv_vec3_sub(rsv_transform_point(is, local), body->position), body->floor);
     return false;
 }
 
@@ -139,14 +104,16 @@ static bool begin_tick(flock *all, uint32_t index, flight *leg)
     }
     body->life -= earlier_of(span, body->life);
     body->delay = 0.0f;
-    if (!names_a_body(body->floor))
-        return true;
-    if (ride(all->tick, body) && body->phase == RSV_PROJECTILE_RESTING) {
+    bool undisturbed = names_a_body(body->neighbour) &&
+                       rsv_projectile_follow_neighbour(all->tick, body, &all->last_neighbour);
+    if (undisturbed && body->phase == RSV_PROJECTILE_RESTING) {
         end_tick(all, leg);
         return false;
     }
+    if (undisturbed)
+        body->neighbour = (rsv_body_id){0, 0};
     body->phase = RSV_PROJECTILE_MOVING;
-    body->floor = (rsv_body_id){0, 0};
+    body->on_neighbour = false;
     return true;
 }
 
@@ -159,7 +126,7 @@ static float radius_of(const rsv_weapon *weapon, float skin)
 
 /* The chord of its arc over the rest of the tick. */
 static inline void aim_sweep(const resolver *tick, const projectile *body, flight *leg,
-                             rsv_ray *ray)
+                             float lookout, rsv_ray *ray)
 {
     const rsv_weapon *weapon = weapon_of(tick, body);
     rsv_vec3 up = tick->combat->desc.up;
@@ -172,9 +139,10 @@ static inline void aim_sweep(const resolver *tick, const projectile *body, fligh
     float squared = rsv_vec3_dot(way, way);
     leg->length = sqrtf(squared);
     float skin = skin_at(tick, body->position), radius = radius_of(weapon, skin);
-    ray->origin = body->position;
     /* A ray looks a little further, or a sheet could hide in the rounding between two of them. */
-    ray->reach = radius < skin ? leg->length + skin : leg->length;
+    leg->touch = radius < skin ? leg->length + skin : leg->length;
+    ray->origin = body->position;
+    ray->reach = leg->touch + lookout;
     ray->direction = squared > 0.0f ? way : up;
     ray->radius = radius;
     ray->time = tick->now;
@@ -205,13 +173,13 @@ static void roll(const resolver *tick, projectile *body, flight *leg, const rsv_
         fall(tick, body, leg->gain);
         slowing += weapon->drag * tick->combat->tick_seconds;
         leg->rolling = true;
+        body->neighbour = hit->body;
+        body->on_neighbour = true;
     }
     float pressing = greater(-rsv_vec3_dot(body->velocity, hit->normal), 0.0f);
     rsv_vec3 along = rsv_vec3_along(body->velocity, hit->normal, pressing);
     float speed = greater(rsv_vec3_length(along) - weapon->friction * pressing, 0.0f) / slowing;
     body->velocity = rsv_vec3_scale(rsv_vec3_unit(along), speed);
-    if (!names_a_body(body->floor))
-        body->floor = hit->body;
 }
 
 static void rebound(const resolver *tick, projectile *body, flight *leg, const rsv_hit *hit)
@@ -238,15 +206,13 @@ static void get_clear(const resolver *tick, projectile *body, flight *leg, const
     }
     float depth = greater(ray->radius - distance_between(body->position, hit->point), 0.0f);
     rsv_vec3 way = rsv_vec3_scale(hit->normal, depth + skin_at(tick, hit->point));
-    nudge(tick, body, way, (rsv_body_id){0, 0});
+    rsv_projectile_nudge(tick, body, way, (rsv_body_id){0, 0});
 }
 
 /* This and the next return whether it sweeps again. */
 static bool meet(flock *all, flight *leg, const rsv_ray *ray, const rsv_hit *hit)
 {
     projectile *body = &all->pool[leg->index];
-    if (meets_skipped_body(body, leg, hit))
-        return true;
     bool bounces = weapon_of(all->tick, body)->switches & RSV_WEAPON_BOUNCES;
     bool leaving_scenery =
         !(hit->flags & RSV_HIT_CHARACTER) && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f;
@@ -266,7 +232,11 @@ static bool advance(flock *all, flight *leg, const rsv_ray *ray, const rsv_resul
                     const rsv_hit *hit)
 {
     projectile *body = &all->pool[leg->index];
-    if (result->hit_count)
+    if (result->hit_count && meets_skipped_body(body, leg, hit))
+        return true;
+    if (result->hit_count && !(hit->flags & RSV_HIT_CHARACTER) && !names_a_body(body->neighbour))
+        body->neighbour = hit->body;
+    if (result->hit_count && hit->distance <= leg->touch)
         return meet(all, leg, ray, hit);
     if (result->status) { /* it has left the range of coordinates */
         end_flight(all, leg, NULL);
@@ -281,12 +251,14 @@ static bool advance(flock *all, flight *leg, const rsv_ray *ray, const rsv_resul
 
 uint32_t rsv_flight_step(const resolver *tick, projectile *pool, uint32_t count, impact *impacts)
 {
-    flock all = {tick, pool, impacts, 0};
+    flock all = {.tick = tick, .pool = pool, .impacts = impacts};
     workspace work = *tick->work;
+    float lookout =
+        FASTEST_NEIGHBOUR * tick->combat->desc.units_per_metre * tick->combat->tick_seconds;
     uint32_t flying = 0;
     for (uint32_t i = 0; i < count; i++)
         if (begin_tick(&all, i, &work.flights[flying])) {
-            aim_sweep(tick, &pool[i], &work.flights[flying], &work.rays[flying]);
+            aim_sweep(tick, &pool[i], &work.flights[flying], lookout, &work.rays[flying]);
             flying++;
         }
     for (uint32_t sweep = 0; sweep < MAX_SWEEPS && flying; sweep++) {
@@ -296,7 +268,7 @@ uint32_t rsv_flight_step(const resolver *tick, projectile *pool, uint32_t count,
             if (advance(&all, &work.flights[i], &work.rays[i], &work.results[i], &work.hits[i])) {
                 flight *leg = &work.flights[again];
                 *leg = work.flights[i];
-                aim_sweep(tick, &pool[leg->index], leg, &work.rays[again++]);
+                aim_sweep(tick, &pool[leg->index], leg, lookout, &work.rays[again++]);
             }
         flying = again;
     }

@@ -49,8 +49,8 @@ void rsv_projectile_rush(const resolver *tick, uint32_t index)
     projectile body = fired(tick, index);
     impact landing;
     while (rsv_flight_step(tick, &body, 1, &landing) == 0) {
-        /* The world stands still meanwhile, so no floor carries it and nothing would wake it. */
-        body.floor = (rsv_body_id){0, 0};
+        /* The world stands still meanwhile, so no neighbour moves it and nothing would wake it. */
+        body.neighbour = (rsv_body_id){0, 0};
         if (body.phase == RSV_PROJECTILE_RESTING)
             body.life = 0;
     }

@@ -80,9 +80,10 @@ typedef struct projectile {
     uint32_t still_ticks; /* for which it has stayed near `anchor` */
     rsv_vec3 anchor;
     uint32_t bounces;
-    rsv_body_id floor; /* what it rolls or rests on */
+    rsv_body_id
+        neighbour; /* the body whose moves it minds: one that it is on, or is about to meet */
+    uint32_t on_neighbour; /* it rolls or rests there */
     uint32_t id, instigator, slot;
-    uint32_t unused;
 } projectile;
 
 typedef struct cloud {

@@ -293,6 +293,40 @@ TEST(a_grenade_rides_a_lift_and_falls_when_its_floor_goes)
     range_close(self);
 }
 
+TEST(a_thin_door_that_rushes_at_a_projectile_does_not_jump_over_it)
+{
+    for (int start = 0; start < 40; start++) {
+        range *self = range_open();
+        self->weapons[DART].speed = 30;
+        range_start(self);
+        rsv_body_id door = scene_add_sheet(&self->scene, xyz(0, 1, 5 + 0.0175f * (float)start),
+                                           xyz(2, 0, 0), xyz(0, 2, 0), 0);
+        range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+        range_tap(self, THROWER);
+        while (range_projectile_count(self)) {
+            scene_move(&self->scene, door, xyz(0, 0, -0.2f * (float)self->tick));
+            range_tick(self);
+        }
+        assert_int_equal(range_count_events(self, RSV_EVENT_HIT), 1);
+        range_close(self);
+    }
+}
+
+TEST(a_grenade_that_falls_on_a_rising_lift_stays_on_it)
+{
+    for (int start = 0; start < 40; start++) {
+        range *self = with_long_fuse(8, 30);
+        rsv_body_id lift = add_floor(self, xyz(0, 0, 0));
+        throw_from(self, xyz(0, 3 + 0.015f * (float)start, 0), xyz(0, -1, 0));
+        for (int tick = 1; tick <= 60; tick++) { /* four times its radius in a tick */
+            scene_move(&self->scene, lift, xyz(0, 0.2f * (float)tick, 0));
+            range_tick(self);
+        }
+        assert_near(range_projectile(self).position.y, 12.05, 0.005);
+        range_close(self);
+    }
+}
+
 static uint32_t ticks_from_throw_to_blast(uint32_t ticks_held)
 {
     range *self = range_open();
@@ -333,6 +367,8 @@ int main(void)
         cmocka_unit_test(a_grenade_comes_to_rest_in_a_gully),
         cmocka_unit_test(no_grenade_leaves_a_closed_room),
         cmocka_unit_test(a_grenade_rides_a_lift_and_falls_when_its_floor_goes),
+        cmocka_unit_test(a_thin_door_that_rushes_at_a_projectile_does_not_jump_over_it),
+        cmocka_unit_test(a_grenade_that_falls_on_a_rising_lift_stays_on_it),
         cmocka_unit_test(the_fuse_runs_down_while_held_to_its_minimum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

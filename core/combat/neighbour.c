@@ -1,0 +1,74 @@
+#include "core/combat/neighbour.h"
+
+#include <string.h>
+
+/* The first scenery on the way from a point, or a skin beyond its end. */
+static bool find_scenery(const resolver *tick, const projectile *body, rsv_vec3 from, rsv_vec3 way,
+                         rsv_body_id past, rsv_hit *hit)
+{
+    rsv_ray ray = {.origin = from,
+                   .reach = rsv_vec3_length(way) + skin_at(tick, from),
+                   .direction = way,
+                   .time = tick->now,
+                   .filter = {.ignore_layers = body->ignore_layers,
+                              .ignore_kinds = RSV_KIND_CHARACTER,
+                              .skip = &past,
+                              .skip_count = 1}};
+    rsv_result result;
+    cast_rays(tick, RSV_CAST_CLOSEST, &ray, 1, &result, hit);
+    return result.hit_count;
+}
+
+void rsv_projectile_nudge(const resolver *tick, projectile *body, rsv_vec3 way, rsv_body_id past)
+{
+    rsv_hit hit;
+    if (find_scenery(tick, body, body->position, way, past, &hit)) {
+        float clear = greater(hit.distance - skin_at(tick, hit.point), 0.0f);
+        way = rsv_vec3_scale(rsv_vec3_unit(way), clear / 2.0f);
+    }
+    body->position = rsv_vec3_add(body->position, way);
+}
+
+/* Seen from the neighbour, the projectile has jumped from `carried` to where it is. */
+static void push(const resolver *tick, projectile *body, rsv_vec3 carried)
+{
+    rsv_hit hit;
+    rsv_vec3 jump = rsv_vec3_sub(body->position, carried);
+    if (!find_scenery(tick, body, carried, jump, (rsv_body_id){0, 0}, &hit) ||
+        !rsv_body_id_equal(hit.body, body->neighbour))
+        return;
+    rsv_vec3 outside = rsv_vec3_along(hit.point, hit.normal, skin_at(tick, hit.point));
+    rsv_projectile_nudge(tick, body, rsv_vec3_sub(outside, body->position), body->neighbour);
+}
+
+static void look_up(const resolver *tick, rsv_body_id body, neighbour_move *move)
+{
+    const rsv_body_id bodies[2] = {body, body};
+    const rsv_time times[2] = {{tick->now.tick - 1, 0.0f}, tick->now};
+    const rsv_location *places = move->places;
+    locate_roots(tick, bodies, times, 2, move->places);
+    move->body = body;
+    move->moved =
+        places[0].present && memcmp(&places[0].root, &places[1].root, sizeof(rsv_transform)) != 0;
+}
+
+bool rsv_projectile_follow_neighbour(const resolver *tick, projectile *body, neighbour_move *last)
+{
+    if (!rsv_body_id_equal(last->body, body->neighbour))
+        look_up(tick, body->neighbour, last);
+    if (!last->places[1].present || last->places[1].layers & body->ignore_layers) {
+        body->neighbour = (rsv_body_id){0, 0};
+        return false;
+    }
+    if (!last->moved)
+        return true;
+    rsv_transform was = last->places[0].root, is = last->places[1].root;
+    was.rotation.w = -was.rotation.w;
+    rsv_vec3 local = rsv_quat_rotate(was.rotation, rsv_vec3_sub(body->position, was.position));
+    rsv_vec3 carried = rsv_transform_point(is, local);
+    if (body->on_neighbour)
+        rsv_projectile_nudge(tick, body, rsv_vec3_sub(carried, body->position), body->neighbour);
+    else
+        push(tick, body, carried);
+    return false;
+}
