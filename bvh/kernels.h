@@ -39,7 +39,24 @@ typedef struct bvh_meeting {
     const bvh_probe *probe;
 } bvh_meeting;
 
+/* A character's new pose. */
+enum { BVH_POSINGS = 16 };
+typedef struct bvh_posing {
+    rsv_transform root;
+    uint32_t bad_bone; /* out: the first, or UINT32_MAX */
+    const bvh_figure *figure;
+    const rsv_transform *bones; /* the caller's, to be copied to `store`; or NULL */
+    union {
+        float *store;
+        const float *pose; /* without bones */
+    };
+    bvh_bounds bounds; /* out */
+} bvh_posing;
+
 typedef struct bvh_kernels {
+    /* Readies probes for any number of walks, until their origins or directions change. */
+    void (*aim_probes)(const bvh_wave *wave);
+
     /* Give each probe its hit on the triangles of its tree. The first is for rays alone. */
     void (*trace_meshes)(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode);
     void (*sweep_meshes)(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode);
@@ -53,10 +70,8 @@ typedef struct bvh_kernels {
      * The normal is in the root's frame, and a miss has BVH_NO_PRIMITIVE. */
     void (*trace_figures)(const bvh_meeting *meetings, uint32_t count, bvh_contact *contacts);
 
-    /* Copies the caller's bones into a pose. Returns the first bad bone, or UINT32_MAX. */
-    uint32_t (*store_pose)(const bvh_figure *figure, const rsv_transform *bones, size_t stride,
-                           float *pose);
-    void (*bound_figure)(const bvh_stance *stance, bvh_bounds *bounds);
+    /* Stores and bounds up to BVH_POSINGS poses. The caller's bones are `stride` bytes apart. */
+    void (*pose_figures)(bvh_posing *posings, uint32_t count, size_t stride);
 
     /* Writes a plan's nodes around its boxes as they are now. */
     void (*fit_plan)(const bvh_plan *plan, bvh_node *nodes);

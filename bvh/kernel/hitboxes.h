@@ -66,7 +66,8 @@ BVH_INLINE void localise(const bvh_meeting *meetings, uint32_t first, uint32_t c
     store_rows(rays->origin, first, q8_rotate(turn, offset));
     store_rows(rays->direction, first,
                q8_rotate(turn, v8_gather(probe, offsetof(bvh_probe, ray.direction), NULL)));
-    f8 radius = v8_gather(probe, offsetof(bvh_probe, radius), NULL).x;
+    f8 radius;
+    v8_gather(probe, offsetof(bvh_probe, swell), &radius);
     f8_store(&rays->margin[first],
              f8_add(radius, f8_mul(f8_add(v8_largest(offset), radius), f8_all(BVH_SLACK))));
 }

@@ -6,11 +6,11 @@
 #include "bvh/kernel/triangles.h"
 
 const bvh_kernels KERNEL(rsv_bvh_kernels) = {
+    .aim_probes = KERNEL(aim_probes),
     .trace_meshes = KERNEL(trace_meshes),
     .sweep_meshes = KERNEL(sweep_meshes),
     .find_bodies = KERNEL(find_bodies),
     .trace_figures = KERNEL(trace_figures),
-    .store_pose = KERNEL(store_pose),
-    .bound_figure = KERNEL(bound_figure),
+    .pose_figures = KERNEL(pose_figures),
     .fit_plan = KERNEL(fit_plan),
 };

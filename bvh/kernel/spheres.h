@@ -29,8 +29,8 @@ static void KERNEL(touch_leaves)(const bvh_wave *at_leaf, bvh_mesh_mode mode)
             const bvh_triangle triangle = leaf_triangle(probe->at, slot);
             const float distance =
                 mode == BVH_NEAREST
-                    ? rsv_bvh_triangle_nearest(triangle, probe->scale, &probe->ray, 0).distance
-                    : rsv_bvh_triangle_sweep(triangle, probe->scale, &probe->ray, probe->radius);
+                    ? rsv_bvh_triangle_nearest(triangle, *probe->scale, &probe->ray, 0).distance
+                    : rsv_bvh_triangle_sweep(triangle, *probe->scale, &probe->ray, probe->radius);
             if (mode == BVH_NEAREST ? distance <= probe->radius : is_within_reach(probe, distance))
                 offer_hit(probe, slot, distance, mode);
         }

@@ -56,8 +56,9 @@ BVH_INLINE float ray_distance(const bvh_probe *probe, bvh_triangle triangle)
                       w3_mul(w3_of(quad_turn_back(y)), w3_of(quad_turn(x))));
     double depth = w3_sum(w3_mul(edges, w3_of(offset[2]))), area = w3_sum(edges);
     /* Adding zero takes the sign off a zero. */
-    float distance = (float)(depth / (area * (double)probe->ray_floats[1][axes->axis[2]])) + 0.0f;
-    return w3_signs_differ(edges) ? NAN : distance;
+    float distance = (float)(depth / (area * (double)probe->ray_floats[1][axes->axis[2]]));
+    static const float verdicts[2] = {0, NAN};
+    return distance + verdicts[w3_signs_differ(edges)];
 }
 
 /* Gives a probe this hit if it is better than the one that it has. */

@@ -16,6 +16,44 @@ BVH_INLINE const float *row_at(const void *rows, size_t byte_offset)
     return (const float *)((const char *)rows + byte_offset);
 }
 
+/* Keeps inverses finite, so that no box test makes a NaN. Over any allowed distance it bends a ray
+ * by far less than the slack. */
+#define LEAST_SLOPE 0x1p-50f
+
+/* clang-format off */
+#define PLANES(x, y, z) {{x, 64 + (y), 128 + (z)}, {32 - (x), 96 - (y), 160 - (z)}}
+static const bvh_plane_rows PLANES_BY_SIGNS[8] = {
+    PLANES(0, 0, 0),  PLANES(32, 0, 0),  PLANES(0, 32, 0),  PLANES(32, 32, 0),
+    PLANES(0, 0, 32), PLANES(32, 0, 32), PLANES(0, 32, 32), PLANES(32, 32, 32)};
+static const bvh_shear_axes AXES_BY_LONGEST[3] = {
+    {{1, 2, 0}, {96, 192, 0}}, {{2, 0, 1}, {192, 0, 96}}, {{0, 1, 2}, {0, 96, 192}}};
+/* clang-format on */
+
+static void KERNEL(aim_probes)(const bvh_wave *wave)
+{
+    const size_t count = wave->count;
+    for (size_t i = 0; i < count; i++) {
+        bvh_probe *probe = wave->probes[i];
+        const quad origin = quad_load(probe->ray_floats[0]),
+                   direction = quad_load(probe->ray_floats[1]);
+        const quad size = quad_abs(direction), longest = quad_greatest(size);
+        const quad slope = quad_max(size, quad_mul(longest, quad_all(LEAST_SLOPE)));
+        const quad inverse = quad_times_sign(quad_div(quad_all(1), slope), direction);
+        const quad swell = quad_add(quad_load(&probe->swell), quad_all(BVH_LEAST_SLACK));
+        const quad slack =
+            quad_mul(quad_add(quad_greatest(quad_abs(origin)), swell), quad_all(BVH_SLACK));
+        const quad lead = quad_times_sign(quad_add(swell, slack), direction);
+        const uint32_t axis = bits_lowest(quad_equal_bits(size, longest));
+        quad_store(probe->inverse, inverse);
+        quad_store(probe->enter_offset,
+                   quad_mul(quad_add(lead, origin), quad_sub(quad_all(0), inverse)));
+        quad_store(probe->leave_offset, quad_mul(quad_sub(lead, origin), inverse));
+        quad_store(probe->shear, quad_mul(direction, quad_all(probe->inverse[axis])));
+        probe->planes = PLANES_BY_SIGNS[quad_sign_bits(direction) & 7];
+        probe->axes = AXES_BY_LONGEST[axis];
+    }
+}
+
 /* Puts every probe at its root. */
 BVH_INLINE void enter_roots(bvh_walk *walk, const bvh_wave *wave)
 {
@@ -88,7 +126,7 @@ BVH_INLINE void advance(bvh_walk *walk, bvh_wave *list, bool leaves_follow_nodes
             probe->link = link;
         probe->at =
             link_follow(probe->root, leaves_follow_nodes ? link : link * (link & BVH_LINK_NODE));
-        prefetch_bytes(probe->at, sizeof(bvh_node));
+        prefetch_bytes(probe->at, leaves_follow_nodes ? sizeof(bvh_leaf) : sizeof(bvh_node));
         walk->at_node.probes[nodes] = probe;
         *(bvh_probe **)((char *)walk->at_leaf.probes + twice_leaves * (sizeof probe / 2)) = probe;
         nodes += link & BVH_LINK_NODE;

@@ -162,6 +162,7 @@ void rsv_meet_bodies(const query_run *run, const bvh_wave *traces, const meet_ha
     phase.meshes.count = phase.figures.count = 0;
     if (run->counters)
         run->counters->rays += traces->count;
+    world->kernels->aim_probes(traces);
     for (uint32_t k = 0; k < world->still.ground_count; k++)
         meet_ground(&phase, traces, k);
     if (world->still.in_tree > 0)

@@ -41,6 +41,7 @@ static void overlap_meshes(const query_run *run, const meeting_list *list, void 
         rsv_trace_into_mesh(run->world, &list->meetings[i], 0, &locals[i]);
         wave_add(&spheres, &locals[i]);
     }
+    run->world->kernels->aim_probes(&spheres);
     run->world->kernels->sweep_meshes(&run->scratch->mesh_walk, &spheres, BVH_NEAREST);
     for (uint32_t i = 0; i < list->count; i++)
         if (locals[i].hit.primitive != BVH_NO_PRIMITIVE)

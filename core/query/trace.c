@@ -19,7 +19,13 @@ void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, flo
         ray.origin = (rsv_vec3){origin.x / s.x, origin.y / s.y, origin.z / s.z};
         ray.direction = (rsv_vec3){way.x / s.x, way.y / s.y, way.z / s.z};
     }
-    probe_begin_scaled(local, ray, meeting->probe->radius, s);
+    const float radius = meeting->probe->radius;
+    local->ray = ray;
+    local->swell = radius > 0
+                       ? (rsv_vec3){radius / fabsf(s.x), radius / fabsf(s.y), radius / fabsf(s.z)}
+                       : (rsv_vec3){0, 0, 0};
+    local->radius = radius;
+    local->scale = &body->scale;
     local->root = body->mesh->root;
 }
 
@@ -145,6 +151,8 @@ static void trace_meshes(const query_run *run, const meeting_list *list, void *c
                  &locals[i]);
     }
     const bvh_mesh_mode mode = any ? BVH_ANY : BVH_CLOSEST;
+    world->kernels->aim_probes(&rays);
+    world->kernels->aim_probes(&sweeps);
     world->kernels->trace_meshes(&run->scratch->mesh_walk, &rays, mode);
     world->kernels->sweep_meshes(&run->scratch->mesh_walk, &sweeps, mode);
     trace_by_backend(world, foreign_meetings, &foreign, any);
@@ -192,6 +200,7 @@ void rsv_trace_merge(const query_run *run, const bvh_wave *traces)
         locals[i].ray.end += merge_tolerance(t, &run->world->bodies[t->body], distance);
         wave_add(&crossings, &locals[i]);
     }
+    run->world->kernels->aim_probes(&crossings);
     run->world->kernels->trace_meshes(&run->scratch->mesh_walk, &crossings, BVH_LOWEST);
     for (size_t i = 0; i < traces->count; i++)
         if (locals[i].hit.primitive != BVH_NO_PRIMITIVE)

@@ -49,7 +49,9 @@ BVH_INLINE void trace_begin(trace *t, const query_scope *scope, rsv_vec3 origin,
                             float reach, float radius)
 {
     /* Adding zero takes the sign off a zero. */
-    probe_begin(&t->probe, origin, direction, reach + 0.0f, radius);
+    t->probe.ray = (bvh_ray){origin, 0, direction, reach + 0.0f};
+    t->probe.swell = (rsv_vec3){radius, radius, radius};
+    t->probe.radius = radius;
     t->scope = scope;
     t->scenery_from = 0;
     t->first_body = 0;

@@ -55,8 +55,7 @@ static bool review_mover(rsv_world *world, uint32_t slot, uint32_t *leaf_count)
         return false;
     }
     if ((removed || world->next->states[slot].jumps) && body->born < number) {
-        bvh_bounds before;
-        measure_stance(world, &world->newest->states[slot].stance, &before);
+        const bvh_bounds before = rsv_stance_bounds(world, &world->newest->states[slot].stance);
         world->leaf_boxes[world->slot_count + slot] = bounds_box(&before, 0);
         world->leaves[(*leaf_count)++] = world->slot_count + slot;
     }

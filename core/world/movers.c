@@ -27,6 +27,15 @@ bvh_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *ro
     return (bvh_bounds){box_of(quad_sub(middle, reach), quad_add(middle, reach)), arm};
 }
 
+bvh_bounds rsv_stance_bounds(const rsv_world *world, const bvh_stance *stance)
+{
+    if (!stance->figure)
+        return rsv_mesh_body_bounds(&world->bodies[stance->body], &stance->root);
+    bvh_posing posing = {.root = stance->root, .figure = stance->figure, .pose = stance->pose};
+    world->kernels->pose_figures(&posing, 1, 0);
+    return posing.bounds;
+}
+
 void rsv_mover_start(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
@@ -46,7 +55,7 @@ void rsv_mover_start(rsv_world *world, uint32_t index)
     world->next->states[slot].plain = false;
     if (body->born != number)
         world->newest->states[slot] = world->next->states[slot];
-    measure_stance(world, &body->rest.stance, &started->bounds);
+    started->bounds = rsv_stance_bounds(world, &body->rest.stance);
     world->leaf_boxes[slot] = bounds_box(&started->bounds, 0);
     world->plan_uses_left = 0;
 }

@@ -10,13 +10,7 @@ bvh_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *ro
 /* Gives a body a slot, of which one is free, starting from its rest state. */
 void rsv_mover_start(rsv_world *world, uint32_t index);
 
-BVH_INLINE void measure_stance(const rsv_world *world, const bvh_stance *stance, bvh_bounds *bounds)
-{
-    if (stance->figure)
-        world->kernels->bound_figure(stance, bounds);
-    else
-        *bounds = rsv_mesh_body_bounds(&world->bodies[stance->body], &stance->root);
-}
+bvh_bounds rsv_stance_bounds(const rsv_world *world, const bvh_stance *stance);
 
 BVH_INLINE bool mover_is_written(const rsv_world *world, uint32_t slot)
 {

@@ -2,59 +2,47 @@
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
-enum { POSES_AHEAD = 4 };
-
-/* A batch with its strides filled in. */
+/* A running batch. Characters queue up, and go through the kernel together. */
 typedef struct poser {
     rsv_world *world;
     const rsv_pose_batch *batch;
     size_t bone_stride, body_stride;
-    rsv_error *error; /* NULL after the first bad pose */
+    rsv_error *error;
+    rsv_status status; /* of the first bad pose */
+    uint32_t first_bad;
+
+    uint32_t queued;
+    bvh_posing posings[BVH_POSINGS];
+    struct {
+        uint32_t index, slot, ring;
+    } tickets[BVH_POSINGS];
 } poser;
 
-static rsv_status refuse_bone(const poser *p, uint32_t i, const rsv_transform *bones, uint32_t bone)
+/* Marks a pose bad. Returns where to say why, which is nowhere unless it is the first. */
+static rsv_error *refuse(poser *p, uint32_t i, rsv_status status)
 {
-    rsv_transform bad;
-    memcpy(&bad, (const char *)bones + bone * p->bone_stride, sizeof bad);
-    rsv_status status =
-        transform_accept(&bad) == RSV_NO_DIRECTION ? RSV_NO_DIRECTION : RSV_BAD_NUMBER;
-    return rsv_error_set(p->error, status, "pose %u, bone %u: %s", i, bone,
-                         rsv_status_text(status));
+    if (p->batch->statuses)
+        p->batch->statuses[i] = status;
+    if (i > p->first_bad)
+        return NULL;
+    p->first_bad = i;
+    p->status = status;
+    return p->error;
 }
 
-/* A character's poses go round a ring of their own, which moves on only when its bones are set, so
- * posing the root alone copies nothing. */
-static rsv_status store_bones(const poser *p, uint32_t i, const body_record *body,
-                              const float **stored)
+static void refuse_bone(poser *p, uint32_t i, const bvh_posing *posing)
 {
-    rsv_world *world = p->world;
-    const bvh_figure *figure = body->figure;
-    if (p->batch->bone_count < figure->bone_count)
-        return rsv_error_set(p->error, RSV_BAD_ARGUMENT,
-                             "pose %u has %u bones, but its hitboxes need %u", i,
-                             p->batch->bone_count, figure->bone_count);
-    mover *character = &world->movers[body->slot];
-    const bool again = mover_is_written(world, body->slot) && character->has_bones;
-    uint32_t ring = character->ring;
-    if (!again)
-        ring = ring == world->desc.history ? 0 : ring + 1;
-    float *pose = world->poses +
-                  ((size_t)ring * world->desc.max_characters + body->slot) * world->pose_stride;
-    /* Crowds are mostly posed in the order of their slots, and the row is no longer cached. */
-    prefetch_bytes(pose + POSES_AHEAD * world->pose_stride,
-                   pose_floats(figure->block_count) * sizeof *pose);
+    rsv_transform bad;
+    memcpy(&bad, (const char *)posing->bones + posing->bad_bone * p->bone_stride, sizeof bad);
+    rsv_status status =
+        transform_accept(&bad) == RSV_NO_DIRECTION ? RSV_NO_DIRECTION : RSV_BAD_NUMBER;
+    rsv_error_set(refuse(p, i, status), status, "pose %u, bone %u: %s", i, posing->bad_bone,
+                  rsv_status_text(status));
+}
 
-    /* A bad second pose must not spoil the first. */
-    const rsv_transform *bones = (const void *)((const char *)p->batch->bones + i * p->body_stride);
-    uint32_t bad =
-        world->kernels->store_pose(figure, bones, p->bone_stride, again ? world->spare_pose : pose);
-    if (bad != UINT32_MAX)
-        return refuse_bone(p, i, bones, bad);
-    if (again)
-        memcpy(pose, world->spare_pose, pose_floats(figure->block_count) * sizeof *pose);
-    character->ring = ring;
-    *stored = pose;
-    return RSV_OK;
+BVH_INLINE bool is_teleport(const poser *p, uint32_t i)
+{
+    return p->batch->flags && (p->batch->flags[i] & RSV_POSE_TELEPORT);
 }
 
 /* The box of a mover over every blend of two states.
@@ -70,75 +58,136 @@ BVH_INLINE bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, rsv_quat 
     return bounds_box(&both, 1.12f * sqrtf(quat_dot(step, step)));
 }
 
-/* Sets a mover's state and box in the next frame. Without `pose`, its bones stay. */
-BVH_INLINE void place(rsv_world *world, uint32_t slot, const rsv_transform *root, const float *pose,
-                      bool jumps)
+/* Sets a mover's root and box in the next frame. Returns its stance there. */
+BVH_INLINE bvh_stance *place(rsv_world *world, uint32_t slot, const rsv_transform *root,
+                             const bvh_bounds *bounds, bool jumps)
 {
     mover *moving = &world->movers[slot];
     const bvh_stance *newest = &world->newest->states[slot].stance;
     body_state *state = &world->next->states[slot];
-    bvh_bounds before = moving->bounds;
     if (!mover_is_written(world, slot))
         mover_carry_over(world, slot);
-    else if (!state->jumps)
-        measure_stance(world, newest, &before);
-    state->stance.root = *root;
-    if (pose) {
-        state->stance.pose = pose;
-        moving->has_bones = true;
-    }
-    measure_stance(world, &state->stance, &moving->bounds);
-    if (jumps || state->jumps) {
+    else if (state->jumps)
+        jumps = true;
+    else
+        moving->bounds = rsv_stance_bounds(world, newest);
+    if (jumps) {
         state->jumps = true;
         moving->routine = false;
-        world->leaf_boxes[slot] = bounds_box(&moving->bounds, 0);
+        world->leaf_boxes[slot] = bounds_box(bounds, 0);
     } else {
         world->leaf_boxes[slot] =
-            swept_box(before, &moving->bounds, newest->root.rotation, root->rotation);
+            swept_box(moving->bounds, bounds, newest->root.rotation, root->rotation);
     }
+    moving->bounds = *bounds;
+    state->stance.root = *root;
+    return &state->stance;
 }
 
-static rsv_status pose_mesh_body(const poser *p, uint32_t i, body_record *body,
-                                 const rsv_transform *root, bool jumps)
+static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_transform *root)
 {
     rsv_world *world = p->world;
     /* An engine may pose every prop on every tick; those that stay put stay at rest. */
     if (same_bits(root, &body_latest_state(world, body)->stance.root, sizeof *root) &&
-        (body->slot == NO_INDEX || !jumps))
-        return RSV_OK;
-    if (!rsv_body_change(world, body))
-        return rsv_error_set(p->error, RSV_FULL, "pose %u: max_movers is %u, and all are in use", i,
-                             world->desc.max_movers);
-    if (body->slot == NO_INDEX)
+        (body->slot == NO_INDEX || !is_teleport(p, i)))
+        return;
+    if (!rsv_body_change(world, body)) {
+        rsv_error_set(refuse(p, i, RSV_FULL), RSV_FULL,
+                      "pose %u: max_movers is %u, and all are in use", i, world->desc.max_movers);
+    } else if (body->slot == NO_INDEX) {
         body->rest.stance.root = *root;
-    else
-        place(world, body->slot, root, NULL, jumps);
-    return RSV_OK;
+    } else {
+        const bvh_bounds bounds = rsv_mesh_body_bounds(body, root);
+        place(world, body->slot, root, &bounds, is_teleport(p, i));
+    }
 }
 
-static rsv_status pose_one(const poser *p, uint32_t i)
+/* A character's poses go round a ring of their own, which moves on only when its bones are set, so
+ * posing the root alone copies nothing. */
+BVH_INLINE float *ring_pose(const rsv_world *world, uint32_t slot, uint32_t ring)
+{
+    return world->poses + ((size_t)ring * world->desc.max_characters + slot) * world->pose_stride;
+}
+
+static void pose_queue(poser *p)
+{
+    rsv_world *world = p->world;
+    world->kernels->pose_figures(p->posings, p->queued, p->bone_stride);
+    for (uint32_t k = 0; k < p->queued; k++) {
+        bvh_posing *posing = &p->posings[k];
+        const uint32_t i = p->tickets[k].index, slot = p->tickets[k].slot;
+        mover *character = &world->movers[slot];
+        character->queued = false;
+        if (posing->bad_bone != UINT32_MAX) {
+            refuse_bone(p, i, posing);
+            continue;
+        }
+        if (posing->store == world->spare_pose)
+            posing->store = memcpy(ring_pose(world, slot, character->ring), posing->store,
+                                   pose_floats(posing->figure->block_count) * sizeof(float));
+        place(world, slot, &posing->root, &posing->bounds, is_teleport(p, i))->pose = posing->pose;
+        character->has_bones |= posing->bones != NULL;
+        character->ring = p->tickets[k].ring;
+    }
+    p->queued = 0;
+}
+
+/* The queue's next posing has its root. */
+BVH_INLINE void queue_character(poser *p, uint32_t i, const body_record *body)
+{
+    rsv_world *world = p->world;
+    mover *character = &world->movers[body->slot];
+    bvh_posing *posing = &p->posings[p->queued];
+    uint32_t ring = character->ring;
+    bool again = false;
+    posing->figure = body->figure;
+    if (p->batch->bones && body->figure->bone_count > 0) {
+        /* A bad second pose must not spoil the first, so that goes by way of the one spare. */
+        again = mover_is_written(world, body->slot) && character->has_bones;
+        if (!again)
+            ring = ring == world->desc.history ? 0 : ring + 1;
+        posing->bones = (const void *)((const char *)p->batch->bones + i * p->body_stride);
+        posing->store = again ? world->spare_pose : ring_pose(world, body->slot, ring);
+    } else {
+        posing->bones = NULL;
+        posing->pose = body_latest_state(world, body)->stance.pose;
+    }
+    character->queued = true;
+    p->tickets[p->queued].index = i;
+    p->tickets[p->queued].slot = body->slot;
+    p->tickets[p->queued].ring = ring;
+    if (++p->queued == BVH_POSINGS || again)
+        pose_queue(p);
+}
+
+BVH_INLINE void pose_one(poser *p, uint32_t i)
 {
     const rsv_pose_batch *batch = p->batch;
     body_record *body = world_find(p->world, batch->bodies[i]);
-    if (!body || body->died != NEVER)
-        return rsv_error_set(p->error, RSV_STALE_ID,
-                             "pose %u: its body is removed, or not in this world", i);
-    const uint32_t flags = batch->flags ? batch->flags[i] : 0;
-    if (flags & ~(uint32_t)RSV_POSE_TELEPORT)
-        return rsv_error_set(p->error, RSV_BAD_ARGUMENT, "pose %u has the unknown flags %#x", i,
-                             flags);
-    rsv_transform root = batch->roots[i];
-    rsv_status status = transform_accept(&root);
+    if (!body || body->died != NEVER) {
+        rsv_error_set(refuse(p, i, RSV_STALE_ID), RSV_STALE_ID,
+                      "pose %u: its body is removed, or not in this world", i);
+        return;
+    }
+    if (body->figure && p->world->movers[body->slot].queued)
+        pose_queue(p);
+    rsv_transform *root = &p->posings[p->queued].root;
+    *root = batch->roots[i];
+    const rsv_status status = transform_accept(root);
     if (status)
-        return rsv_error_set(p->error, status, "pose %u, root: %s", i, rsv_status_text(status));
-    if (body->mesh)
-        return pose_mesh_body(p, i, body, &root, flags != 0);
-
-    const float *pose = NULL;
-    if (batch->bones && body->figure->bone_count > 0 && (status = store_bones(p, i, body, &pose)))
-        return status;
-    place(p->world, body->slot, &root, pose, flags != 0);
-    return RSV_OK;
+        rsv_error_set(refuse(p, i, status), status, "pose %u, root: %s", i,
+                      rsv_status_text(status));
+    else if (batch->flags && batch->flags[i] > RSV_POSE_TELEPORT)
+        rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
+                      "pose %u has the unknown flags %#x", i, batch->flags[i]);
+    else if (body->mesh)
+        pose_mesh_body(p, i, body, root);
+    else if (batch->bones && batch->bone_count < body->figure->bone_count)
+        rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
+                      "pose %u has %u bones, but its hitboxes need %u", i, batch->bone_count,
+                      body->figure->bone_count);
+    else
+        queue_character(p, i, body);
 }
 
 static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
@@ -162,25 +211,19 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
 {
     if (!batch)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_world_pose needs a batch");
-    rsv_status first_bad = check_batch(world, batch, error);
-    if (first_bad)
-        return first_bad;
-    poser p = {world, batch, batch->bone_stride, batch->body_stride, error};
-    if (p.bone_stride == 0)
-        p.bone_stride = sizeof(rsv_transform);
-    if (p.body_stride == 0)
-        p.body_stride = batch->bone_count * p.bone_stride;
+    const rsv_status status = check_batch(world, batch, error);
+    if (status)
+        return status;
+    poser p = {.world = world, .batch = batch, .error = error, .first_bad = UINT32_MAX};
+    p.bone_stride = batch->bone_stride ? batch->bone_stride : sizeof(rsv_transform);
+    p.body_stride = batch->body_stride ? batch->body_stride : batch->bone_count * p.bone_stride;
+    for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
+        batch->statuses[i] = RSV_OK;
 
     uint64_t float_mode = rsv_float_mode_enter();
-    for (uint32_t i = 0; i < batch->count; i++) {
-        rsv_status status = pose_one(&p, i);
-        if (batch->statuses)
-            batch->statuses[i] = status;
-        if (status && !first_bad) {
-            first_bad = status;
-            p.error = NULL;
-        }
-    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        pose_one(&p, i);
+    pose_queue(&p);
     rsv_float_mode_leave(float_mode);
-    return first_bad;
+    return p.status;
 }

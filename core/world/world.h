@@ -60,6 +60,7 @@ typedef struct mover {
     uint32_t body;
     uint32_t ring;  /* a character's newest row of poses */
     bool has_bones; /* in the frame that was last written */
+    bool queued;    /* its pose waits for the kernel */
     bool routine;   /* a character that neither comes, goes nor jumps in the next frame */
     uint64_t written, changed; /* the last frames to get a state, and a change of a mesh body */
 } mover;
