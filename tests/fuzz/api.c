@@ -2,19 +2,6 @@
  * check, all runs must give the same bits. */
 #include "tests/fuzz/script.h"
 
-static bool open_world(fuzz_script *script, rsv_isa isa)
-{
-    fuzz_input *input = &script->input;
-    rsv_world_desc desc = {.size = sizeof desc, .isa = isa};
-    desc.history = draw_below(input, 8);
-    desc.max_bodies = 48 - draw_below(input, 48);
-    desc.max_characters = draw_below(input, desc.max_bodies + 1);
-    desc.max_hitboxes = draw_below(input, 20);
-    desc.max_movers = draw_below(input, desc.max_bodies + 1);
-    desc.units_per_metre = draw_amount(input, 2);
-    return script_succeeded(script, rsv_world_create(&desc, &script->world, &script->error));
-}
-
 static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
 {
     static void (*const steps[])(fuzz_script *) = {
@@ -23,13 +10,11 @@ static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
         step_sight,  step_overlap,    step_locate,      step_shoot};
 
     fuzz_script script = {.input = input, .scratch = scratch, .hash = CLI_HASH_START};
-    if (open_world(&script, isa))
+    if (script_open(&script, isa))
         while (script.input.next < script.input.end)
             steps[draw_below(&script.input, sizeof steps / sizeof *steps)](&script);
 
-    rsv_world_destroy(script.world);
-    for (uint32_t i = 0; i < script.mesh_count; i++)
-        rsv_mesh_destroy(script.meshes[i]);
+    script_close(&script);
     return script.hash;
 }
 

@@ -8,6 +8,26 @@ enum {
     MOST_POSES = 3
 };
 
+bool script_open(fuzz_script *script, rsv_isa isa)
+{
+    fuzz_input *input = &script->input;
+    rsv_world_desc desc = {.size = sizeof desc, .isa = isa};
+    desc.history = draw_below(input, 8);
+    desc.max_bodies = 48 - draw_below(input, 48);
+    desc.max_characters = draw_below(input, desc.max_bodies + 1);
+    desc.max_hitboxes = draw_below(input, 20);
+    desc.max_movers = draw_below(input, desc.max_bodies + 1);
+    desc.units_per_metre = draw_amount(input, 2);
+    return script_succeeded(script, rsv_world_create(&desc, &script->world, &script->error));
+}
+
+void script_close(fuzz_script *script)
+{
+    rsv_world_destroy(script->world);
+    for (uint32_t i = 0; i < script->mesh_count; i++)
+        rsv_mesh_destroy(script->meshes[i]);
+}
+
 void step_build_mesh(fuzz_script *script)
 {
     if (script->mesh_count == SCRIPT_MESHES)

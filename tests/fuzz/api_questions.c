@@ -28,11 +28,6 @@ static rsv_filter draw_filter(fuzz_script *script, rsv_body_id *skip)
     return filter;
 }
 
-static bool is_finite(rsv_vec3 v)
-{
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
 static void check_hits(fuzz_script *script, const rsv_hit *hits, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -184,7 +179,7 @@ static rsv_shot_rules draw_rules(fuzz_input *input, rsv_material_rule materials[
     return rules;
 }
 
-static rsv_shot draw_shot(fuzz_script *script)
+rsv_shot script_draw_shot(fuzz_script *script)
 {
     fuzz_input *input = &script->input;
     rsv_shot shot = {0};
@@ -218,7 +213,7 @@ void step_shoot(fuzz_script *script)
 {
     rsv_material_rule materials[2];
     const rsv_shot_rules rules = draw_rules(&script->input, materials);
-    const rsv_shot shot = draw_shot(script);
+    const rsv_shot shot = script_draw_shot(script);
     rsv_shot_result result;
     rsv_hit hits[MOST_HITS];
     rsv_shot_trace traces[RSV_TRACE_COUNT];
@@ -238,6 +233,7 @@ void step_shoot(fuzz_script *script)
 
     const rsv_capture_desc capture = {RSV_CAPTURE_DESC_SIZES, .shot = &shot, .rules = &rules,
                                       .write = note_capture, .user = script};
-    if (draw_rarely(&script->input))
+    /* A scenario has no way to write unknown flags or rules that are not there. */
+    if (draw_rarely(&script->input) && result.status != RSV_BAD_ARGUMENT)
         REQUIRE(rsv_capture(script->world, script->scratch, &capture, NULL) == RSV_OK);
 }

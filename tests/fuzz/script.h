@@ -1,7 +1,9 @@
-/* One run of the API fuzzer's script on one world. Everything that the library answers goes into a
+/* One run of a fuzzer's script on one world. Everything that the library answers goes into a
  * hash, so that runs on different kernels can be compared. */
 #ifndef TESTS_FUZZ_SCRIPT_H
 #define TESTS_FUZZ_SCRIPT_H
+
+#include <math.h>
 
 #include <raysalvo/shot.h>
 
@@ -22,6 +24,11 @@ typedef struct fuzz_script {
     rsv_error error;
     uint64_t hash;
 } fuzz_script;
+
+static inline bool is_finite(rsv_vec3 v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
 
 static inline void script_note(fuzz_script *script, const void *bytes, size_t size)
 {
@@ -47,6 +54,12 @@ static inline rsv_body_id script_draw_body(fuzz_script *script)
     const uint32_t index = draw_count(&script->input, 8);
     return (rsv_body_id){index, draw_count(&script->input, 4)};
 }
+
+/* Creates the world. Close the script whether or not that succeeded. */
+bool script_open(fuzz_script *script, rsv_isa isa);
+void script_close(fuzz_script *script);
+
+rsv_shot script_draw_shot(fuzz_script *script);
 
 /* The script's steps. These change the world, in api_changes.c, ... */
 void step_build_mesh(fuzz_script *script);
