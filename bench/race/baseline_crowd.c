@@ -42,6 +42,8 @@ static size_t ring_slot(const baseline_crowd *crowd, uint32_t tick, uint32_t pla
 
 static void grow(player_box *box, const float lower[4], const float upper[4])
 {
+    /* gcc makes vectors of this loop only if it has not unrolled it first. */
+#pragma GCC unroll 1
     for (int lane = 0; lane < 4; lane++) {
         box->lower[lane] = lesser(box->lower[lane], lower[lane]);
         box->upper[lane] = greater(box->upper[lane], upper[lane]);
@@ -195,14 +197,17 @@ void baseline_crowd_destroy(baseline_crowd *crowd)
     free(crowd);
 }
 
-/* Circling players' roots do not turn, so their boxes need only be moved. */
-static player_box bound_pose(const rsv_transform *root, const rsv_transform *bones)
+/* Returns the pose's box. Circling players' roots do not turn, so it need only be moved. */
+static player_box keep_pose(player_pose *pose, const rsv_transform *root,
+                            const rsv_transform *bones)
 {
+    pose->root = *root;
     player_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < CLI_BONES; i++) {
         float center[4];
         memcpy(center, &bones[i], sizeof center);
         grow(&box, center, center);
+        pose->bones[i] = bones[i];
     }
     const float shift[4] = {root->position.x, root->position.y, root->position.z};
     for (int lane = 0; lane < 4; lane++) {
@@ -218,9 +223,7 @@ void baseline_crowd_pose(baseline_crowd *crowd, const cli_crowd *players)
     for (uint32_t i = 0; i < crowd->players; i++) {
         const rsv_transform *bones = &players->bones[(size_t)i * CLI_BONES];
         const size_t slot = ring_slot(crowd, crowd->tick, i);
-        crowd->boxes[slot] = bound_pose(&players->roots[i], bones);
-        crowd->poses[slot].root = players->roots[i];
-        memcpy(crowd->poses[slot].bones, bones, sizeof crowd->poses[slot].bones);
+        crowd->boxes[slot] = keep_pose(&crowd->poses[slot], &players->roots[i], bones);
     }
 }
 

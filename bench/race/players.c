@@ -4,7 +4,8 @@
 
 #include "core/cli/common/array.h"
 
-enum { ROUNDS_PER_SECOND = 10, TURNS = 2, FIRST_GUESS = 128, MOST_PLAYERS = 65536, HALVINGS = 4 };
+enum { ROUNDS_PER_SECOND = 10, TURNS = 3 };
+enum { FIRST_GUESS = 128, MOST_PLAYERS = 65536, HALVINGS = 4, ATTEMPTS = 2 };
 
 static bench_match_desc holding_fire(const race_track *track, uint32_t players, uint32_t hz)
 {
@@ -44,10 +45,16 @@ static bool try_players(fit_search *search, uint32_t players, cli_error *error)
 {
     const runner_desc desc = {search->kind, holding_fire(search->track, players, search->hz),
                               .level = &search->track->level};
+    const double budget = 0.1 * 1e6 / search->hz;
+    /* One noisy moment would misdirect the rest of the search, so a near miss gets another try. */
     heat_result result;
-    if (!heat_run(&desc, 1, 1, &result, error))
-        return false;
-    if (result.tick.p50 <= 0.1 * 1e6 / search->hz)
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (!heat_run(&desc, 1, 1, &result, error))
+            return false;
+        if (result.tick.p50 <= budget || result.tick.p50 > 1.5 * budget)
+            break;
+    }
+    if (result.tick.p50 <= budget)
         search->fit = players;
     else
         search->too_many = players;

@@ -27,4 +27,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize"
       COMMAND sh -c "ulimit -v 4194304 && exec \"$0\"" $<TARGET_FILE:test_${name}>)
     set_tests_properties(${name}_within_4_gib PROPERTIES LABELS robustness)
   endforeach()
+  if(TARGET raysalvo_command)
+    add_test(NAME command_limits_within_4_gib
+      COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/command_limits.sh $<TARGET_FILE:raysalvo_command>)
+    set_tests_properties(command_limits_within_4_gib PROPERTIES LABELS robustness)
+    add_dependencies(tests_robustness raysalvo_command)
+  endif()
 endif()
