@@ -7,8 +7,8 @@ static void warn_of_missing_captures(const cli_run *run)
     const cli_capture_settings *asked = &run->settings->capture;
     if (asked->folder && run->capturer.saved < asked->count)
         (void)fprintf(stderr,
-                      "raysalvo: warning: captured only %u of %u shots, since the run had no more "
-                      "of those asked for\n",
+                      "raysalvo: warning: captured only %u of %u shots, since too few came up; "
+                      "give more --ticks\n",
                       run->capturer.saved, asked->count);
 }
 
