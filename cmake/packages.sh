@@ -24,7 +24,7 @@ has_package() {
     libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header math.h ;;
     wine64) has_command wine ;;
     chromium) has_command chromium || has_command chromium-browser || has_command google-chrome ;;
-    assimp-utils) has_command assimp ;;
+    locales) [[ -d /usr/share/i18n/locales ]] ;;
     libc6-dev) has_header math.h ;;
     libassimp-dev) has_header assimp/cimport.h ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;
