@@ -76,10 +76,8 @@ BVH_INLINE bool box_overlaps(const bvh_box *a, const bvh_box *b)
 /* The largest magnitude among the coordinates of a box that is not empty. */
 BVH_INLINE float box_extent(const bvh_box *box)
 {
-    float extent[4];
-    quad_store(extent, quad_greatest(quad_max(quad_abs(quad_load(box->lower)),
-                                              quad_abs(quad_load(box->upper)))));
-    return extent[0];
+    return quad_first(
+        quad_greatest(quad_max(quad_abs(quad_load(box->lower)), quad_abs(quad_load(box->upper)))));
 }
 
 /* A builder's item is a box with a number below 2^28 in a spare lane. The added bit makes that a

@@ -3,13 +3,6 @@
 #include "bvh/shape/hitbox.h"
 #include "bvh/transform.h"
 
-static void store_vec3(float *rows, uint32_t slot, rsv_vec3 v)
-{
-    rows[slot] = v.x;
-    rows[BVH_WIDTH + slot] = v.y;
-    rows[2 * BVH_WIDTH + slot] = v.z;
-}
-
 static void prepare_hitbox(bvh_figure *figure, uint32_t index)
 {
     const rsv_hitbox *hitbox = &figure->hitboxes[index];
@@ -20,24 +13,33 @@ static void prepare_hitbox(bvh_figure *figure, uint32_t index)
     rsv_vec3 axis = half_length > 0 ? rsv_vec3_unit(span) : (rsv_vec3){0, 1, 0};
 
     if (hitbox->bone == RSV_BONE_ROOT) {
-        store_vec3(figure->rest_pose + pose_positions(number), slot, center);
+        block->rest[slot].position = center;
         center = (rsv_vec3){0};
     } else {
         block->bone[slot] = hitbox->bone;
-        block->moving[slot] = 1;
+
         block->moving_bits |= bit;
     }
-    store_vec3((float *)block->center, slot, center);
-    store_vec3((float *)block->axis, slot, axis);
-    block->half_length[slot] = half_length;
-    block->radius[slot] = hitbox->radius;
+    block->capsules[slot] = (bvh_capsule){center, hitbox->radius, axis, half_length};
     float furthest_end = greatest(rsv_vec3_length(rsv_vec3_along(center, axis, half_length)),
                                   rsv_vec3_length(rsv_vec3_along(center, axis, -half_length)));
     block->bound[slot] =
         (furthest_end + hitbox->radius + rsv_vec3_length(hitbox->half)) * (1 + 0x1p-14f);
     block->used_bits |= bit;
     block->box_bits |= hitbox->shape == RSV_SHAPE_BOX ? bit : 0;
-    block->centered &= vec3_largest(center) == 0;
+}
+
+/* A body whose parts hang together is no longer than all of them in a row, whatever its units. */
+static bvh_sketch_scale choose_sketch_scale(const bvh_figure *figure)
+{
+    float range = 0x1p-40f;
+    for (uint32_t i = 0; i < figure->hitbox_count; i++)
+        range += 1.5f * figure->blocks[i / BVH_WIDTH].bound[i % BVH_WIDTH];
+    range = least(range, RSV_MAX_COORDINATE / 2);
+    /* Ten bits have 512 steps each way; two are left for rounding. Each axis is off by under one.
+     */
+    const float step = range / 510, unit = step * 0x1p-22f;
+    return (bvh_sketch_scale){range * range, 1 / unit, unit, 1.75f * step};
 }
 
 void rsv_bvh_figure_prepare(bvh_figure *figure)
@@ -49,29 +51,29 @@ void rsv_bvh_figure_prepare(bvh_figure *figure)
         if (bone != RSV_BONE_ROOT && bone >= figure->bone_count)
             figure->bone_count = bone + 1;
     }
-    memset(figure->rest_pose, 0, pose_floats(figure->block_count) * sizeof(float));
     for (uint32_t number = 0; number < figure->block_count; number++) {
         bvh_hitbox_block *block = &figure->blocks[number];
-        *block = (bvh_hitbox_block){.centered = 1};
+        *block = (bvh_hitbox_block){0};
         for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
             block->bound[slot] = -INFINITY;
-            block->bone[slot] = figure->bone_count - 1;
-            figure->rest_pose[pose_rotations(figure, number) + BLOCK_POSITION_FLOATS + slot] = 1;
+            block->rest[slot] = rsv_transform_at(0, 0, 0);
         }
     }
+
     for (uint32_t i = 0; i < figure->hitbox_count; i++)
         prepare_hitbox(figure, i);
+    figure->sketch = choose_sketch_scale(figure);
 }
 
 rsv_transform rsv_bvh_figure_bone(const bvh_stance *stance, uint32_t hitbox)
 {
-    if (stance->figure->hitboxes[hitbox].bone == RSV_BONE_ROOT)
-        return rsv_transform_at(0, 0, 0);
-    const size_t row = BVH_WIDTH;
-    uint32_t block = hitbox / BVH_WIDTH, slot = hitbox % BVH_WIDTH;
-    const float *p = stance->pose + pose_positions(block) + slot;
-    const float *q = stance->pose + pose_rotations(stance->figure, block) + slot;
-    return (rsv_transform){{p[0], p[row], p[2 * row]}, {q[0], q[row], q[2 * row], q[3 * row]}};
+    rsv_transform bone = rsv_transform_at(0, 0, 0);
+    if (stance->figure->hitboxes[hitbox].bone != RSV_BONE_ROOT) {
+        const float *stored = stance->pose + pose_offset(stance->figure, hitbox);
+        memcpy(&bone.position, stored, sizeof bone.position);
+        memcpy(&bone.rotation, stored + POSE_ROTATION, sizeof bone.rotation);
+    }
+    return bone;
 }
 
 rsv_hitbox rsv_bvh_figure_hitbox(const bvh_stance *from, const bvh_stance *to, float fraction,

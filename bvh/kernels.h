@@ -40,17 +40,15 @@ typedef struct bvh_meeting {
 } bvh_meeting;
 
 /* A character's new pose. */
-enum { BVH_POSINGS = 16 };
+enum { BVH_POSINGS = 32 };
 typedef struct bvh_posing {
     rsv_transform root;
     uint32_t bad_bone; /* out: the first, or UINT32_MAX */
     const bvh_figure *figure;
-    const rsv_transform *bones; /* the caller's, to be copied to `store`; or NULL */
-    union {
-        float *store;
-        const float *pose; /* without bones */
-    };
-    bvh_bounds bounds; /* out */
+    const rsv_transform *bones; /* the caller's; NULL for the bones at rest */
+    float *store;               /* where they go, or NULL */
+    const float *pose;          /* what to bound: the same, if they are stored */
+    bvh_bounds bounds;          /* out */
 } bvh_posing;
 
 typedef struct bvh_kernels {

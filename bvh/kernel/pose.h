@@ -2,13 +2,16 @@
 #ifndef RSV_BVH_KERNEL_POSE_H
 #define RSV_BVH_KERNEL_POSE_H
 
+#include "bvh/kernel/sketch.h"
 #include "bvh/kernels.h"
-#include "bvh/simd/lanes.h"
 
 BVH_INLINE m8 is_unit(q8 rotation)
 {
-    return f8_at_most(f8_abs(f8_sub(q8_dot(rotation, rotation), f8_all(1))),
-                      f8_all(BVH_ROTATION_TOLERANCE));
+    const v8 a =
+        rotation.axis; /* summed as quad_dot does, so that roots and bones are judged alike */
+    const f8 squared = f8_add(f8_add(f8_mul(a.x, a.x), f8_mul(a.y, a.y)),
+                              f8_add(f8_mul(a.z, a.z), f8_mul(rotation.w, rotation.w)));
+    return f8_at_most(f8_abs(f8_sub(squared, f8_all(1))), f8_all(BVH_ROTATION_TOLERANCE));
 }
 
 /* Dividing by the largest part first keeps the squares in range. No length gives NaN. */
@@ -43,74 +46,172 @@ BVH_INLINE void store_matrices(q8 q, float matrices[3][3][BVH_WIDTH])
              (v8){f8_sub(zx, skew.y), f8_add(yz, skew.x), f8_sub(one, f8_add(xx, yy))});
 }
 
-/* Copies a block's bones into the pose. Returns the bits of those that are bad. */
-BVH_INLINE uint32_t store_block(const bvh_posing *posing, uint32_t number, size_t stride)
+/* Eight bones, as a pose keeps them: row i has bones i and i + 4. */
+typedef struct bone_rows {
+    f8 positions[4], rotations[4];
+} bone_rows;
+
+BVH_INLINE v8 vectors_of(const f8 rows[4], f8 *fourth)
+{
+    f8 turned[4] = {rows[0], rows[1], rows[2], rows[3]};
+    f8_transpose(turned);
+    *fourth = turned[3];
+    return (v8){turned[0], turned[1], turned[2]};
+}
+
+/* Where each hitbox's bone is among the caller's, in bytes. A crowd shares a few figures, so this
+ * is worked out only when the figure changes. */
+typedef struct bone_map {
+    const bvh_figure *figure;
+    size_t offsets[RSV_MAX_HITBOXES];
+} bone_map;
+
+BVH_INLINE void map_bones(bone_map *map, const bvh_figure *figure, size_t stride)
+{
+    map->figure = figure;
+    for (size_t number = 0; number < figure->block_count; number++)
+        for (size_t slot = 0; slot < BVH_WIDTH; slot++)
+            map->offsets[number * BVH_WIDTH + slot] = figure->blocks[number].bone[slot] * stride;
+}
+
+BVH_INLINE bone_rows gather_bones(const void *const sources[8])
+{
+    bone_rows rows;
+    f8_load_rows(sources, offsetof(rsv_transform, position), rows.positions);
+    f8_load_rows(sources, offsetof(rsv_transform, rotation), rows.rotations);
+    return rows;
+}
+
+BVH_INLINE bone_rows load_bones(const bvh_hitbox_block *block, const char *bones,
+                                const size_t offsets[8])
+{
+    const void *sources[8];
+    if (bones && block->moving_bits == 0xff) {
+        for (int slot = 0; slot < 8; slot++)
+            sources[slot] = bones + offsets[slot];
+        return gather_bones(sources);
+    }
+    for (int slot = 0; slot < 8; slot++)
+        sources[slot] = bones && (block->moving_bits >> slot & 1)
+                            ? bones + offsets[slot]
+                            : (const char *)&block->rest[slot];
+    return gather_bones(sources);
+}
+
+BVH_INLINE m8 is_in_range(v8 position)
+{
+    const f8 limit = f8_all(RSV_MAX_COORDINATE);
+    return m8_and(
+        m8_and(f8_at_most(f8_abs(position.x), limit), f8_at_most(f8_abs(position.y), limit)),
+        f8_at_most(f8_abs(position.z), limit));
+}
+
+BVH_INLINE void load_lines(const float *lines, f8 rows[4])
+{
+    for (size_t i = 0; i < 4; i++)
+        rows[i] = f8_load(lines + i * POSE_LINE);
+}
+
+/* For the rare pose with a rotation to normalise, a bone beyond the sketch's range, or a bad one.
+ * Returns the first that is bad. */
+static uint32_t KERNEL(mend_pose)(const bvh_figure *figure, float *pose)
+{
+    for (size_t number = 0; number < figure->block_count; number++) {
+        float *lines = pose + pose_offset(figure, number * BVH_WIDTH);
+        f8 rows[4];
+        q8 rotation;
+        load_lines(lines, rows);
+        const v8 position = vectors_of(rows, &rotation.w);
+        load_lines(lines + POSE_ROTATION, rows);
+        rotation.axis = vectors_of(rows, &rotation.w);
+        rotation = q8_select(is_unit(rotation), rotation, normalised(rotation));
+        const uint32_t bad = m8_bits(m8_and(is_unit(rotation), is_in_range(position))) ^ 0xff;
+        if (bad)
+            return figure->blocks[number].bone[bits_lowest(bad)];
+        f8 mended[4] = {rotation.axis.x, rotation.axis.y, rotation.axis.z, rotation.w};
+        f8_transpose(mended);
+        for (size_t i = 0; i < 4; i++)
+            f8_store(lines + i * POSE_LINE + POSE_ROTATION, mended[i]);
+        f8_store(pose + number * BVH_WIDTH, sketch_with_gaps(figure, position));
+    }
+    return UINT32_MAX;
+}
+
+/* How far the bone spheres, which hold the hitboxes however their bones turn, reach from the root.
+ */
+typedef struct reaches {
+    f8 below[3], above[3], arm_squared;
+} reaches;
+
+/* The root's matrix has its entries BVH_WIDTH floats apart. */
+BVH_INLINE void reach_further(reaches *all, v8 bones, const bvh_hitbox_block *block,
+                              const float *matrix)
+{
+    const f8 bound = f8_load(block->bound);
+    all->arm_squared = f8_max(all->arm_squared, v8_rough_dot(bones, bones));
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *row = matrix + axis * 3 * BVH_WIDTH;
+        f8 turned = v8_rough_dot(
+            (v8){f8_all(row[0]), f8_all(row[BVH_WIDTH]), f8_all(row[2 * BVH_WIDTH])}, bones);
+        all->below[axis] = f8_max(all->below[axis], f8_sub(bound, turned));
+        all->above[axis] = f8_max(all->above[axis], f8_add(bound, turned));
+    }
+}
+
+/* Returns whether the pose needs no mending. */
+BVH_INLINE bool store_pose(const bvh_posing *posing, const size_t *offsets, const float *matrix,
+                           reaches *all)
 {
     const bvh_figure *figure = posing->figure;
-    const bvh_hitbox_block *block = &figure->blocks[number];
-    const size_t positions = pose_positions(number), rotations = pose_rotations(figure, number);
-    const void *sources[8];
-    for (int slot = 0; slot < 8; slot++)
-        sources[slot] = (const char *)posing->bones + block->bone[slot] * stride;
-    v8 position = v8_gather(sources, offsetof(rsv_transform, position), NULL);
-    q8 rotation = q8_gather(sources, offsetof(rsv_transform, rotation));
-    if (block->moving_bits != 0xff) {
-        m8 moving = f8_less(f8_all(0), f8_load(block->moving));
-        position = v8_select(moving, position, v8_load(figure->rest_pose + positions));
-        rotation = q8_select(moving, rotation, q8_load(figure->rest_pose + rotations));
-    }
-    /* The sum is there to catch a NaN, which a maximum may drop. */
-    const f8 size =
-        f8_rough_mul_add(f8_add(position.x, position.y), f8_all(0), v8_largest(position));
-    const m8 in_range = f8_at_most(size, f8_all(RSV_MAX_COORDINATE));
-    uint32_t good = m8_bits(m8_and(is_unit(rotation), in_range));
-    if (good != 0xff) {
-        rotation = q8_select(is_unit(rotation), rotation, normalised(rotation));
-        good = m8_bits(m8_and(is_unit(rotation), in_range));
-    }
-    v8_store(posing->store + positions, position);
-    q8_store(posing->store + rotations, rotation);
-    return good ^ 0xff;
-}
-
-BVH_INLINE void store_pose(bvh_posing *posing, size_t stride)
-{
-    posing->bad_bone = UINT32_MAX;
-    for (uint32_t number = 0; posing->bones && number < posing->figure->block_count; number++) {
-        const uint32_t bad = store_block(posing, number, stride);
-        if (bad) {
-            posing->bad_bone = posing->figure->blocks[number].bone[bits_lowest(bad)];
-            return;
+    const char *bones = (const char *)posing->bones;
+    const bvh_hitbox_block *block = figure->blocks, *end = block + figure->block_count;
+    float *sketch = posing->store, *lines = sketch + pose_offset(figure, 0);
+    uint32_t sound = 0xff;
+    do {
+        const bone_rows rows = load_bones(block, bones, offsets);
+        for (size_t i = 0; i < 4; i++) {
+            f8_store(lines + i * POSE_LINE, rows.positions[i]);
+            f8_store(lines + i * POSE_LINE + POSE_ROTATION, rows.rotations[i]);
         }
+        q8 rotation;
+        const v8 position = vectors_of(rows.positions, &rotation.w);
+        rotation.axis = vectors_of(rows.rotations, &rotation.w);
+        sound &= m8_bits(m8_and(is_unit(rotation), sketch_covers(figure, position)));
+        f8_store(sketch, sketch_of(figure, position));
+        reach_further(all, position, block, matrix);
+        sketch += BVH_WIDTH;
+        offsets += BVH_WIDTH;
+        lines += (size_t)4 * POSE_LINE;
+    } while (++block < end);
+    return sound == 0xff;
+}
+
+BVH_INLINE void read_pose(const bvh_posing *posing, const float *matrix, reaches *all)
+{
+    const bvh_figure *figure = posing->figure;
+    for (size_t number = 0; number < figure->block_count; number++) {
+        f8 rows[4], unused;
+        load_lines(posing->pose + pose_offset(figure, number * BVH_WIDTH), rows);
+        reach_further(all, vectors_of(rows, &unused), &figure->blocks[number], matrix);
     }
 }
 
-/* The box of the bone spheres, which hold the hitboxes however their bones turn. The root's matrix
- * has its entries BVH_WIDTH floats apart. */
-BVH_INLINE void bound_pose(bvh_posing *posing, const float *matrix)
+BVH_INLINE void pose_figure(bvh_posing *posing, const size_t *offsets, const float *matrix)
 {
     const f8 nothing = f8_all(-INFINITY);
-    f8 below[3] = {nothing, nothing, nothing}, above[3] = {nothing, nothing, nothing};
-    f8 arm_squared = f8_all(0);
-    for (uint32_t number = 0; number < posing->figure->block_count; number++) {
-        v8 bone = v8_load(posing->pose + pose_positions(number));
-        f8 bound = f8_load(posing->figure->blocks[number].bound);
-        arm_squared = f8_max(arm_squared, v8_rough_dot(bone, bone));
-        for (size_t axis = 0; axis < 3; axis++) {
-            const float *row = matrix + axis * 3 * BVH_WIDTH;
-            f8 turned = v8_rough_dot(
-                (v8){f8_all(row[0]), f8_all(row[BVH_WIDTH]), f8_all(row[2 * BVH_WIDTH])}, bone);
-            below[axis] = f8_max(below[axis], f8_sub(bound, turned));
-            above[axis] = f8_max(above[axis], f8_add(bound, turned));
-        }
-    }
+    reaches all = {{nothing, nothing, nothing}, {nothing, nothing, nothing}, nothing};
+    bool sound = true;
+    if (posing->store)
+        sound = store_pose(posing, offsets, matrix, &all);
+    else
+        read_pose(posing, matrix, &all);
     float up[4];
-    quad_store(up, f8_greatest(above[0], above[1], above[2], arm_squared));
-    const quad root = quad_load(&posing->root);
-    posing->bounds.box =
-        box_of(quad_sub(root, f8_greatest(below[0], below[1], below[2], arm_squared)),
-               quad_add(root, quad_load(up)));
-    posing->bounds.arm = sqrtf(up[3]);
+    quad_store(up, f8_greatest(all.above[0], all.above[1], all.above[2], all.arm_squared));
+    const quad root = quad_load(&posing->root),
+               down = f8_greatest(all.below[0], all.below[1], all.below[2], all.below[2]);
+    posing->bounds =
+        (bvh_bounds){box_of(quad_sub(root, down), quad_add(root, quad_load(up))), sqrtf(up[3])};
+    posing->bad_bone = sound ? UINT32_MAX : KERNEL(mend_pose)(posing->figure, posing->store);
 }
 
 static void KERNEL(pose_figures)(bvh_posing *posings, uint32_t count, size_t stride)
@@ -122,11 +223,13 @@ static void KERNEL(pose_figures)(bvh_posing *posings, uint32_t count, size_t str
             picked[i] = &posings[first + i < count ? first + i : count - 1];
         store_matrices(q8_gather(picked, offsetof(bvh_posing, root.rotation)), matrices[first / 8]);
     }
-    for (uint32_t i = 0; i < count; i++)
-        store_pose(&posings[i], stride);
-    for (uint32_t i = 0; i < count; i++)
-        if (posings[i].bad_bone == UINT32_MAX)
-            bound_pose(&posings[i], (const float *)matrices[i / 8] + i % 8);
+    bone_map map;
+    map.figure = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (posings[i].figure != map.figure)
+            map_bones(&map, posings[i].figure, stride);
+        pose_figure(&posings[i], map.offsets, (const float *)matrices[i / 8] + i % 8);
+    }
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* One hitbox at a time. Rays meet spheres and capsules eight at a time, in kernel/hitboxes.h. */
+/* One hitbox at a time. Rays meet spheres and capsules eight at a time, in kernel/capsules.h. */
 #ifndef RSV_BVH_SHAPE_HITBOX_H
 #define RSV_BVH_SHAPE_HITBOX_H
 

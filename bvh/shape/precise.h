@@ -33,7 +33,7 @@ static inline d3 segment_nearest(d3 a, d3 b, d3 point)
 }
 
 /* Where the line through the origin along the unit `direction` enters a capsule, which may be
- * behind the origin, or INFINITY. The method is that of test_capsules in kernel/hitboxes.h. */
+ * behind the origin, or INFINITY. The method is that of kernel/capsules.h. */
 static inline double capsule_entry(d3 a, d3 b, double radius, d3 direction)
 {
     d3 span = d3_sub(b, a), axis = d3_unit(span);

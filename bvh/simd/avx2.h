@@ -8,6 +8,7 @@
 
 typedef __m256 f8;
 typedef __m256 m8;
+typedef __m256i i8;
 
 /* clang-format off */
 BVH_INLINE f8 f8_load(const float *from)        { return _mm256_load_ps(from); }
@@ -30,23 +31,30 @@ BVH_INLINE f8 f8_select(m8 mask, f8 a, f8 b)    { return _mm256_blendv_ps(b, a, 
 BVH_INLINE m8 m8_and(m8 a, m8 b)                { return _mm256_and_ps(a, b); }
 BVH_INLINE m8 m8_or(m8 a, m8 b)                 { return _mm256_or_ps(a, b); }
 BVH_INLINE uint32_t m8_bits(m8 mask)            { return (uint32_t)_mm256_movemask_ps(mask); }
-BVH_INLINE __m128 low_half(f8 a)                { return _mm256_castps256_ps128(a); }
-BVH_INLINE __m128 high_half(f8 a)               { return _mm256_extractf128_ps(a, 1); }
 /* clang-format on */
 
-BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+/* clang-format off */
+BVH_INLINE f8 f8_of_quads(quad low, quad high)  { return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1); }
+BVH_INLINE quad f8_low(f8 a)                    { return _mm256_castps256_ps128(a); }
+BVH_INLINE quad f8_high(f8 a)                   { return _mm256_extractf128_ps(a, 1); }
+BVH_INLINE i8 i8_of(f8 a)                       { return _mm256_cvttps_epi32(a); }
+BVH_INLINE f8 f8_of(i8 a)                       { return _mm256_cvtepi32_ps(a); }
+BVH_INLINE i8 i8_load(const float *from)        { return _mm256_load_si256((const void *)from); }
+BVH_INLINE f8 i8_as_floats(i8 a)                { return _mm256_castsi256_ps(a); }
+BVH_INLINE i8 i8_up(i8 a, int bits)             { return _mm256_slli_epi32(a, bits); }
+BVH_INLINE i8 i8_down(i8 a, int bits)           { return _mm256_srli_epi32(a, bits); }
+BVH_INLINE i8 i8_or(i8 a, i8 b)                 { return _mm256_or_si256(a, b); }
+BVH_INLINE uint32_t i8_top_bits(i8 a)           { return m8_bits(_mm256_castsi256_ps(a)); }
+/* clang-format on */
+
+BVH_INLINE void f8_transpose(f8 rows[4])
 {
-    f8 row[4];
-    for (int i = 0; i < 4; i++)
-        row[i] =
-            _mm256_insertf128_ps(_mm256_castps128_ps256(quad_load((const char *)from[i] + offset)),
-                                 quad_load((const char *)from[i + 4] + offset), 1);
-    f8 xy01 = _mm256_unpacklo_ps(row[0], row[1]), zw01 = _mm256_unpackhi_ps(row[0], row[1]);
-    f8 xy23 = _mm256_unpacklo_ps(row[2], row[3]), zw23 = _mm256_unpackhi_ps(row[2], row[3]);
-    out[0] = _mm256_shuffle_ps(xy01, xy23, 0x44);
-    out[1] = _mm256_shuffle_ps(xy01, xy23, 0xee);
-    out[2] = _mm256_shuffle_ps(zw01, zw23, 0x44);
-    out[3] = _mm256_shuffle_ps(zw01, zw23, 0xee);
+    f8 xy01 = _mm256_unpacklo_ps(rows[0], rows[1]), zw01 = _mm256_unpackhi_ps(rows[0], rows[1]);
+    f8 xy23 = _mm256_unpacklo_ps(rows[2], rows[3]), zw23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    rows[0] = _mm256_shuffle_ps(xy01, xy23, 0x44);
+    rows[1] = _mm256_shuffle_ps(xy01, xy23, 0xee);
+    rows[2] = _mm256_shuffle_ps(zw01, zw23, 0x44);
+    rows[3] = _mm256_shuffle_ps(zw01, zw23, 0xee);
 }
 
 BVH_INLINE quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
@@ -54,7 +62,7 @@ BVH_INLINE quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
     f8 ab = f8_max(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
     f8 cd = f8_max(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
     f8 all = f8_max(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xee));
-    return quad_max(low_half(all), high_half(all));
+    return quad_max(f8_low(all), f8_high(all));
 }
 
 BVH_INLINE void keys_store(uint16_t keys[8], f8 distance, m8 missed)

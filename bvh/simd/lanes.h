@@ -1,6 +1,6 @@
-/* Eight lanes of floats (f8), of truth (m8), of vectors (v8) and of rotations (q8), and three wide
- * floats (w3), for the instruction set that the kernels are being compiled for. Loads and stores
- * are aligned to 32.
+/* Eight lanes of floats (f8), of whole numbers (i8), of truth (m8), of vectors (v8) and of
+ * rotations (q8), and three wide floats (w3), for the instruction set that the kernels are being
+ * compiled for. Loads and stores are aligned to 32.
  *
  * Every operation gives the same bits on every instruction set, but for those named `rough`. They
  * may fuse, and so may only decide what to cull, with slack. */
@@ -67,6 +67,37 @@ BVH_INLINE v8 v8_cross(v8 a, v8 b)
     return (v8){f8_sub(f8_mul(a.y, b.z), f8_mul(a.z, b.y)),
                 f8_sub(f8_mul(a.z, b.x), f8_mul(a.x, b.z)),
                 f8_sub(f8_mul(a.x, b.y), f8_mul(a.y, b.x))};
+}
+
+/* Row i is the four floats at from[i] + offset, and those at from[i + 4] + offset. */
+BVH_INLINE void f8_load_rows(const void *const from[8], size_t offset, f8 rows[4])
+{
+    for (int i = 0; i < 4; i++)
+        rows[i] = f8_of_quads(quad_load((const char *)from[i] + offset),
+                              quad_load((const char *)from[i + 4] + offset));
+}
+
+/* Lane i of out[k] is float k of the four at from[i] + offset. */
+BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+{
+    f8_load_rows(from, offset, out);
+    f8_transpose(out);
+}
+
+/* Lane i goes to the four floats at first + i * stride. */
+BVH_INLINE void v8_scatter(float *first, size_t stride, v8 v, f8 fourth)
+{
+    f8 rows[4] = {v.x, v.y, v.z, fourth};
+    f8_transpose(rows);
+    for (size_t i = 0; i < 4; i++) {
+        quad_store(first + i * stride, f8_low(rows[i]));
+        quad_store(first + (i + 4) * stride, f8_high(rows[i]));
+    }
+}
+
+BVH_INLINE v8 v8_all(const float xyz[3])
+{
+    return (v8){f8_all(xyz[0]), f8_all(xyz[1]), f8_all(xyz[2])};
 }
 
 /* Three floats at from[i] + offset in each lane i, and the one after them. */

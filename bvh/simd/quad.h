@@ -38,6 +38,10 @@ BVH_INLINE quad quad_turn(quad a)                   { return _mm_shuffle_ps(a, a
 BVH_INLINE quad quad_turn_back(quad a)              { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 1, 0, 2)); }
 BVH_INLINE uint32_t quad_sign_bits(quad a)          { return (uint32_t)_mm_movemask_ps(a); }
 BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { return quad_sign_bits(_mm_cmpeq_ps(a, b)); }
+BVH_INLINE quad quad_swap_pairs(quad a)             { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)); }
+BVH_INLINE quad quad_swap_neighbours(quad a)        { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)); }
+BVH_INLINE float quad_first(quad a)                 { return _mm_cvtss_f32(a); }
+BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return quad_sign_bits(_mm_cmple_ps(a, b)); }
 BVH_INLINE void prefetch(const void *address)       { _mm_prefetch(address, _MM_HINT_T0); }
 /* clang-format on */
 
@@ -77,6 +81,10 @@ BVH_INLINE quad quad_turn(quad a)                   { return (quad){{a.lane[1], 
 BVH_INLINE quad quad_turn_back(quad a)              { return (quad){{a.lane[2], a.lane[0], a.lane[1], a.lane[3]}}; }
 BVH_INLINE uint32_t quad_sign_bits(quad a)          { QUAD_WHERE(signbit(a.lane[i]) != 0); }
 BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] == b.lane[i]); }
+BVH_INLINE quad quad_swap_pairs(quad a)             { QUAD_EACH(a.lane[i ^ 2]); }
+BVH_INLINE quad quad_swap_neighbours(quad a)        { QUAD_EACH(a.lane[i ^ 1]); }
+BVH_INLINE float quad_first(quad a)                 { return a.lane[0]; }
+BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] <= b.lane[i]); }
 /* clang-format on */
 
 BVH_INLINE void prefetch(const void *address)
@@ -94,6 +102,14 @@ BVH_INLINE void prefetch(const void *address)
 BVH_INLINE quad quad_greatest(quad a)
 {
     return quad_max(a, quad_max(quad_turn(a), quad_turn_back(a)));
+}
+
+/* Over all four lanes, in each of them. */
+BVH_INLINE quad quad_dot(quad a, quad b)
+{
+    const quad products = quad_mul(a, b),
+               pairs = quad_add(products, quad_swap_neighbours(products));
+    return quad_add(pairs, quad_swap_pairs(pairs));
 }
 
 BVH_INLINE quad quad_of_strided(const float *first, size_t stride)

@@ -47,13 +47,37 @@ static inline uint32_t m8_bits(m8 mask)            { return mask; }
 static inline uint32_t bits_count(uint32_t bits)   { return bits_count_portably(bits); }
 /* clang-format on */
 
-/* Lane i of out[k] is float k of the four at from[i] + offset. */
-static inline void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+typedef struct i8 {
+    uint32_t lane[8];
+} i8;
+
+#define EACH_WHOLE(expression)                                                                     \
+    i8 result;                                                                                     \
+    for (int i = 0; i < 8; i++)                                                                    \
+        result.lane[i] = (expression);                                                             \
+    return result
+
+/* clang-format off */
+static inline f8 f8_of_quads(quad low, quad high)  { f8 a; quad_store(a.lane, low); quad_store(a.lane + 4, high); return a; }
+static inline quad f8_low(f8 a)                    { return quad_load(a.lane); }
+static inline quad f8_high(f8 a)                   { return quad_load(a.lane + 4); }
+static inline i8 i8_of(f8 a)                       { EACH_WHOLE(fabsf(a.lane[i]) < 0x1p31f ? (uint32_t)(int32_t)a.lane[i] : 1u << 31); }
+static inline f8 f8_of(i8 a)                       { EACH((float)(int32_t)a.lane[i]); }
+static inline i8 i8_load(const float *from)        { i8 a; memcpy(&a, from, sizeof a); return a; }
+static inline f8 i8_as_floats(i8 a)                { f8 b; memcpy(&b, &a, sizeof b); return b; }
+static inline i8 i8_up(i8 a, int bits)             { EACH_WHOLE(a.lane[i] << bits); }
+static inline i8 i8_down(i8 a, int bits)           { EACH_WHOLE(a.lane[i] >> bits); }
+static inline i8 i8_or(i8 a, i8 b)                 { EACH_WHOLE(a.lane[i] | b.lane[i]); }
+static inline uint32_t i8_top_bits(i8 a)           { WHERE(a.lane[i] >> 31); }
+/* clang-format on */
+
+/* Transposes the four low quads, and the four high ones. */
+static inline void f8_transpose(f8 rows[4])
 {
-    for (int i = 0; i < 8; i++)
-        for (size_t k = 0; k < 4; k++)
-            memcpy(&out[k].lane[i], (const char *)from[i] + offset + k * sizeof(float),
-                   sizeof(float));
+    const f8 old[4] = {rows[0], rows[1], rows[2], rows[3]};
+    for (int row = 0; row < 4; row++)
+        for (int i = 0; i < 8; i++)
+            rows[row].lane[i] = old[i % 4].lane[i / 4 * 4 + row];
 }
 
 /* The greatest lane of each of four. */

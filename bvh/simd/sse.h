@@ -45,13 +45,28 @@ BVH_INLINE f8 f8_select(m8 mask, f8 a, f8 b)
     return (f8){_mm_blendv_ps(b.low, a.low, mask.low), _mm_blendv_ps(b.high, a.high, mask.high)};
 }
 
-BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
+typedef struct i8 {
+    __m128i low, high;
+} i8;
+
+/* clang-format off */
+BVH_INLINE f8 f8_of_quads(quad low, quad high)  { return (f8){low, high}; }
+BVH_INLINE quad f8_low(f8 a)                    { return a.low; }
+BVH_INLINE quad f8_high(f8 a)                   { return a.high; }
+BVH_INLINE i8 i8_of(f8 a)                       { return (i8){_mm_cvttps_epi32(a.low), _mm_cvttps_epi32(a.high)}; }
+BVH_INLINE f8 f8_of(i8 a)                       { return (f8){_mm_cvtepi32_ps(a.low), _mm_cvtepi32_ps(a.high)}; }
+BVH_INLINE i8 i8_load(const float *from)        { return (i8){_mm_load_si128((const void *)from), _mm_load_si128((const void *)(from + 4))}; }
+BVH_INLINE f8 i8_as_floats(i8 a)                { return (f8){_mm_castsi128_ps(a.low), _mm_castsi128_ps(a.high)}; }
+BVH_INLINE i8 i8_up(i8 a, int bits)             { return (i8){_mm_slli_epi32(a.low, bits), _mm_slli_epi32(a.high, bits)}; }
+BVH_INLINE i8 i8_down(i8 a, int bits)           { return (i8){_mm_srli_epi32(a.low, bits), _mm_srli_epi32(a.high, bits)}; }
+BVH_INLINE i8 i8_or(i8 a, i8 b)                 { return (i8){_mm_or_si128(a.low, b.low), _mm_or_si128(a.high, b.high)}; }
+BVH_INLINE uint32_t i8_top_bits(i8 a)           { return m8_bits(i8_as_floats(a)); }
+/* clang-format on */
+
+BVH_INLINE void f8_transpose(f8 rows[4])
 {
-    for (int i = 0; i < 4; i++)
-        out[i] = (f8){quad_load((const char *)from[i] + offset),
-                      quad_load((const char *)from[i + 4] + offset)};
-    _MM_TRANSPOSE4_PS(out[0].low, out[1].low, out[2].low, out[3].low);
-    _MM_TRANSPOSE4_PS(out[0].high, out[1].high, out[2].high, out[3].high);
+    _MM_TRANSPOSE4_PS(rows[0].low, rows[1].low, rows[2].low, rows[3].low);
+    _MM_TRANSPOSE4_PS(rows[0].high, rows[1].high, rows[2].high, rows[3].high);
 }
 
 BVH_INLINE quad f8_greatest(f8 a, f8 b, f8 c, f8 d)

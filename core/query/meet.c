@@ -38,7 +38,7 @@ BVH_INLINE void offer(broad_phase *phase, const bvh_probe *probe, const body_sta
 {
     const rsv_filter *filter = &trace_of(probe)->scope->filter;
     bool wanted =
-        !passes_through(phase->run->world, filter, from) & !skips(filter, from->stance.body);
+        !passes_through(phase->run->world, filter, from) && !skips(filter, from->stance.body);
     add_meeting(phase, probe, from, to, fraction, wanted);
 }
 

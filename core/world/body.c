@@ -114,7 +114,7 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
     if (status || desc->mesh)
         return status;
     status = rsv_figures_acquire(&world->figures, desc->hitboxes, desc->hitbox_count,
-                                 &stance->figure, error);
+                                 world->kernels, &stance->figure, error);
     if (status)
         return status;
     body->figure = stance->figure;

@@ -24,7 +24,7 @@ BVH_INLINE rsv_quat rotation_or_none(rsv_quat q)
 /* Normalises a rotation that is not near enough to length one. */
 BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 {
-    if (fabsf(quat_dot(*q, *q) - 1) <= BVH_ROTATION_TOLERANCE)
+    if (fabsf(quad_first(quad_dot(quad_load(q), quad_load(q))) - 1) <= BVH_ROTATION_TOLERANCE)
         return RSV_OK;
     if (quat_is_zero(*q))
         return RSV_NO_DIRECTION;
@@ -34,8 +34,9 @@ BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 
 BVH_INLINE rsv_status transform_accept(rsv_transform *transform)
 {
-    return rsv_vec3_in_range(transform->position) ? rotation_accept(&transform->rotation)
-                                                  : RSV_BAD_NUMBER;
+    const uint32_t in_range =
+        quad_at_most_bits(quad_abs(quad_load(transform)), quad_all(RSV_MAX_COORDINATE));
+    return (in_range & 7) == 7 ? rotation_accept(&transform->rotation) : RSV_BAD_NUMBER;
 }
 
 #endif

@@ -79,7 +79,8 @@ static uint32_t hash_bytes(const void *bytes, size_t count)
 }
 
 rsv_status rsv_figures_acquire(figure_store *store, const rsv_hitbox *hitboxes, uint32_t count,
-                               const bvh_figure **figure, rsv_error *error)
+                               const bvh_kernels *kernels, const bvh_figure **figure,
+                               rsv_error *error)
 {
     const size_t index = pool_take(&store->pool), bytes = count * sizeof *hitboxes;
     const uint32_t blocks = figure_blocks_for(store->max_hitboxes);
@@ -103,6 +104,11 @@ rsv_status rsv_figures_acquire(figure_store *store, const rsv_hitbox *hitboxes, 
         pool_return(&store->pool, (uint32_t)index);
     } else {
         rsv_bvh_figure_prepare(&fresh);
+        bvh_posing at_rest = {.root = rsv_transform_at(0, 0, 0),
+                              .figure = &fresh,
+                              .store = fresh.rest_pose,
+                              .pose = fresh.rest_pose};
+        kernels->pose_figures(&at_rest, 1, 0);
         shared = &store->figures[index];
         *shared = (shared_figure){fresh, 0, bucket, store->buckets[bucket]};
         store->buckets[bucket] = shared;

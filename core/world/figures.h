@@ -2,7 +2,7 @@
 #ifndef RSV_WORLD_FIGURES_H
 #define RSV_WORLD_FIGURES_H
 
-#include "bvh/figure.h"
+#include "bvh/kernels.h"
 #include "core/world/pool.h"
 
 typedef struct shared_figure {
@@ -25,7 +25,8 @@ void rsv_figures_lay_out(figure_store *store, memory_layout *layout, uint32_t ca
 
 /* Checks the hitboxes, and finds or makes their figure. The store has room for one more. */
 rsv_status rsv_figures_acquire(figure_store *store, const rsv_hitbox *hitboxes, uint32_t count,
-                               const bvh_figure **figure, rsv_error *error);
+                               const bvh_kernels *kernels, const bvh_figure **figure,
+                               rsv_error *error);
 
 void rsv_figures_release(figure_store *store, const bvh_figure *figure);
 

@@ -2,6 +2,14 @@
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
+/* What goes with a posing through the queue. */
+typedef struct ticket {
+    mover *character;
+    uint32_t index, slot;
+    uint32_t ring;
+    bool jumps;
+} ticket;
+
 /* A running batch. Characters queue up, and go through the kernel together. */
 typedef struct poser {
     rsv_world *world;
@@ -10,12 +18,9 @@ typedef struct poser {
     rsv_error *error;
     rsv_status status; /* of the first bad pose */
     uint32_t first_bad;
-
     uint32_t queued;
     bvh_posing posings[BVH_POSINGS];
-    struct {
-        uint32_t index, slot, ring;
-    } tickets[BVH_POSINGS];
+    ticket tickets[BVH_POSINGS];
 } poser;
 
 /* Marks a pose bad. Returns where to say why, which is nowhere unless it is the first. */
@@ -50,38 +55,38 @@ BVH_INLINE bool is_teleport(const poser *p, uint32_t i)
  * Without a turn of the root, each point moves in a straight line, and the two boxes together hold
  * it. A turn by an angle a takes a point that is r from the root at most r * a / 2 off that line,
  * and a / 2 is at most 1.111 times the distance between the two quaternions. */
-BVH_INLINE bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, rsv_quat from, rsv_quat to)
+BVH_INLINE bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv_quat *from,
+                             const rsv_quat *to)
 {
     box_merge(&both.box, &after->box);
     both.arm = greatest(both.arm, after->arm);
-    const rsv_quat step = quat_step(from, to);
-    return bounds_box(&both, 1.12f * sqrtf(quat_dot(step, step)));
+    const quad a = quad_load(from), b = quad_load(to),
+               step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
+    return bounds_box(&both, 1.12f * sqrtf(quad_first(quad_dot(step, step))));
 }
 
-/* Sets a mover's root and box in the next frame. Returns its stance there. */
-BVH_INLINE bvh_stance *place(rsv_world *world, uint32_t slot, const rsv_transform *root,
-                             const bvh_bounds *bounds, bool jumps)
+/* Gives a mover that is written in the next frame its root and box there. Its bounds are still
+ * those of the newest frame. */
+BVH_INLINE void place(rsv_world *world, uint32_t slot, mover *moving, body_state *state,
+                      const rsv_transform *root, const bvh_bounds *bounds, bool jumps)
 {
-    mover *moving = &world->movers[slot];
-    const bvh_stance *newest = &world->newest->states[slot].stance;
-    body_state *state = &world->next->states[slot];
-    if (!mover_is_written(world, slot))
-        mover_carry_over(world, slot);
-    else if (state->jumps)
-        jumps = true;
-    else
-        moving->bounds = rsv_stance_bounds(world, newest);
-    if (jumps) {
+    if (jumps || state->jumps) {
         state->jumps = true;
         moving->routine = false;
         world->leaf_boxes[slot] = bounds_box(bounds, 0);
     } else {
-        world->leaf_boxes[slot] =
-            swept_box(moving->bounds, bounds, newest->root.rotation, root->rotation);
+        const rsv_quat *before = &world->newest->states[slot].stance.root.rotation;
+        world->leaf_boxes[slot] = swept_box(moving->bounds, bounds, before, &root->rotation);
     }
     moving->bounds = *bounds;
     state->stance.root = *root;
-    return &state->stance;
+}
+
+/* Before a mover is placed again in the same frame. */
+static void restore_bounds(rsv_world *world, uint32_t slot)
+{
+    if (!world->next->states[slot].jumps)
+        world->movers[slot].bounds = rsv_stance_bounds(world, &world->newest->states[slot].stance);
 }
 
 static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_transform *root)
@@ -98,7 +103,9 @@ static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_tr
         body->rest.stance.root = *root;
     } else {
         const bvh_bounds bounds = rsv_mesh_body_bounds(body, root);
-        place(world, body->slot, root, &bounds, is_teleport(p, i));
+        restore_bounds(world, body->slot);
+        place(world, body->slot, &world->movers[body->slot], &world->next->states[body->slot], root,
+              &bounds, is_teleport(p, i));
     }
 }
 
@@ -113,50 +120,60 @@ static void pose_queue(poser *p)
 {
     rsv_world *world = p->world;
     world->kernels->pose_figures(p->posings, p->queued, p->bone_stride);
-    for (uint32_t k = 0; k < p->queued; k++) {
-        bvh_posing *posing = &p->posings[k];
-        const uint32_t i = p->tickets[k].index, slot = p->tickets[k].slot;
-        mover *character = &world->movers[slot];
+    bvh_posing *posing = p->posings;
+    for (const ticket *t = p->tickets, *end = t + p->queued; t < end; t++, posing++) {
+        mover *character = t->character;
+        body_state *state = &world->next->states[t->slot];
         character->queued = false;
         if (posing->bad_bone != UINT32_MAX) {
-            refuse_bone(p, i, posing);
+            refuse_bone(p, t->index, posing);
             continue;
         }
-        if (posing->store == world->spare_pose)
-            posing->store = memcpy(ring_pose(world, slot, character->ring), posing->store,
-                                   pose_floats(posing->figure->block_count) * sizeof(float));
-        place(world, slot, &posing->root, &posing->bounds, is_teleport(p, i))->pose = posing->pose;
-        character->has_bones |= posing->bones != NULL;
-        character->ring = p->tickets[k].ring;
+        if (!mover_is_written(world, t->slot)) {
+            mover_carry_over(world, t->slot);
+        } else {
+            restore_bounds(world, t->slot);
+            if (posing->store == world->spare_pose)
+                posing->pose = memcpy(ring_pose(world, t->slot, t->ring), posing->store,
+                                      pose_floats(posing->figure->block_count) * sizeof(float));
+        }
+        place(world, t->slot, character, state, &posing->root, &posing->bounds, t->jumps);
+        state->stance.pose = posing->pose;
+        character->has_bones |= posing->store != NULL;
+        character->ring = t->ring;
     }
     p->queued = 0;
 }
 
-/* The queue's next posing has its root. */
-BVH_INLINE void queue_character(poser *p, uint32_t i, const body_record *body)
+BVH_INLINE void queue_character(poser *p, uint32_t i, const body_record *body,
+                                const rsv_transform *root)
 {
     rsv_world *world = p->world;
-    mover *character = &world->movers[body->slot];
+    const uint32_t slot = body->slot;
+    mover *character = &world->movers[slot];
+    if (character->queued)
+        pose_queue(p);
     bvh_posing *posing = &p->posings[p->queued];
-    uint32_t ring = character->ring;
-    bool again = false;
-    posing->figure = body->figure;
-    if (p->batch->bones && body->figure->bone_count > 0) {
-        /* A bad second pose must not spoil the first, so that goes by way of the one spare. */
-        again = mover_is_written(world, body->slot) && character->has_bones;
-        if (!again)
-            ring = ring == world->desc.history ? 0 : ring + 1;
-        posing->bones = (const void *)((const char *)p->batch->bones + i * p->body_stride);
-        posing->store = again ? world->spare_pose : ring_pose(world, body->slot, ring);
-    } else {
-        posing->bones = NULL;
-        posing->pose = body_latest_state(world, body)->stance.pose;
-    }
+    ticket *t = &p->tickets[p->queued++];
+    *t = (ticket){character, i, slot, character->ring, is_teleport(p, i)};
     character->queued = true;
-    p->tickets[p->queued].index = i;
-    p->tickets[p->queued].slot = body->slot;
-    p->tickets[p->queued].ring = ring;
-    if (++p->queued == BVH_POSINGS || again)
+    posing->root = *root;
+    posing->figure = body->figure;
+    if (!p->batch->bones || body->figure->bone_count == 0) {
+        posing->store = NULL;
+        posing->pose = body_latest_state(world, body)->stance.pose;
+    } else {
+        posing->bones = (const void *)((const char *)p->batch->bones + i * p->body_stride);
+        if (mover_is_written(world, slot) && character->has_bones) {
+            /* A bad second pose must not spoil the first, so it goes by way of the one spare. */
+            posing->pose = posing->store = world->spare_pose;
+            pose_queue(p);
+            return;
+        }
+        t->ring = t->ring == world->desc.history ? 0 : t->ring + 1;
+        posing->pose = posing->store = ring_pose(world, slot, t->ring);
+    }
+    if (p->queued == BVH_POSINGS)
         pose_queue(p);
 }
 
@@ -164,30 +181,25 @@ BVH_INLINE void pose_one(poser *p, uint32_t i)
 {
     const rsv_pose_batch *batch = p->batch;
     body_record *body = world_find(p->world, batch->bodies[i]);
-    if (!body || body->died != NEVER) {
+    rsv_transform root = batch->roots[i];
+    const rsv_status status = transform_accept(&root);
+    if (!body || body->died != NEVER)
         rsv_error_set(refuse(p, i, RSV_STALE_ID), RSV_STALE_ID,
                       "pose %u: its body is removed, or not in this world", i);
-        return;
-    }
-    if (body->figure && p->world->movers[body->slot].queued)
-        pose_queue(p);
-    rsv_transform *root = &p->posings[p->queued].root;
-    *root = batch->roots[i];
-    const rsv_status status = transform_accept(root);
-    if (status)
+    else if (status)
         rsv_error_set(refuse(p, i, status), status, "pose %u, root: %s", i,
                       rsv_status_text(status));
     else if (batch->flags && batch->flags[i] > RSV_POSE_TELEPORT)
         rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
                       "pose %u has the unknown flags %#x", i, batch->flags[i]);
     else if (body->mesh)
-        pose_mesh_body(p, i, body, root);
+        pose_mesh_body(p, i, body, &root);
     else if (batch->bones && batch->bone_count < body->figure->bone_count)
         rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
                       "pose %u has %u bones, but its hitboxes need %u", i, batch->bone_count,
                       body->figure->bone_count);
     else
-        queue_character(p, i, body);
+        queue_character(p, i, body, &root);
 }
 
 static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
@@ -214,7 +226,13 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
     const rsv_status status = check_batch(world, batch, error);
     if (status)
         return status;
-    poser p = {.world = world, .batch = batch, .error = error, .first_bad = UINT32_MAX};
+    poser p; /* its queue is too large to clear on every call */
+    p.world = world;
+    p.batch = batch;
+    p.error = error;
+    p.status = RSV_OK;
+    p.first_bad = UINT32_MAX;
+    p.queued = 0;
     p.bone_stride = batch->bone_stride ? batch->bone_stride : sizeof(rsv_transform);
     p.body_stride = batch->body_stride ? batch->body_stride : batch->bone_count * p.bone_stride;
     for (uint32_t i = 0; batch->statuses && i < batch->count; i++)

@@ -86,8 +86,7 @@ static void lay_out(rsv_world *world, memory_layout *layout)
     rsv_figures_lay_out(&world->figures, layout, desc->max_characters, desc->max_hitboxes);
     rsv_still_lay_out(&world->still, layout, desc->max_bodies);
 
-    const size_t pose_bytes = pose_floats(figure_blocks_for(desc->max_hitboxes)) * sizeof(float);
-    world->pose_stride = (pose_bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE / sizeof(float);
+    world->pose_stride = pose_floats(figure_blocks_for(desc->max_hitboxes));
     world->spare_pose = layout_take(layout, world->pose_stride, sizeof(float));
     world->poses =
         layout_take(layout, frames * desc->max_characters, world->pose_stride * sizeof(float));
