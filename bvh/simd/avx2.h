@@ -90,8 +90,9 @@ BVH_INLINE double w3_sum(w3 a)
 
 BVH_INLINE bool w3_signs_differ(w3 a)
 {
-    return ((_mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_LT_OQ)) & 7) != 0) &
-           ((_mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_GT_OQ)) & 7) != 0);
+    const int below = _mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_LT_OQ)) & 7;
+    const int above = _mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_GT_OQ)) & 7;
+    return below * above != 0;
 }
 
 BVH_INLINE uint32_t bits_count(uint32_t bits)

@@ -99,8 +99,9 @@ BVH_INLINE double w3_sum(w3 a)   { return _mm_cvtsd_f64(_mm_add_sd(_mm_add_sd(a.
 BVH_INLINE bool w3_signs_differ(w3 a)
 {
     __m128d last = _mm_movedup_pd(a.high), zero = _mm_setzero_pd();
-    return (_mm_movemask_pd(_mm_cmplt_pd(_mm_min_pd(a.low, last), zero)) != 0) &
-           (_mm_movemask_pd(_mm_cmpgt_pd(_mm_max_pd(a.low, last), zero)) != 0);
+    const int below = _mm_movemask_pd(_mm_cmplt_pd(_mm_min_pd(a.low, last), zero));
+    const int above = _mm_movemask_pd(_mm_cmpgt_pd(_mm_max_pd(a.low, last), zero));
+    return below * above != 0;
 }
 
 #endif
