@@ -219,7 +219,7 @@ static void send_player(const range *from, uint32_t player, range *to, uint32_t 
 TEST(a_client_predicts_the_servers_recoil_and_spread_to_the_bit)
 {
     range *server = range_open(), *client = range_open();
-    client->desc.max_projectiles = 1;
+    server->desc.max_players = 100;
     range_start(server);
     range_start(client);
     range_arm(server, 5, RSV_RIFLE, RSV_SHOTGUN);

@@ -15,7 +15,7 @@ enum { CLI_SLOT_PRIMARY, CLI_SLOT_PISTOL, CLI_SLOT_GRENADE, CLI_SLOT_COUNT };
 #define CLI_LAYER_DEAD 1u
 
 /* For each shot: room for the rail gun's victims and for the walls between them. */
-#define CLI_MATCH_MAX_HITS 12u
+#define CLI_MATCH_MAX_HITS 24u
 
 typedef struct cli_armory {
     rsv_weapon weapons[CLI_WEAPON_COUNT];
