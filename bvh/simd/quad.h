@@ -9,7 +9,7 @@
 
 #if defined(_MSC_VER)
 #define BVH_INLINE static __forceinline
-#elif defined(__OPTIMIZE__)
+#elif defined(__OPTIMIZE__) && !defined(BVH_SANITIZED) /* which would take minutes to compile */
 #define BVH_INLINE static inline __attribute__((always_inline))
 #else
 #define BVH_INLINE static inline
