@@ -99,8 +99,8 @@ TEST(sizes_that_halve_a_hundred_times_are_each_hit)
     for (int i = 0; i <= 100; i++)
         add_target(&list, ldexpf(4, 24 - i), ldexpf(1, 24 - i), ldexpf(1, 24 - i));
     test_scene scene = open_with(&list);
-    /* Embree's products of three lengths underflow from there on. */
-    int last = scene_backend() ? 60 : 100;
+    /* Embree misses triangles from about 2^-50 down. */
+    int last = scene_backend() ? 70 : 100;
     for (int i = 0; i <= last; i++)
         assert_target_is_hit(&scene, ldexpf(4, 24 - i), (uint32_t)i, ldexpf(1, 24 - i));
     scene_close(&scene);
