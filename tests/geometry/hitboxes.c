@@ -134,6 +134,30 @@ TEST(a_head_keeps_its_outline_at_3_km)
     }
 }
 
+/* Head on, along an axis, a ball's bounds are as tight as they get, and only their slack keeps a
+ * ray that just reaches it. */
+TEST(a_reach_that_ends_on_a_distant_ball_is_not_culled)
+{
+    generator random = {variant_seed(25)};
+    for (uint32_t i = 0; i < 400; i++) {
+        test_scene scene = scene_open_with((rsv_world_desc){.history = 1, .max_bodies = 1});
+        rsv_hitbox ball = {.radius = random_between(&random, 0.05f, 0.3f)};
+        rsv_body_id body = scene_add_hitbox(&scene, origin, ball);
+        rsv_transform root = {.position.z = random_between(&random, 5, 3000)};
+        root.rotation = random_rotation(&random);
+        rsv_transform bone = {random_point(&random, origin, 1), {0, 0, 0, 1}};
+        scene_pose(&scene, body, root, &bone, 1, 0);
+        scene_commit(&scene, 0);
+        rsv_vec3 center = rsv_transform_point(root, bone.position);
+        rsv_ray ray = ray_from(xyz(center.x, center.y, 0), ahead);
+        query_answer endless = ask_closest(&scene, ray);
+        assert_hits(endless, body, (double)(center.z - ball.radius));
+        ray.reach = endless.hits[0].distance;
+        assert_hits(ask_closest(&scene, ray), body, (double)ray.reach);
+        scene_close(&scene);
+    }
+}
+
 TEST(the_last_of_the_most_hitboxes_is_hit_and_ties_go_to_the_lowest)
 {
     static rsv_hitbox hitboxes[RSV_MAX_HITBOXES];
@@ -165,6 +189,7 @@ int main(void)
         cmocka_unit_test(a_ray_that_starts_inside_hits_at_zero_with_a_flag),
         cmocka_unit_test(a_reach_may_end_on_a_hitbox),
         cmocka_unit_test(a_head_keeps_its_outline_at_3_km),
+        cmocka_unit_test(a_reach_that_ends_on_a_distant_ball_is_not_culled),
         cmocka_unit_test(the_last_of_the_most_hitboxes_is_hit_and_ties_go_to_the_lowest),
     };
     return run_on_every_isa(tests);
