@@ -1,14 +1,15 @@
-/* Storing a character's pose, and bounding it. */
+/* Checking and storing a character's pose. It is bounded while its bones are in registers. */
 #ifndef RSV_BVH_KERNEL_POSE_H
 #define RSV_BVH_KERNEL_POSE_H
 
+#include "bvh/kernel/bounds.h"
 #include "bvh/kernel/sketch.h"
 #include "bvh/kernels.h"
 
+/* Summed as quad_dot does, so that roots and bones are judged alike. */
 BVH_INLINE m8 is_unit(q8 rotation)
 {
-    const v8 a =
-        rotation.axis; /* summed as quad_dot does, so that roots and bones are judged alike */
+    const v8 a = rotation.axis;
     const f8 squared = f8_add(f8_add(f8_mul(a.x, a.x), f8_mul(a.y, a.y)),
                               f8_add(f8_mul(a.z, a.z), f8_mul(rotation.w, rotation.w)));
     return f8_at_most(f8_abs(f8_sub(squared, f8_all(1))), f8_all(BVH_ROTATION_TOLERANCE));
@@ -27,23 +28,6 @@ BVH_INLINE q8 normalised(q8 q)
 BVH_INLINE q8 q8_select(m8 mask, q8 a, q8 b)
 {
     return (q8){v8_select(mask, a.axis, b.axis), f8_select(mask, a.w, b.w)};
-}
-
-/* Eight roots' rotations as matrices: matrices[row][column][root]. */
-BVH_INLINE void store_matrices(q8 q, float matrices[3][3][BVH_WIDTH])
-{
-    const v8 twice = v8_scale(q.axis, f8_div(f8_all(2), q8_dot(q, q))), skew = v8_scale(twice, q.w);
-    const f8 xx = f8_mul(twice.x, q.axis.x), yy = f8_mul(twice.y, q.axis.y),
-             zz = f8_mul(twice.z, q.axis.z);
-    const f8 xy = f8_mul(twice.x, q.axis.y), yz = f8_mul(twice.y, q.axis.z),
-             zx = f8_mul(twice.z, q.axis.x);
-    const f8 one = f8_all(1);
-    v8_store((float *)matrices[0],
-             (v8){f8_sub(one, f8_add(yy, zz)), f8_sub(xy, skew.z), f8_add(zx, skew.y)});
-    v8_store((float *)matrices[1],
-             (v8){f8_add(xy, skew.z), f8_sub(one, f8_add(xx, zz)), f8_sub(yz, skew.x)});
-    v8_store((float *)matrices[2],
-             (v8){f8_sub(zx, skew.y), f8_add(yz, skew.x), f8_sub(one, f8_add(xx, yy))});
 }
 
 /* Eight bones, as a pose keeps them: row i has bones i and i + 4. */
@@ -137,39 +121,21 @@ static uint32_t KERNEL(mend_pose)(const bvh_figure *figure, float *pose)
     return UINT32_MAX;
 }
 
-/* How far the bone spheres, which hold the hitboxes however their bones turn, reach from the root.
- */
-typedef struct reaches {
-    f8 below[3], above[3], arm_squared;
-} reaches;
-
-/* The root's matrix has its entries BVH_WIDTH floats apart. */
-BVH_INLINE void reach_further(reaches *all, v8 bones, const bvh_hitbox_block *block,
-                              const float *matrix)
-{
-    const f8 bound = f8_load(block->bound);
-    all->arm_squared = f8_max(all->arm_squared, v8_rough_dot(bones, bones));
-    for (size_t axis = 0; axis < 3; axis++) {
-        const float *row = matrix + axis * 3 * BVH_WIDTH;
-        f8 turned = v8_rough_dot(
-            (v8){f8_all(row[0]), f8_all(row[BVH_WIDTH]), f8_all(row[2 * BVH_WIDTH])}, bones);
-        all->below[axis] = f8_max(all->below[axis], f8_sub(bound, turned));
-        all->above[axis] = f8_max(all->above[axis], f8_add(bound, turned));
-    }
-}
-
-/* Returns whether the pose needs no mending. */
-BVH_INLINE bool store_pose(const bvh_posing *posing, const size_t *offsets, const float *matrix,
-                           reaches *all)
+/* Returns whether the pose needs no mending. A ring's oldest row has long left the caches, so each
+ * store also fetches the same line of a `later` pose. */
+BVH_INLINE bool store_pose(const bvh_posing *posing, const float *later, const size_t *offsets,
+                           const float *matrix, reaches *all)
 {
     const bvh_figure *figure = posing->figure;
     const char *bones = (const char *)posing->bones;
     const bvh_hitbox_block *block = figure->blocks, *end = block + figure->block_count;
-    float *sketch = posing->store, *lines = sketch + pose_offset(figure, 0);
+    float *pose = posing->store, *sketch = pose, *lines = sketch + pose_offset(figure, 0);
     uint32_t sound = 0xff;
+    prefetch(later);
     do {
         const bone_rows rows = load_bones(block, bones, offsets);
         for (size_t i = 0; i < 4; i++) {
+            prefetch(later + (lines - pose) + i * POSE_LINE);
             f8_store(lines + i * POSE_LINE, rows.positions[i]);
             f8_store(lines + i * POSE_LINE + POSE_ROTATION, rows.rotations[i]);
         }
@@ -196,21 +162,16 @@ BVH_INLINE void read_pose(const bvh_posing *posing, const float *matrix, reaches
     }
 }
 
-BVH_INLINE void pose_figure(bvh_posing *posing, const size_t *offsets, const float *matrix)
+BVH_INLINE void pose_figure(bvh_posing *posing, const float *later, const size_t *offsets,
+                            const float *matrix)
 {
-    const f8 nothing = f8_all(-INFINITY);
-    reaches all = {{nothing, nothing, nothing}, {nothing, nothing, nothing}, nothing};
+    reaches all = reach_nowhere();
     bool sound = true;
     if (posing->store)
-        sound = store_pose(posing, offsets, matrix, &all);
+        sound = store_pose(posing, later, offsets, matrix, &all);
     else
         read_pose(posing, matrix, &all);
-    float up[4];
-    quad_store(up, f8_greatest(all.above[0], all.above[1], all.above[2], all.arm_squared));
-    const quad root = quad_load(&posing->root),
-               down = f8_greatest(all.below[0], all.below[1], all.below[2], all.below[2]);
-    posing->bounds =
-        (bvh_bounds){box_of(quad_sub(root, down), quad_add(root, quad_load(up))), sqrtf(up[3])};
+    posing->bounds = bounds_of(&all, &posing->root);
     posing->bad_bone = sound ? UINT32_MAX : KERNEL(mend_pose)(posing->figure, posing->store);
 }
 
@@ -223,12 +184,14 @@ static void KERNEL(pose_figures)(bvh_posing *posings, uint32_t count, size_t str
             picked[i] = &posings[first + i < count ? first + i : count - 1];
         store_matrices(q8_gather(picked, offsetof(bvh_posing, root.rotation)), matrices[first / 8]);
     }
+    enum { POSES_AHEAD = 3 };
     bone_map map;
     map.figure = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (posings[i].figure != map.figure)
             map_bones(&map, posings[i].figure, stride);
-        pose_figure(&posings[i], map.offsets, (const float *)matrices[i / 8] + i % 8);
+        pose_figure(&posings[i], posings[i + POSES_AHEAD < count ? i + POSES_AHEAD : i].pose,
+                    map.offsets, (const float *)matrices[i / 8] + i % 8);
     }
 }
 

@@ -60,8 +60,8 @@ BVH_INLINE bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv
 {
     box_merge(&both.box, &after->box);
     both.arm = greatest(both.arm, after->arm);
-    const quad a = quad_load(from), b = quad_load(to),
-               step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
+    const quad a = quad_load(from), b = quad_load(to);
+    const quad step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
     return bounds_box(&both, 1.12f * sqrtf(quad_first(quad_dot(step, step))));
 }
 
