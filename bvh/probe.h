@@ -29,29 +29,31 @@ typedef struct bvh_fork {
     uint32_t left;
 } bvh_fork;
 
+/* The caller sets the ray, the root, and the last three. A step of a walk reads only the first two
+ * cache lines. */
 typedef struct bvh_probe {
-    /* The caller's part. The direction need not have length one. */
     alignas(64) union {
-        bvh_ray ray;
+        bvh_ray ray; /* the direction need not have length one */
         float ray_floats[2][4];
     };
-    rsv_vec3 swell; /* the radius in the tree's frame, along each axis */
-    float radius;   /* in world units */
     const bvh_node *root;
+    const void *at;
+    bvh_fork *top;
 
     /* Set by aim_probes. A plane at coordinate c on an axis is met at c * inverse + offset. */
-    bvh_shear_axes axes;
-    float inverse[4], enter_offset[4], leave_offset[4];
     bvh_plane_rows planes;
+    float inverse[4], enter_offset[4], leave_offset[4];
+    bvh_shear_axes axes;
+    float shear[2]; /* the direction on the first two of those axes, over that on the last */
 
-    /* The walk's part. */
-    const void *at;
-    float shear[4]; /* the direction over its longest part */
-    bvh_fork *top, *bottom;
+    bvh_fork *bottom;
     bvh_link link;
-    float stack_end; /* no waiting child lies beyond this */
-    bvh_mesh_hit hit;
-    const rsv_vec3 *scale; /* from a mesh's frame to world units; the caller's, for a sphere */
+    float stack_end;  /* no waiting child lies beyond this */
+    bvh_mesh_hit hit; /* only a walk through a mesh changes it */
+
+    rsv_vec3 swell;        /* the radius in the tree's frame, along each axis */
+    float radius;          /* in world units */
+    const rsv_vec3 *scale; /* from a mesh's frame to world units; only for a sphere */
 } bvh_probe;
 
 #endif

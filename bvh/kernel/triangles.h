@@ -30,8 +30,8 @@ BVH_INLINE uint32_t sift_for_ray(const bvh_probe *probe)
         for (int k = 0; k < 3; k++)
             offset[k] = f8_sub(f8_load(row_at(probe->at, axes->row[k]) + corner * BVH_WIDTH),
                                f8_all(probe->ray_floats[0][axes->axis[k]]));
-        x[corner] = f8_sub(offset[0], f8_mul(f8_all(probe->shear[axes->axis[0]]), offset[2]));
-        y[corner] = f8_sub(offset[1], f8_mul(f8_all(probe->shear[axes->axis[1]]), offset[2]));
+        x[corner] = f8_sub(offset[0], f8_mul(f8_all(probe->shear[0]), offset[2]));
+        y[corner] = f8_sub(offset[1], f8_mul(f8_all(probe->shear[1]), offset[2]));
     }
     f8 u = f8_sub(f8_mul(x[2], y[1]), f8_mul(y[2], x[1]));
     f8 v = f8_sub(f8_mul(x[0], y[2]), f8_mul(y[0], x[2]));
@@ -50,8 +50,8 @@ BVH_INLINE float ray_distance(const bvh_probe *probe, bvh_triangle triangle)
         offset[k] = quad_sub(quad_of_strided(row, BVH_WIDTH),
                              quad_all(probe->ray_floats[0][axes->axis[k]]));
     }
-    quad x = quad_sub(offset[0], quad_mul(quad_all(probe->shear[axes->axis[0]]), offset[2]));
-    quad y = quad_sub(offset[1], quad_mul(quad_all(probe->shear[axes->axis[1]]), offset[2]));
+    quad x = quad_sub(offset[0], quad_mul(quad_all(probe->shear[0]), offset[2]));
+    quad y = quad_sub(offset[1], quad_mul(quad_all(probe->shear[1]), offset[2]));
     w3 edges = w3_sub(w3_mul(w3_of(quad_turn_back(x)), w3_of(quad_turn(y))),
                       w3_mul(w3_of(quad_turn_back(y)), w3_of(quad_turn(x))));
     double depth = w3_sum(w3_mul(edges, w3_of(offset[2]))), area = w3_sum(edges);
@@ -118,6 +118,10 @@ typedef void leaf_test(const bvh_wave *at_leaf, bvh_mesh_mode mode);
 BVH_INLINE void walk_meshes(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode,
                             leaf_test *test)
 {
+    for (size_t i = 0; i < wave->count; i++) {
+        wave->probes[i]->hit.distance = INFINITY;
+        wave->probes[i]->hit.primitive = BVH_NO_PRIMITIVE;
+    }
     enter_roots(walk, wave);
     while (walk->at_node.count + walk->at_leaf.count > 0) {
         test_nodes(walk);

@@ -48,9 +48,11 @@ static void KERNEL(aim_probes)(const bvh_wave *wave)
         quad_store(probe->enter_offset,
                    quad_mul(quad_add(lead, origin), quad_sub(quad_all(0), inverse)));
         quad_store(probe->leave_offset, quad_mul(quad_sub(lead, origin), inverse));
-        quad_store(probe->shear, quad_mul(direction, quad_all(probe->inverse[axis])));
         probe->planes = PLANES_BY_SIGNS[quad_sign_bits(direction) & 7];
         probe->axes = AXES_BY_LONGEST[axis];
+        for (int k = 0; k < 2; k++)
+            probe->shear[k] =
+                probe->ray_floats[1][AXES_BY_LONGEST[axis].axis[k]] * probe->inverse[axis];
     }
 }
 
@@ -63,8 +65,6 @@ BVH_INLINE void enter_roots(bvh_walk *walk, const bvh_wave *wave)
         probe->top = probe->bottom = &walk->stack[1][lane];
         probe->at = probe->root;
         probe->stack_end = probe->ray.end;
-        probe->hit.distance = INFINITY;
-        probe->hit.primitive = BVH_NO_PRIMITIVE;
         walk->at_node.probes[lane] = probe;
     }
     walk->at_node.count = count;

@@ -36,15 +36,20 @@ static size_t lane_of(const query_run *run, const trace *t)
 }
 
 /* Gives each result its one hit, or, without `hits`, only its count. */
-static void cast_once(const query_run *run, const bvh_wave *traces, rsv_result *results,
-                      rsv_hit *hits, size_t max_hits)
+static void cast_once(const query_run *run, bvh_wave *traces, rsv_result *results, rsv_hit *hits,
+                      size_t max_hits)
 {
     rsv_trace(run, traces, !hits);
-    for (uint32_t i = 0; i < traces->count; i++) {
+    for (size_t i = 0; i < traces->count; i++) {
         const trace *t = trace_of(traces->probes[i]);
         results[lane_of(run, t)].hit_count = t->body != NO_INDEX;
-        if (hits && t->body != NO_INDEX)
-            rsv_hit_describe(run->world, t, &hits[lane_of(run, t) * max_hits]);
+    }
+    if (!hits)
+        return;
+    rsv_hit_collect(run->world, traces);
+    for (size_t i = 0; i < traces->count; i++) {
+        const trace *t = trace_of(traces->probes[i]);
+        rsv_hit_describe(run->world, t, &hits[lane_of(run, t) * max_hits]);
     }
 }
 
@@ -65,8 +70,6 @@ static void close_wall(const rsv_hit *back, rsv_hit *list, uint32_t count)
 static bool list_hit(const rsv_world *world, const trace *t, rsv_hit *list, uint32_t room,
                      rsv_result *result)
 {
-    if (t->body == NO_INDEX)
-        return false;
     for (uint32_t i = 0; i < result->hit_count; i++)
         if (rsv_hit_repeats(world, t, &list[i]))
             return true;
@@ -85,6 +88,7 @@ static void cast_all(const query_run *run, bvh_wave *traces, const rsv_ray *rays
     while (traces->count > 0) {
         rsv_trace(run, traces, false);
         rsv_trace_merge(run, traces);
+        rsv_hit_collect(run->world, traces);
         const size_t count = traces->count;
         traces->count = 0;
         for (uint32_t i = 0; i < count; i++) {

@@ -23,20 +23,63 @@ BVH_INLINE void name_hit(const body_record *body, const trace *t, rsv_hit *hit)
     hit->share = 1;
 }
 
-/* Toward the front of a trace's triangle, in the world. Dividing by the scale keeps the outside of
- * a mirrored solid its front. */
-BVH_INLINE rsv_vec3 front_of(const body_record *body, const trace *t)
+/* Toward the front of a trace's triangle, in its root's frame and of any length. Dividing by the
+ * scale keeps the outside of a mirrored solid its front. Only a back end gives no triangle. */
+BVH_INLINE d3 front_of(const rsv_world *world, const trace *t)
 {
-    const bvh_triangle triangle = t->triangle;
-    d3 normal = triangle.first
-                    ? triangle_normal(triangle_corner(triangle, 0), triangle_corner(triangle, 1),
-                                      triangle_corner(triangle, 2))
-                    : d3_of(t->contact.normal);
+    const bvh_triangle triangle = t->probe.hit.triangle;
+    const d3 normal =
+        triangle.first ? triangle_normal(triangle_corner(triangle, 0), triangle_corner(triangle, 1),
+                                         triangle_corner(triangle, 2))
+                       : d3_of(t->contact.normal);
     if (state_of(t->from)->plain)
-        return d3_round(d3_unit(normal));
-    d3 s = d3_of(body->scale);
-    normal = (d3){normal.x / s.x, normal.y / s.y, normal.z / s.z};
-    return rsv_quat_rotate(root_of(t).rotation, d3_round(d3_unit(normal)));
+        return normal;
+    const d3 scale = d3_of(world->bodies[t->body].scale);
+    return (d3){normal.x / scale.x, normal.y / scale.y, normal.z / scale.z};
+}
+
+BVH_INLINE rsv_vec3 turn_into_world(const trace *t, rsv_vec3 normal)
+{
+    return state_of(t->from)->plain ? normal : rsv_quat_rotate(root_of(t).rotation, normal);
+}
+
+/* Drops the misses. Returns how many traces are on meshes; those come first. */
+static size_t sort_by_kind(bvh_wave *traces)
+{
+    size_t count = 0, meshes = 0, figures = 0;
+    for (size_t i = 0; i < traces->count; i++) {
+        traces->probes[count] = traces->probes[i];
+        count += trace_of(traces->probes[i])->body != NO_INDEX;
+    }
+    bvh_probe *on_figures[BVH_LANES];
+    for (size_t i = 0; i < count; i++) {
+        bvh_probe *probe = traces->probes[i];
+        const bool on_figure = trace_of(probe)->from->figure != NULL;
+        traces->probes[meshes] = on_figures[figures] = probe;
+        figures += on_figure;
+        meshes += !on_figure;
+    }
+    for (size_t i = meshes; i < count; i++)
+        traces->probes[i] = on_figures[i - meshes];
+    traces->count = count;
+    return meshes;
+}
+
+/* A normal is one long chain of arithmetic. Cut into short loops, several run at once. */
+void rsv_hit_collect(const rsv_world *world, bvh_wave *traces)
+{
+    const size_t meshes = sort_by_kind(traces), count = traces->count;
+    d3 normals[BVH_LANES];
+    for (size_t i = 0; i < count; i++) {
+        const trace *t = trace_of(traces->probes[i]);
+        normals[i] = i < meshes ? front_of(world, t) : d3_of(t->contact.normal);
+    }
+    for (size_t i = 0; i < count; i++)
+        trace_of(traces->probes[i])->contact.normal = d3_round(d3_unit(normals[i]));
+    for (size_t i = 0; i < count; i++) {
+        trace *t = trace_of(traces->probes[i]);
+        t->contact.normal = turn_into_world(t, t->contact.normal);
+    }
 }
 
 /* Takes the sign off zeros, which would tell a body that is plain from one that is merely unmoved.
@@ -61,13 +104,15 @@ void rsv_hit_describe_nearest(const rsv_world *world, const trace *t, float alon
         bvh_probe local;
         rsv_trace_into_mesh(world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe}, 0,
                             &local);
-        nearest = rsv_bvh_triangle_nearest(t->triangle, body->scale, &local.ray, along);
+        nearest = rsv_bvh_triangle_nearest(t->probe.hit.triangle, body->scale, &local.ray, along);
     }
     hit->point = tidy(rsv_transform_point(root, nearest.point));
     hit->normal = tidy(rsv_quat_rotate(root.rotation, nearest.normal));
     hit->distance = hit->exit_distance = nearest.distance;
-    if (!t->from->figure && rsv_vec3_dot(hit->normal, front_of(body, t)) < 0)
-        hit->flags |= RSV_HIT_BACK_FACE;
+    if (t->from->figure)
+        return;
+    const rsv_vec3 front = turn_into_world(t, d3_round(d3_unit(front_of(world, t))));
+    hit->flags |= rsv_vec3_dot(hit->normal, front) < 0 ? RSV_HIT_BACK_FACE : 0;
 }
 
 void rsv_hit_describe(const rsv_world *world, const trace *t, rsv_hit *hit)
@@ -81,14 +126,15 @@ void rsv_hit_describe(const rsv_world *world, const trace *t, rsv_hit *hit)
         name_hit(body, t, hit);
         hit->point = rsv_vec3_along(ray->origin, ray->direction, distance);
         hit->normal = distance > 0 && vec3_largest(t->contact.normal) > 0
-                          ? rsv_quat_rotate(root_of(t).rotation, rsv_vec3_unit(t->contact.normal))
+                          ? t->contact.normal
                           : rsv_vec3_scale(ray->direction, -1);
     } else {
         name_hit(body, t, hit);
-        rsv_vec3 front = front_of(body, t);
+        const rsv_vec3 front = t->contact.normal;
+        static const float sides[2] = {1, -1};
         const bool behind = rsv_vec3_dot(front, ray->direction) > 0;
         hit->point = rsv_vec3_along(ray->origin, ray->direction, distance);
-        hit->normal = tidy(rsv_vec3_scale(front, (float)(1 - 2 * behind)));
+        hit->normal = tidy(rsv_vec3_scale(front, sides[behind]));
         hit->flags = (uint32_t)behind * RSV_HIT_BACK_FACE;
     }
     hit->distance = distance;

@@ -4,7 +4,11 @@
 
 #include "core/query/trace.h"
 
-/* The trace has met something. */
+/* Leaves in a wave the traces that have met something, kind by kind so that branches on that are
+ * predictable, and makes their contacts' normals unit vectors in the world. */
+void rsv_hit_collect(const rsv_world *world, bvh_wave *traces);
+
+/* The trace has been collected. */
 void rsv_hit_describe(const rsv_world *world, const trace *t, rsv_hit *hit);
 
 /* The point of a trace's triangle or hitbox that is nearest to the point `along` its ray; the hit's

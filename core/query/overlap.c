@@ -23,7 +23,7 @@ static void list_body(const query_run *run, overlap_lanes *lanes, const bvh_meet
     t->to = meeting->to;
     t->fraction = meeting->fraction;
     t->contact.primitive = found.primitive;
-    t->triangle = found.triangle;
+    t->probe.hit.triangle = found.triangle;
     rsv_hit hit;
     rsv_hit_describe_nearest(run->world, t, 0, &hit);
     hit.flags |= hit.distance == 0 ? RSV_HIT_INSIDE : 0;

@@ -70,7 +70,7 @@ BVH_INLINE void take_triangle(trace *t, bvh_mesh_hit hit)
 {
     t->contact.distance = hit.distance;
     t->contact.primitive = hit.primitive;
-    t->triangle = hit.triangle;
+    t->probe.hit.triangle = hit.triangle;
 }
 
 /* The ground is in the world's frame, so a ray that has just set out walks it as it is. */
@@ -192,7 +192,8 @@ void rsv_trace_merge(const query_run *run, const bvh_wave *traces)
     for (size_t i = 0; i < traces->count; i++) {
         const trace *t = trace_of(traces->probes[i]);
         locals[i].hit.primitive = BVH_NO_PRIMITIVE;
-        if (t->body == NO_INDEX || t->from->figure || t->probe.radius > 0 || !t->triangle.first)
+        if (t->body == NO_INDEX || t->from->figure || t->probe.radius > 0 ||
+            !t->probe.hit.triangle.first)
             continue;
         const float distance = t->probe.ray.end;
         rsv_trace_into_mesh(run->world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe},

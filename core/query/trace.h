@@ -18,7 +18,7 @@ typedef struct query_scope {
 } query_scope;
 
 typedef struct trace {
-    bvh_probe probe; /* its ray ends at the hit, once there is one */
+    bvh_probe probe; /* its ray ends at the hit, once there is one, and it holds the triangle */
     const query_scope *scope;
     float scenery_from;  /* meshes count only from this distance on */
     uint32_t first_body; /* at the very start, only bodies from this index on count */
@@ -26,9 +26,10 @@ typedef struct trace {
     uint32_t body; /* what it met, or NO_INDEX; then the rest means nothing */
     float fraction;
     const bvh_stance *from, *to;
-    bvh_contact contact; /* in the body's frame; of a triangle only a back end gives the normal */
-    bvh_triangle triangle;
+    bvh_contact contact; /* the normal is in the body's frame until rsv_hit_collect */
 } trace;
+
+static_assert(sizeof(trace) == 4 * (size_t)CACHE_LINE, "a trace is one line more than its probe");
 
 /* A running batch. */
 typedef struct query_run {

@@ -6,13 +6,20 @@
 #include "core/shot/lane.h"
 #include "core/shot/spread.h"
 
-static rsv_status shot_status(const rsv_shot *shot)
+/* The three points lie in a row, and the aim after them, so each can be read as a quad. */
+BVH_INLINE bool points_in_range(const rsv_shot *shot)
+{
+    const quad limit = quad_all(RSV_MAX_COORDINATE);
+    return (quad_at_most_bits(quad_abs(quad_load(&shot->hand)), limit) &
+            quad_at_most_bits(quad_abs(quad_load(&shot->muzzle)), limit) &
+            quad_at_most_bits(quad_abs(quad_load(&shot->camera)), limit) & 7) == 7;
+}
+
+BVH_INLINE rsv_status shot_status(const rsv_shot *shot)
 {
     if (shot->flags & ~(uint32_t)RSV_SHOT_OWN_TIME)
         return RSV_BAD_ARGUMENT;
-    if (!rsv_vec3_in_range(shot->hand) || !rsv_vec3_in_range(shot->muzzle) ||
-        !rsv_vec3_in_range(shot->camera) || !is_spread(shot->spread) ||
-        !time_is_valid(shot->view_time) ||
+    if (!points_in_range(shot) || !is_spread(shot->spread) || !time_is_valid(shot->view_time) ||
         ((shot->flags & RSV_SHOT_OWN_TIME) && !time_is_valid(shot->shooter_time)))
         return RSV_BAD_NUMBER;
     return direction_status(shot->aim);
@@ -32,7 +39,8 @@ BVH_INLINE void rewind_within_limit(const rsv_world *world, shot_lane *lane, rsv
                                     moment *when)
 {
     const double limit = (double)lane->rules->max_rewind;
-    if ((double)world_age_of(world, time->tick) - (double)time->fraction > limit) {
+    if (limit < (double)INFINITY &&
+        (double)world_age_of(world, time->tick) - (double)time->fraction > limit) {
         const double ticks = ceil(limit);
         *time = (rsv_time){world->tick - (uint32_t)ticks, (float)(ticks - limit)};
         lane->result->breaches |= RSV_BREACH_REWIND;
@@ -51,7 +59,7 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
     if (!status && !(skip_body(world, lane, shot->shooter) && skip_body(world, lane, shot->cover) &&
                      skip_body(world, lane, shot->carrier)))
         status = RSV_STALE_ID;
-    *result = (rsv_shot_result){.status = status};
+    result->status = status;
     if (status)
         return false;
 
@@ -71,10 +79,6 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
     rewind_within_limit(world, lane, &view, &scope->when);
     result->time = view;
     rsv_meet_survey_ground(world, scope);
-
-    lane->aim = rsv_vec3_unit(shot->aim);
-    if (shot->spread > 0)
-        lane->aim = rsv_spread_turn(lane->aim, shot->spread, shot->seed, shot->pellet);
     return true;
 }
 
@@ -87,9 +91,7 @@ bool rsv_shot_check_client(const rsv_world *world, shot_lane *lane, query_scope 
 {
     const rsv_shot *shot = lane->shot;
     const rsv_shot_rules *rules = lane->rules;
-    const bool check_camera = (rules->switches & RSV_RULE_CHECK_CAMERA) != 0;
-    if (!check_camera && least(least(rules->max_hand_distance, rules->max_muzzle_distance),
-                               rules->max_camera_distance) == INFINITY)
+    if (!rules_check_body(rules))
         return false;
     rsv_vec3 middle;
     if (id_names_none(shot->shooter) ||
@@ -103,7 +105,7 @@ bool rsv_shot_check_client(const rsv_world *world, shot_lane *lane, query_scope 
         breach_if_beyond(shot->camera, middle, rules->max_camera_distance, RSV_BREACH_CAMERA);
 
     const rsv_vec3 boom = rsv_vec3_sub(shot->camera, middle);
-    if (!check_camera || vec3_largest(boom) == 0)
+    if (!(rules->switches & RSV_RULE_CHECK_CAMERA) || vec3_largest(boom) == 0)
         return false;
     *scope = lane->scope;
     scope->filter.ignore_kinds |= RSV_KIND_CHARACTER;

@@ -104,12 +104,11 @@ void rsv_fly(const query_run *run, bvh_wave *flights)
 {
     while (flights->count > 0) {
         rsv_trace(run, flights, false);
+        rsv_hit_collect(run->world, flights);
         const size_t count = flights->count;
         flights->count = 0;
         for (uint32_t i = 0; i < count; i++) {
             flight *f = (flight *)trace_of(flights->probes[i]);
-            if (f->trace.body == NO_INDEX)
-                continue;
             f->stopped = !take_hit(run->world, f);
             if (!f->stopped) {
                 trace_resume(&f->trace, f->reach);

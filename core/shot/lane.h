@@ -12,13 +12,22 @@ typedef struct shot_lane {
     const rsv_shot *shot;
     const rsv_shot_rules *rules;
     rsv_shot_result *result;
-    rsv_vec3 aim; /* of length one, after the spread */
-    rsv_vec3 target;
+    rsv_vec3 aim;                   /* of length one, after the spread */
+    rsv_vec3 target, way_to_target; /* the way is from the muzzle, and of length one */
     float hand_reach, target_distance;
     bool hand_ran, weapon_ran;
 } shot_lane;
 
-/* Checks a shot, sets up what it sees, and starts its result. Returns whether it is valid. */
+/* Whether rules hold a shot against its shooter's body. */
+BVH_INLINE bool rules_check_body(const rsv_shot_rules *rules)
+{
+    return (rules->switches & RSV_RULE_CHECK_CAMERA) ||
+           least(least(rules->max_hand_distance, rules->max_muzzle_distance),
+                 rules->max_camera_distance) < INFINITY;
+}
+
+/* Checks a shot, sets up what it sees, and starts its result, which is zero. Returns whether it is
+ * valid. */
 bool rsv_shot_admit(const rsv_world *world, shot_lane *lane);
 
 /* Flags the breaches of the rules' distances. If the way to the camera is still to be checked,

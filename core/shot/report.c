@@ -69,7 +69,7 @@ static void copy_hits(const shot_lane *lane, const flight *f, rsv_hit *hits, uin
 }
 
 /* The shot left from `from`, and its hits lie on `line` up to `length` along it. */
-static void draw_tracer(const shot_lane *lane, rsv_vec3 from, const bvh_ray *line, float length)
+BVH_INLINE void draw_tracer(const shot_lane *lane, rsv_vec3 from, const bvh_ray *line, float length)
 {
     rsv_shot_result *result = lane->result;
     const rsv_vec3 start = lane->rules->tracer == RSV_TRACER_EYE ? lane->shot->camera : from;

@@ -1,6 +1,11 @@
-/* A batch of shots, as waves of hand, camera and weapon traces. */
+/* A batch of shots, as waves of hand, camera and weapon traces.
+ *
+ * Square roots and divisions have short loops of their own, where those of several shots overlap.
+ */
+#include "core/query/hit.h"
 #include "core/query/scratch.h"
 #include "core/shot/lane.h"
+#include "core/shot/spread.h"
 
 typedef struct shot_lanes {
     shot_lane lanes[BVH_LANES];
@@ -30,6 +35,7 @@ static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t fi
                         live_lanes *live)
 {
     shot_lanes *all = run->scratch->batch;
+    memset(&batch->results[first], 0, sizeof(rsv_shot_result) * wave_length(first, batch->count));
     live->count = 0;
     for (uint32_t i = 0; i < wave_length(first, batch->count); i++) {
         shot_lane *lane = &all->lanes[i];
@@ -45,6 +51,27 @@ static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t fi
         live->count += rsv_shot_admit(run->world, lane);
         run->carried |= !id_names_none(lane->shot->carrier);
     }
+}
+
+static void aim_shots(const live_lanes *live)
+{
+    for (uint32_t i = 0; i < live->count; i++)
+        live->lanes[i]->aim = rsv_vec3_unit(live->lanes[i]->shot->aim);
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        const rsv_shot *shot = lane->shot;
+        if (shot->spread > 0)
+            lane->aim = rsv_spread_turn(lane->aim, shot->spread, shot->seed, shot->pellet);
+    }
+}
+
+static bool trusts_clients(const rsv_shot_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->rule_count; i++)
+        if (rules_check_body(&batch->rules[i]) ||
+            (batch->rules[i].switches & RSV_RULE_VOID_BREACHES))
+            return false;
+    return true;
 }
 
 static void check_clients(const query_run *run, live_lanes *live)
@@ -93,6 +120,7 @@ static void trace_hands(const query_run *run, const live_lanes *live)
             wave_add(&hands, &lane->hand.probe);
     }
     rsv_trace(run, &hands, false);
+    rsv_hit_collect(run->world, &hands);
 }
 
 static void fly_cameras(const query_run *run, const live_lanes *live)
@@ -107,6 +135,25 @@ static void fly_cameras(const query_run *run, const live_lanes *live)
         wave_add(&cameras, &lane->camera.trace.probe);
     }
     rsv_fly(run, &cameras);
+}
+
+static void find_targets(const live_lanes *live)
+{
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        const flight *camera = &lane->camera;
+        const rsv_vec3 crosshair =
+            camera->count ? flight_surface(camera, 0)->point : flight_point(camera, camera->reach);
+        const rsv_hit *last = flight_last_hit(camera);
+        const bool flies = (lane->rules->switches & RSV_RULE_FLY_FROM_MUZZLE) != 0;
+        lane->result->crosshair = crosshair;
+        lane->target = last && !flies ? last->point : crosshair;
+    }
+    for (uint32_t i = 0; i < live->count; i++) {
+        shot_lane *lane = live->lanes[i];
+        lane->way_to_target =
+            way_between(lane->shot->muzzle, lane->target, lane->aim, &lane->target_distance);
+    }
 }
 
 static bool is_too_steep(const shot_lane *lane, rsv_vec3 way)
@@ -136,17 +183,17 @@ static rsv_verdict begin_weapon(shot_lane *lane)
 {
     const rsv_shot_rules *rules = lane->rules;
     const flight *camera = &lane->camera;
-    const rsv_vec3 muzzle = lane->shot->muzzle, far_end = flight_point(camera, rules->range);
+    const rsv_vec3 muzzle = lane->shot->muzzle;
     const bool flies = (rules->switches & RSV_RULE_FLY_FROM_MUZZLE) != 0;
     if (!lies_ahead(lane->result->crosshair, muzzle, lane->aim)) {
         flight_begin(&lane->weapon, &lane->scope, muzzle, lane->aim, rules->range);
         return RSV_VERDICT_TARGET_BEHIND;
     }
     const rsv_hit *last = flight_last_hit(camera);
-    lane->target = last && !flies ? last->point : lane->result->crosshair;
-    rsv_vec3 way = way_between(muzzle, lane->target, lane->aim, &lane->target_distance);
+    rsv_vec3 way = lane->way_to_target;
     if (is_too_steep(lane, way)) {
-        way = way_between(muzzle, far_end, lane->aim, &lane->target_distance);
+        way = way_between(muzzle, flight_point(camera, rules->range), lane->aim,
+                          &lane->target_distance);
         flight_begin(&lane->weapon, &lane->scope, muzzle, way, rules->range);
         return RSV_VERDICT_TOO_STEEP;
     }
@@ -169,9 +216,6 @@ static void fly_weapons(const query_run *run, const live_lanes *live)
     weapons.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         shot_lane *lane = live->lanes[i];
-        const flight *camera = &lane->camera;
-        lane->result->crosshair = flight_point(
-            camera, camera->count ? flight_surface(camera, 0)->distance : camera->reach);
         lane->weapon_ran = lane->hand.body == NO_INDEX;
         lane->result->verdict = lane->weapon_ran ? begin_weapon(lane) : RSV_VERDICT_HAND;
         if (lane->weapon_ran)
@@ -181,13 +225,16 @@ static void fly_weapons(const query_run *run, const live_lanes *live)
 }
 
 /* `batch` has its defaults filled in. */
-static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t first)
+static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t first, bool trusted)
 {
     live_lanes live;
     admit_shots(run, batch, first, &live);
-    check_clients(run, &live);
+    if (!trusted)
+        check_clients(run, &live);
+    aim_shots(&live);
     trace_hands(run, &live);
     fly_cameras(run, &live);
+    find_targets(&live);
     fly_weapons(run, &live);
     if (batch->traces)
         memset(&batch->traces[(size_t)first * RSV_TRACE_COUNT], 0,
@@ -246,8 +293,9 @@ rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_sho
     }
     filled.rule_count = filled.rule_count ? filled.rule_count : 1;
     filled.max_hits = filled.max_hits ? filled.max_hits : 1;
+    const bool trusted = trusts_clients(&filled);
     for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
-        shoot_wave(&run, &filled, first);
+        shoot_wave(&run, &filled, first, trusted);
     rsv_batch_end(&run);
     return RSV_OK;
 }
