@@ -130,6 +130,24 @@ void step_sight(fuzz_script *script)
     script_note(script, &result, sizeof result);
 }
 
+/* Whatever else the body holds, no bound may hide a hitbox of ordinary size where it is said to be.
+ */
+static void check_hitbox_is_met(fuzz_script *script, const rsv_hitbox *hitbox, rsv_time time)
+{
+    const rsv_vec3 inside = hitbox->shape == RSV_SHAPE_CAPSULE ? hitbox->b : hitbox->center;
+    if (hitbox->shape == RSV_SHAPE_BOX || hitbox->radius < 0.1f || rsv_vec3_length(inside) > 100)
+        return;
+    const rsv_vec3 graze = rsv_vec3_make(0, 0.9f * fminf(hitbox->radius, 2), -5);
+    const rsv_ray ray = {rsv_vec3_add(inside, graze),
+                         5,
+                         {0, 0, 1},
+                         .time = time,
+                         .filter.ignore_kinds = RSV_KIND_SCENERY};
+    cast_answers answers;
+    REQUIRE(cast(script, RSV_CAST_CLOSEST, &ray, 1, &answers));
+    REQUIRE(answers.results[0].hit_count == 1);
+}
+
 void step_locate(fuzz_script *script)
 {
     const rsv_body_id body = script_draw_body(script);
@@ -144,6 +162,12 @@ void step_locate(fuzz_script *script)
     REQUIRE(is_finite(location.root.position) && is_finite(location.middle));
     script_note(script, &location, sizeof location);
     script_note(script, hitboxes, location.hitbox_count * sizeof *hitboxes);
+
+    rsv_body_info info = {.size = sizeof info};
+    if (rsv_body_get_info(script->world, body, &info, NULL) == RSV_OK &&
+        info.kind == RSV_KIND_CHARACTER && rsv_vec3_length(location.root.position) < 100)
+        for (uint32_t i = 0; i < location.hitbox_count; i++)
+            check_hitbox_is_met(script, &hitboxes[i], location.time);
 }
 
 /* The rules borrow `materials`. */
