@@ -1,6 +1,6 @@
 raysalvo_add_layer(bvh
   dispatch.c figure.c
-  build/collapse.c build/morton.c build/sah.c build/update.c
+  build/collapse.c build/morton.c build/sah.c build/plan.c
   shape/hitbox.c shape/triangle.c)
 
 # One source, compiled for each instruction set. Nothing else may use more than the baseline.

@@ -2,7 +2,7 @@
 #ifndef RSV_BVH_KERNELS_H
 #define RSV_BVH_KERNELS_H
 
-#include "bvh/build/morton.h"
+#include "bvh/build/plan.h"
 #include "bvh/figure.h"
 #include "bvh/probe.h"
 #include "bvh/shape/contact.h"
@@ -71,8 +71,8 @@ typedef struct bvh_kernels {
     /* Stores and bounds up to BVH_POSINGS poses. The caller's bones are `stride` bytes apart. */
     void (*pose_figures)(bvh_posing *posings, uint32_t count, size_t stride);
 
-    /* Writes a plan's nodes around its boxes as they are now. */
-    void (*fit_plan)(const bvh_plan *plan, bvh_node *nodes);
+    /* Writes a run of a plan's nodes around their boxes as those are now. */
+    void (*fit_nodes)(bvh_plan_node *plan, uint32_t count, bvh_node *nodes);
 } bvh_kernels;
 
 extern const bvh_kernels rsv_bvh_kernels_scalar, rsv_bvh_kernels_sse, rsv_bvh_kernels_avx2;

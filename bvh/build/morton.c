@@ -2,7 +2,7 @@
  * the space: Lauterbach and others, "Fast BVH Construction on GPUs" (2009). For a crowd, whose
  * boxes are all of a size, that is nearly as good as splitting by area. And a plan that keeps
  * nothing from the last one cannot decay, however the crowd roams or respawns. */
-#include "bvh/build/morton.h"
+#include "bvh/build/plan.h"
 
 #include "bvh/simd/bits.h"
 
@@ -141,49 +141,35 @@ static void divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WI
     }
 }
 
-static const bvh_box NOTHING = {{INFINITY, INFINITY, INFINITY, 0},
-                                {-INFINITY, -INFINITY, -INFINITY, 0}};
-
-BVH_INLINE void plan_leaf(const builder *b, bvh_plan_node *node, uint32_t slot, entry e)
+static uint32_t plan_run(const builder *b, run items, uint32_t parent, uint32_t depth)
 {
-    node->boxes[slot] = item_of(b, e);
-    node->links[slot] = link_to_leaf((uint32_t)e);
-}
-
-static void plan_node(const builder *b, run items, uint32_t depth)
-{
-    bvh_plan_node *node = &b->plan->nodes[b->plan->node_count++];
+    const uint32_t index = b->plan->node_count;
+    rsv_bvh_plan_node(b->plan, parent);
     if (items.count <= BVH_WIDTH) {
-        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-            node->boxes[slot] = &NOTHING;
-            node->links[slot] = 0;
-        }
         for (uint32_t slot = 0; slot < items.count; slot++)
-            plan_leaf(b, node, slot, b->entries[items.first + slot]);
-        return;
+            plan_set_leaf(b->plan, index, slot, (uint32_t)b->entries[items.first + slot]);
+        return index;
     }
     run parts[BVH_WIDTH];
     divide(b, items, depth, parts);
     for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-        if (parts[slot].count == 1) {
-            plan_leaf(b, node, slot, b->entries[parts[slot].first]);
-            continue;
-        }
-        node->boxes[slot] = &b->plan->nodes[b->plan->node_count].box;
-        node->links[slot] = link_to_node(b->plan->node_count);
-        plan_node(b, parts[slot], depth + 1);
+        if (parts[slot].count == 1)
+            plan_set_leaf(b->plan, index, slot, (uint32_t)b->entries[parts[slot].first]);
+        else
+            plan_set_child(b->plan, index, slot, plan_run(b, parts[slot], index, depth + 1));
     }
+    return index;
 }
 
-void rsv_bvh_plan_by_place(bvh_plan *plan, const bvh_box *boxes, const uint32_t *indices,
-                           uint32_t count, uint64_t *work)
+void rsv_bvh_plan_by_place(bvh_plan *plan, const uint32_t *leaves, uint32_t count, uint64_t *work)
 {
-    const builder b = {plan, boxes, work, work + count};
+    const builder b = {plan, plan->boxes, work, work + count};
     const run all = {0, count};
     for (uint32_t i = 0; i < count; i++)
-        work[i] = indices[i];
+        work[i] = leaves[i];
     if (count > BVH_WIDTH)
         sort_run(&b, all);
     plan->node_count = 0;
-    plan_node(&b, all, 0);
+    plan->changes_left = plan_changes_for(count);
+    plan_run(&b, all, BVH_NO_NODE, 0);
 }

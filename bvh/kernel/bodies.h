@@ -32,10 +32,10 @@ static bool KERNEL(find_bodies)(bvh_walk *walk, const bvh_wave *wave)
 }
 
 /* Children come after their parents, so going backward finds each one's box ready. */
-static void KERNEL(fit_plan)(const bvh_plan *plan, bvh_node *nodes)
+static void KERNEL(fit_nodes)(bvh_plan_node *plan, uint32_t count, bvh_node *nodes)
 {
-    for (size_t i = plan->node_count; i-- > 0;) {
-        bvh_plan_node *planned = &plan->nodes[i];
+    for (size_t i = count; i-- > 0;) {
+        bvh_plan_node *planned = &plan[i];
         v8 lower = v8_gather(planned->boxes, offsetof(bvh_box, lower), NULL);
         v8 upper = v8_gather(planned->boxes, offsetof(bvh_box, upper), NULL);
         float *bounds = (float *)nodes[i].bounds;

@@ -12,5 +12,5 @@ const bvh_kernels KERNEL(rsv_bvh_kernels) = {
     .find_bodies = KERNEL(find_bodies),
     .trace_figures = KERNEL(trace_figures),
     .pose_figures = KERNEL(pose_figures),
-    .fit_plan = KERNEL(fit_plan),
+    .fit_nodes = KERNEL(fit_nodes),
 };

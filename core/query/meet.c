@@ -165,7 +165,7 @@ void rsv_meet_bodies(const query_run *run, const bvh_wave *traces, const meet_ha
     world->kernels->aim_probes(traces);
     for (uint32_t k = 0; k < world->still.ground_count; k++)
         meet_ground(&phase, traces, k);
-    if (world->still.in_tree > 0)
+    if (world->still.count > 0)
         walk_trees(&phase, traces, false);
     if (run->carried)
         meet_carriers(&phase, traces);

@@ -42,48 +42,64 @@ static void settle(rsv_world *world, uint32_t index)
     put_to_rest(world, index);
 }
 
-/* Deals with a mover that is no routine, and adds its departure, if it has one, to the leaves.
- * Returns whether it is a mover in the next frame. */
-static bool review_mover(rsv_world *world, uint32_t slot, uint32_t *leaf_count)
+static void add_departure(rsv_world *world, uint32_t slot)
+{
+    const uint32_t leaf = world->slot_count + slot;
+    const bvh_bounds before = rsv_stance_bounds(world, &world->newest->states[slot].stance);
+    world->leaf_boxes[leaf] = bounds_box(&before, 0);
+    world->leaves[world->departure_count++] = leaf;
+    rsv_bvh_plan_add(&world->plan, leaf);
+}
+
+/* Deals with a mover that may come, go, jump or settle. Returns whether it is a mover in the next
+ * frame. */
+static bool review_mover(rsv_world *world, uint32_t slot)
 {
     const uint64_t number = world->next->number;
     mover *moving = &world->movers[slot];
     const body_record *body = &world->bodies[moving->body];
-    const bool removed = body->died == number;
-    if (!removed && body->mesh && number - moving->changed >= world->desc.history) {
+    const bool starts = body->rest_until == number, removed = body->died == number;
+    const bool departs = (removed || world->next->states[slot].jumps) && body->born < number;
+    const bool settles = !removed && body->mesh && number - moving->changed >= world->desc.history;
+    if (!starts && (departs || settles))
+        rsv_bvh_plan_drop(&world->plan, slot);
+    if (departs)
+        add_departure(world, slot);
+    if (settles)
         settle(world, moving->body);
-        return false;
-    }
-    if ((removed || world->next->states[slot].jumps) && body->born < number) {
-        const bvh_bounds before = rsv_stance_bounds(world, &world->newest->states[slot].stance);
-        world->leaf_boxes[world->slot_count + slot] = bounds_box(&before, 0);
-        world->leaves[(*leaf_count)++] = world->slot_count + slot;
-    }
+    else if (!removed && (starts || departs))
+        rsv_bvh_plan_add(&world->plan, slot);
     moving->routine = !body->mesh;
-    return !removed;
+    return !removed && !settles;
 }
 
-/* While the same leaves only move, a plan serves a few ticks: nobody runs far in that time. */
+/* A plan serves a few ticks, since nobody runs far in that time. */
 static void build_frame(rsv_world *world)
 {
-    enum { PLAN_USES = 8 };
+    enum { PLAN_FRAMES = 8 };
+    bvh_plan *plan = &world->plan;
+    if (++world->plan_age == PLAN_FRAMES)
+        plan->changes_left = 0;
+    while (world->departure_count > 0)
+        rsv_bvh_plan_drop(plan, world->leaves[--world->departure_count]);
+
     const uint32_t count = world->active_count;
-    uint32_t kept = 0, departures = 0;
+    uint32_t kept = 0;
+
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = world->active_slots[i];
         mover_hold(world, slot);
         world->active_slots[kept] = slot;
-        kept += world->movers[slot].routine || review_mover(world, slot, &departures);
+        kept += world->movers[slot].routine || review_mover(world, slot);
     }
     world->active_count = kept;
-    if (world->plan_uses_left == 0 || kept < count || departures > 0) {
-        memcpy(world->leaves + departures, world->active_slots, kept * sizeof *world->leaves);
-        rsv_bvh_plan_by_place(&world->plan, world->leaf_boxes, world->leaves, departures + kept,
-                              world->sort_work);
-        world->plan_uses_left = departures > 0 ? 1 : PLAN_USES;
+    if (plan->changes_left == 0) {
+        memcpy(world->leaves + world->departure_count, world->active_slots,
+               kept * sizeof *world->leaves);
+        rsv_bvh_plan_by_place(plan, world->leaves, world->departure_count + kept, world->sort_work);
+        world->plan_age = 0;
     }
-    world->plan_uses_left--;
-    world->kernels->fit_plan(&world->plan, world->next->nodes);
+    world->kernels->fit_nodes(plan->nodes, plan->node_count, world->next->nodes);
     if (count > 0)
         world->movers_until = world->next->number + world->desc.history;
 }

@@ -57,7 +57,6 @@ void rsv_mover_start(rsv_world *world, uint32_t index)
         world->newest->states[slot] = world->next->states[slot];
     started->bounds = rsv_stance_bounds(world, &body->rest.stance);
     world->leaf_boxes[slot] = bounds_box(&started->bounds, 0);
-    world->plan_uses_left = 0;
 }
 
 body_state *rsv_body_change(rsv_world *world, body_record *body)

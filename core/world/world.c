@@ -75,9 +75,10 @@ static void lay_out(rsv_world *world, memory_layout *layout)
     world->movers = layout_take(layout, slots, sizeof(mover));
     world->active_slots = layout_take(layout, slots, sizeof(uint32_t));
     world->slot_count = (uint32_t)slots;
-    world->leaf_boxes = layout_take(layout, leaves, sizeof(bvh_box));
+    world->plan.homes = layout_take(layout, leaves, sizeof(uint32_t));
+    world->plan.boxes = world->leaf_boxes = layout_take(layout, leaves, sizeof(bvh_box));
     world->leaves = layout_take(layout, leaves, sizeof(uint32_t));
-    world->plan.nodes = layout_take(layout, bvh_nodes_for(leaves), sizeof(bvh_plan_node));
+    world->plan.nodes = layout_take(layout, plan_nodes_for(leaves), sizeof(bvh_plan_node));
     world->sort_work =
         layout_take(layout, 2 * (leaves > bodies ? leaves : bodies), sizeof(uint64_t));
     world->bodies = layout_take(layout, bodies, sizeof(body_record));
@@ -92,7 +93,7 @@ static void lay_out(rsv_world *world, memory_layout *layout)
         layout_take(layout, frames * desc->max_characters, world->pose_stride * sizeof(float));
     for (size_t i = 0; i < frames; i++) {
         frame laid = {.number = i, .states = layout_take(layout, slots, sizeof(body_state))};
-        laid.nodes = layout_take(layout, bvh_nodes_for(leaves), sizeof(bvh_node));
+        laid.nodes = layout_take(layout, plan_nodes_for(leaves), sizeof(bvh_node));
         if (world->frames)
             world->frames[i] = laid;
     }

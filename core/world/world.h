@@ -8,7 +8,7 @@
 #ifndef RSV_WORLD_WORLD_H
 #define RSV_WORLD_WORLD_H
 
-#include "bvh/build/morton.h"
+#include "bvh/build/plan.h"
 #include "bvh/kernels.h"
 #include "core/world/figures.h"
 #include "core/world/mesh.h"
@@ -69,14 +69,11 @@ typedef struct mover {
 enum { MAX_GROUND = 4 };
 typedef struct still_set {
     uint32_t ground[MAX_GROUND], ground_count;
-    bvh_node *nodes; /* its leaves are body indices */
-    uint32_t node_count;
-    uint32_t *members; /* those in the tree, and then those that wait to go in */
-    uint32_t count, in_tree;
-    uint32_t *place_of; /* by body: where it is among the members */
-    bvh_box *boxes;     /* by body */
-    bvh_plan plan;
-    uint32_t changes_left; /* before the tree is built anew */
+    uint32_t *members, count; /* the others */
+    uint32_t *place_of;       /* by body: where it is among the members */
+    bvh_box *boxes;           /* by body */
+    bvh_plan plan;            /* its leaves are body indices */
+    bvh_node *nodes;
 } still_set;
 
 typedef struct removal {
@@ -116,10 +113,11 @@ struct rsv_world {
     uint32_t slot_count;
     bvh_box *leaf_boxes; /* of the next frame, by leaf number */
     bvh_plan plan;       /* of the movers' tree */
-    uint32_t plan_uses_left;
+    uint32_t plan_age;   /* in frames */
+    uint32_t *leaves;    /* the newest frame's departures, and room for all other leaves */
+    uint32_t departure_count;
 
-    uint32_t *leaves; /* working memory for the commit and for a second pose */
-    uint64_t *sort_work;
+    uint64_t *sort_work; /* working memory for the commit and for a second pose */
     float *spare_pose;
 };
 
