@@ -1,1 +1,1 @@
-raysalvo_add_layer(base float_mode.c memory.c status.c trigonometry.c)
+raysalvo_add_layer(base block.c float_mode.c memory.c status.c trigonometry.c)

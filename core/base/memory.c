@@ -57,13 +57,18 @@ rsv_status rsv_memory_choose(const rsv_allocator *given, rsv_allocator *allocato
     return RSV_OK;
 }
 
+rsv_status rsv_memory_lacking(size_t bytes, const char *for_what, rsv_error *error)
+{
+    return rsv_error_set(error, RSV_OUT_OF_MEMORY, "out of memory: %.0f bytes for %s",
+                         (double)bytes, for_what);
+}
+
 void *rsv_memory_allocate(const rsv_allocator *allocator, size_t bytes, const char *for_what,
                           rsv_error *error)
 {
     void *memory = allocator->allocate(allocator->user, bytes, CACHE_LINE);
     if (!memory)
-        rsv_error_set(error, RSV_OUT_OF_MEMORY, "out of memory: %.0f bytes for %s", (double)bytes,
-                      for_what);
+        rsv_memory_lacking(bytes, for_what, error);
     return memory;
 }
 

@@ -10,6 +10,9 @@
 rsv_status rsv_memory_choose(const rsv_allocator *given, rsv_allocator *allocator,
                              rsv_error *error);
 
+/* Returns RSV_OUT_OF_MEMORY, with its message. */
+rsv_status rsv_memory_lacking(size_t bytes, const char *for_what, rsv_error *error);
+
 /* Aligned to a cache line, and not cleared. On failure the error says what it was `for_what`. */
 void *rsv_memory_allocate(const rsv_allocator *allocator, size_t bytes, const char *for_what,
                           rsv_error *error);

@@ -1,7 +1,6 @@
 /* Creating a combat, and laying out its state. */
 #include "core/combat/combat.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/combat/arguments.h"
@@ -191,18 +190,6 @@ static void lay_out(rsv_combat *combat, char *memory)
     memset(combat->veils, 0, desc->max_clouds * sizeof(veil));
 }
 
-static rsv_status choose_allocator(rsv_combat *combat, rsv_error *error)
-{
-    const rsv_allocator *allocator = combat->desc.allocator;
-    if (!allocator)
-        return RSV_OK;
-    TRY_SIZE(error, allocator->size, rsv_allocator);
-    if (!allocator->allocate || !allocator->release)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "an allocator needs allocate and release");
-    combat->allocator = *allocator;
-    return RSV_OK;
-}
-
 static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_error *error)
 {
     rsv_combat plan = {.desc = *desc, .default_rules = {RSV_SHOT_RULES_SIZES}};
@@ -211,20 +198,15 @@ static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_
     TRY(rsv_shot_rules_preset(&plan.default_rules, RSV_PRESET_THREE_TRACE,
                               plan.desc.units_per_metre, error));
     TRY(check_tables(&plan.desc, error));
-    TRY(choose_allocator(&plan, error));
     TRY(lay_out_state(&plan, error));
     plan.tick_seconds = 1.0f / plan.desc.ticks_per_second;
 
     lay_out(&plan, NULL);
-    const rsv_allocator *allocator = &plan.allocator;
-    rsv_combat *combat = allocator->allocate
-                             ? allocator->allocate(allocator->user, plan.bytes, ALIGNMENT)
-                             : malloc(plan.bytes);
-    if (!combat)
-        return rsv_error_set(error, RSV_OUT_OF_MEMORY, "out of memory: %.0f bytes for a combat",
-                             (double)plan.bytes);
+    void *memory = NULL;
+    TRY(rsv_block_create(desc->allocator, plan.bytes, "a combat", &memory, error));
+    rsv_combat *combat = memory;
     *combat = plan;
-    lay_out(combat, (char *)combat);
+    lay_out(combat, memory);
     *created = combat;
     return RSV_OK;
 }
@@ -245,10 +227,7 @@ rsv_status rsv_combat_create(const rsv_combat_desc *desc, rsv_combat **combat, r
 
 void rsv_combat_destroy(rsv_combat *combat)
 {
-    if (combat && combat->allocator.release)
-        combat->allocator.release(combat->allocator.user, combat, combat->bytes);
-    else
-        free(combat);
+    rsv_block_destroy(combat);
 }
 
 size_t rsv_combat_state_size(const rsv_combat *combat)

@@ -61,7 +61,6 @@ struct rsv_combat {
     rsv_shot_rules default_rules;
     workspace work;
     veil *veils;
-    rsv_allocator allocator;
     size_t bytes;
 };
 

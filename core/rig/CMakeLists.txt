@@ -12,6 +12,6 @@ if(NOT Cglm_FOUND)
 endif()
 
 raysalvo_add_layer(rig
-  actors.c axes.c block.c camera.c check.c create.c heading.c humanoid.c humanoid_poses.c
+  actors.c axes.c camera.c check.c create.c heading.c humanoid.c humanoid_poses.c
   intent.c limb.c playback.c posture.c presolved.c skeleton.c step.c sweep.c)
 target_link_libraries(raysalvo_rig PRIVATE Cglm::Headers)

@@ -97,14 +97,14 @@ rsv_status rsv_actors_create(const rsv_actors_desc *desc, rsv_actors **actors, r
     if (status)
         return status;
 
-    uint64_t bytes = sizeof **actors;
+    size_t bytes = sizeof **actors;
     for (uint32_t i = 0; i < desc->clip_count; i++)
         bytes += sizeof(rsv_clip) + desc->clips[i].cue_count * sizeof(rsv_cue);
     void *memory = NULL;
     status = rsv_block_create(desc->allocator, bytes, "clips", &memory, error);
     if (status)
         return status;
-    *actors = memory;
+    *actors = memset(memory, 0, bytes);
     fill(*actors, desc);
     return RSV_OK;
 }

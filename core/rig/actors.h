@@ -4,10 +4,7 @@
 
 #include <raysalvo/view.h>
 
-#include "core/rig/block.h"
-
 struct rsv_actors {
-    block memory;
     uint32_t clip_count, track_count, variable_count, socket_count;
     rsv_clip *clips; /* without names, and with their cues in this block */
 };

@@ -3,6 +3,8 @@
 #include "core/rig/humanoid.h"
 #include "core/rig/presolved.h"
 
+#include <string.h>
+
 /* The arm's home lies this far forward of straight out to the side. The elbow's one blind spot is
  * opposite, inside the aims across the chest that the body turns away from. */
 static const float HOME_FORWARD = 0.35f;
@@ -196,7 +198,7 @@ static rsv_status create(const rsv_rig_desc *given, rsv_rig **rig, rsv_error *er
     status = rsv_block_create(desc.allocator, bytes, "a rig", &memory, error);
     if (status)
         return status;
-    *rig = memory;
+    *rig = memset(memory, 0, bytes);
     lay_out(*rig, &desc, memory);
     fill(*rig, &desc, &axes);
     return RSV_OK;

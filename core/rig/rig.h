@@ -2,7 +2,6 @@
 #ifndef RSV_RIG_RIG_H
 #define RSV_RIG_RIG_H
 
-#include "core/rig/block.h"
 #include "core/rig/limb.h"
 #include "core/rig/sweep.h"
 
@@ -38,7 +37,6 @@ static inline rsv_vec3 point_in_pose(const rsv_transform *pose, point_on_bone at
 typedef struct presolved_row presolved_row;
 
 struct rsv_rig {
-    block memory;
 
     frame body;          /* forward, up and outward, which is the gun arm's side */
     rsv_vec3 turn_axis;  /* turns forward toward outward */

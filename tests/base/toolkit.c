@@ -1,8 +1,9 @@
-/* The toolkit's maths, and the words for statuses and instruction sets. */
+/* The toolkit's maths and memory, and the words for statuses and instruction sets. */
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "tests/support/allocator.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 #include "tests/support/scene.h"
@@ -108,6 +109,37 @@ TEST(an_error_is_optional_and_its_message_is_cut_to_fit)
                    "shot_size");
 }
 
+TEST(a_block_goes_back_to_the_allocator_that_it_came_from)
+{
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    rsv_allocator passing = counter.allocator;
+    void *block;
+    assert_ok(rsv_block_create(&passing, 1000, "scores", &block, NULL));
+    assert_int_equal((uintptr_t)block % 64, 0);
+    assert_int_equal(counter.live_blocks, 1);
+    memset(block, 1, 1000);
+    memset(&passing, 0, sizeof passing);
+    rsv_block_destroy(block);
+    rsv_block_destroy(NULL);
+    assert_int_equal(counter.live_bytes, 0);
+}
+
+TEST(a_block_that_cannot_be_had_is_null)
+{
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    counter.fail_at = 1;
+    rsv_error error = {0};
+    void *block = &counter;
+    assert_refused(rsv_block_create(&counter.allocator, 8, "scores", &block, &error),
+                   RSV_OUT_OF_MEMORY, error, "scores");
+    assert_null(block);
+    assert_refused(rsv_block_create(NULL, SIZE_MAX, NULL, &block, &error), RSV_OUT_OF_MEMORY, error,
+                   "a block");
+    assert_status(rsv_block_create(NULL, 8, "scores", NULL, NULL), RSV_BAD_ARGUMENT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +152,8 @@ int main(void)
         cmocka_unit_test(every_status_has_words_of_its_own),
         cmocka_unit_test(the_version_and_the_instruction_sets_have_names),
         cmocka_unit_test(an_error_is_optional_and_its_message_is_cut_to_fit),
+        cmocka_unit_test(a_block_goes_back_to_the_allocator_that_it_came_from),
+        cmocka_unit_test(a_block_that_cannot_be_had_is_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

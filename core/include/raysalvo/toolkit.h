@@ -1,5 +1,5 @@
 /* For code that builds on the library as its own combat and rig layers do: vector maths and
- * trigonometry that give the same bits everywhere, and the library's way with errors.
+ * trigonometry that give the same bits everywhere, and the library's way with errors and memory.
  *
  * The inline functions give the same bits as long as the compiler does not fuse their multiplies
  * and adds: -ffp-contract=off, or MSVC's /fp:precise. */
@@ -125,6 +125,14 @@ RSV_API rsv_status rsv_error_set(rsv_error *error, rsv_status status, const char
 /* RSV_OK if the caller's `size` is the `expected` sizeof, else RSV_BAD_SIZE, naming `field`. */
 RSV_API rsv_status rsv_error_check_size(rsv_error *error, const char *field, uint32_t size,
                                         size_t expected);
+
+/* Takes `bytes` from `allocator`, which may be NULL, aligned to 64 and not cleared. The block
+ * remembers its allocator. On failure *block is NULL, and the error says what it was `for_what`. */
+RSV_API rsv_status rsv_block_create(const rsv_allocator *allocator, size_t bytes,
+                                    const char *for_what, void **block, rsv_error *error);
+
+/* Takes NULL. */
+RSV_API void rsv_block_destroy(void *block);
 
 #ifdef __cplusplus
 }

@@ -64,6 +64,11 @@ void uses_the_base(void **state)
     assert_string_equal(error.message, "3 seats");
     assert_int_equal(rsv_error_check_size(&error, "size", 4, 8), RSV_BAD_SIZE);
 
+    void *block;
+    assert_int_equal(rsv_block_create(NULL, 100, "a game", &block, &error), RSV_OK);
+    assert_int_equal((uintptr_t)block % 64, 0);
+    rsv_block_destroy(block);
+
     float sine, cosine;
     uint64_t mode = rsv_float_mode_enter();
     rsv_sin_cos(30 * RSV_DEGREE, &sine, &cosine);
