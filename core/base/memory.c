@@ -51,6 +51,8 @@ rsv_status rsv_memory_choose(const rsv_allocator *given, rsv_allocator *allocato
     }
     if (rsv_error_check_size(error, "rsv_allocator.size", given->size, sizeof *given))
         return RSV_BAD_SIZE;
+    if (given->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_allocator.reserved is not zero");
     if (!given->allocate || !given->release)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "an allocator needs allocate and release");
     *allocator = *given;

@@ -52,6 +52,8 @@ rsv_status rsv_batch_begin(query_run *run, const char *missing, rsv_error *error
     if (run->counters &&
         rsv_error_check_size(error, "rsv_counters.size", run->counters->size, sizeof(rsv_counters)))
         return RSV_BAD_SIZE;
+    if (run->counters && run->counters->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_counters.reserved is not zero");
     rsv_status status = rsv_batch_check_world(run->world, error);
     if (status)
         return status;

@@ -140,6 +140,28 @@ TEST(a_block_that_cannot_be_had_is_null)
     assert_status(rsv_block_create(NULL, 8, "scores", NULL, NULL), RSV_BAD_ARGUMENT);
 }
 
+TEST(reserved_fields_of_the_allocator_and_the_counters_must_be_zero)
+{
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    counter.allocator.reserved = 1;
+    rsv_error error = {0};
+    rsv_scratch *scratch;
+    assert_refused(rsv_scratch_create(&counter.allocator, &scratch, &error), RSV_BAD_ARGUMENT,
+                   error, "rsv_allocator.reserved");
+
+    rsv_world *world;
+    assert_ok(rsv_world_create(NULL, &world, NULL));
+    assert_ok(rsv_world_commit(world, 0, NULL));
+    assert_ok(rsv_scratch_create(NULL, &scratch, NULL));
+    rsv_counters counters = {.size = sizeof counters, .reserved = 1};
+    const rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .counters = &counters};
+    assert_refused(rsv_cast(world, scratch, &batch, &error), RSV_BAD_ARGUMENT, error,
+                   "rsv_counters.reserved");
+    rsv_scratch_destroy(scratch);
+    rsv_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +176,7 @@ int main(void)
         cmocka_unit_test(an_error_is_optional_and_its_message_is_cut_to_fit),
         cmocka_unit_test(a_block_goes_back_to_the_allocator_that_it_came_from),
         cmocka_unit_test(a_block_that_cannot_be_had_is_null),
+        cmocka_unit_test(reserved_fields_of_the_allocator_and_the_counters_must_be_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
