@@ -64,8 +64,8 @@ static uint32_t aim_gun(const rsv_rig *rig, const rig_weapon *weapon, body_aim a
     bone_pin(&pose[rig->hand], &rig->links[rig->hand], wrist);
 
     bool flipped = aim.forward + rig->flip_tilt * aim.up * aim.up < 0;
-    return RSV_RIG_OWNS_GUN | (flipped ? RSV_RIG_FLIPPED : 0u) |
-           (reached ? 0u : RSV_RIG_OUT_OF_REACH);
+    return RSV_RIG_RESULT_OWNS_GUN | (flipped ? RSV_RIG_RESULT_FLIPPED : 0u) |
+           (reached ? 0u : RSV_RIG_RESULT_OUT_OF_REACH);
 }
 
 static rsv_transform gun_in_hand(const rig_weapon *weapon, const rsv_transform *hand)

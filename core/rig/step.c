@@ -104,7 +104,7 @@ static void turn_body(const rsv_rig *rig, character *c, level step)
                         .cross_limit = cross_limit(rig, intent->aim.y),
                         .follows_aim = follows_aim};
     level seen;
-    c->flags = rsv_heading_turn(&state->heading, &order, &seen) ? RSV_RIG_TURNING : 0;
+    c->flags = rsv_heading_turn(&state->heading, &order, &seen) ? RSV_RIG_RESULT_TURNING : 0;
     c->aim = (body_aim){seen.x, intent->aim.y, seen.y};
 }
 

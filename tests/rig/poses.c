@@ -120,7 +120,7 @@ TEST(the_gun_has_one_owner_and_changes_hands_without_a_jump)
         figure_step(&person,
                     step <= 130 ? aiming_at(20, 0) : (rsv_rig_input){.aim = {0, 0.364f, 1}},
                     0.001f);
-        assert_int_equal(person.result.flags & RSV_RIG_OWNS_GUN, person.result.raised == 1);
+        assert_int_equal(person.result.flags & RSV_RIG_RESULT_OWNS_GUN, person.result.raised == 1);
         assert_vec3_near(person.result.gun.position, person.result.hand, 2e-4);
         assert_vec3_near(person.result.muzzle, before.result.muzzle, 0.03);
         assert_near(figure_worst_move(&before, &person), 0, 0.025);

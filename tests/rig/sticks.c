@@ -94,7 +94,7 @@ TEST(the_arm_takes_its_time_to_rise_and_fall_but_a_shot_does_not_wait)
     figure_step(&person, (rsv_rig_input){.flags = RSV_RIG_TRIGGER}, 0.03f);
     assert_near(person.result.raised, 0.25, 1e-6);
     figure_step(&person, aiming_at(30, RSV_RIG_FIRING), 0);
-    assert_true(person.result.flags & RSV_RIG_OWNS_GUN);
+    assert_true(person.result.flags & RSV_RIG_RESULT_OWNS_GUN);
     assert_near(rsv_quat_rotate(person.result.gun.rotation, xyz(0, 0, 1)).y, 0.5, 2e-4);
     figure_step(&person, (rsv_rig_input){0}, 0.06f);
     assert_near(person.result.raised, 0.5, 1e-6);

@@ -14,8 +14,8 @@ static rsv_vec3 gun_axis(const figure *person, rsv_vec3 axis)
 
 static void assert_holds_gun(const figure *person, uint32_t hand, rsv_vec3 grip, rsv_vec3 aim)
 {
-    assert_int_equal(person->result.flags & (RSV_RIG_OWNS_GUN | RSV_RIG_OUT_OF_REACH),
-                     RSV_RIG_OWNS_GUN);
+    assert_int_equal(person->result.flags & (RSV_RIG_RESULT_OWNS_GUN | RSV_RIG_RESULT_OUT_OF_REACH),
+                     RSV_RIG_RESULT_OWNS_GUN);
     rsv_vec3 palm = figure_point(person, hand, xyz(0, 0, 0));
     assert_vec3_near(palm, rsv_transform_point(person->result.gun, grip), MILLIMETRE / 2);
     assert_vec3_near(person->result.hand, palm, 1e-5);
@@ -84,8 +84,9 @@ static void assert_jumps_only_at_the_flips(const rsv_rig_desc *desc, uint32_t ga
         figure before = person;
         figure_step(&person, aiming_at(degrees, gait), TICK);
         rsv_vec3 side = gun_axis(&person, xyz(1, 0, 0));
-        assert_vec3_near(side, xyz(person.result.flags & RSV_RIG_FLIPPED ? -1 : 1, 0, 0), 1e-3);
-        if ((before.result.flags ^ person.result.flags) & RSV_RIG_FLIPPED)
+        assert_vec3_near(side, xyz(person.result.flags & RSV_RIG_RESULT_FLIPPED ? -1 : 1, 0, 0),
+                         1e-3);
+        if ((before.result.flags ^ person.result.flags) & RSV_RIG_RESULT_FLIPPED)
             assert_near(degrees, flips++ ? 270 - flip : 90 + flip, STEP_DEGREES);
         else
             assert_near(figure_worst_move(&before, &person), 0, 2.5f * MILLIMETRE);
@@ -148,7 +149,7 @@ TEST(out_of_reach_the_arm_goes_straight)
         rsv_rig_input input = aiming_at((float)degrees, 0);
         input.weapon = ROBOT_LANCE;
         figure_settle(&person, input);
-        assert_true(person.result.flags & RSV_RIG_OUT_OF_REACH);
+        assert_true(person.result.flags & RSV_RIG_RESULT_OUT_OF_REACH);
         assert_vec3_near(figure_joint(&person, ROBOT_FOREARM),
                          rsv_vec3_along(ROBOT_SHOULDER, input.aim, 0.3f), 5e-4);
         assert_vec3_near(person.result.hand, rsv_vec3_along(ROBOT_SHOULDER, input.aim, 0.7f), 5e-4);
@@ -167,7 +168,7 @@ TEST(a_grip_at_the_shoulder_itself_folds_the_arm_and_breaks_nothing)
     rsv_rig_input input = aiming_at(20, 0);
     input.weapon = ROBOT_LANCE;
     figure_settle(&person, input);
-    assert_true(person.result.flags & RSV_RIG_OUT_OF_REACH);
+    assert_true(person.result.flags & RSV_RIG_RESULT_OUT_OF_REACH);
     assert_near(distance_between(person.result.hand, ROBOT_SHOULDER), 0.1, 0.005);
     assert_near(figure_worst_gap(&person), 0, MILLIMETRE / 2);
     figure_close(&person);

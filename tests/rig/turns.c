@@ -53,10 +53,10 @@ static float chest_z_in_mid_turn(const rsv_rig_desc *desc, rsv_rig_input from)
     figure_settle(&person, from);
     from.facing.x = -from.facing.x;
     figure_step(&person, from, 0.1f);
-    assert_true(person.result.flags & RSV_RIG_TURNING);
+    assert_true(person.result.flags & RSV_RIG_RESULT_TURNING);
     float z = figure_forward(&person).z;
     figure_step(&person, from, 0.1f);
-    assert_false(person.result.flags & RSV_RIG_TURNING);
+    assert_false(person.result.flags & RSV_RIG_RESULT_TURNING);
     assert_vec3_near(figure_forward(&person), from.facing, 1e-6);
     figure_close(&person);
     return z;

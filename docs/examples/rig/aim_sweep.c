@@ -104,7 +104,7 @@ static bool draw_all(figure *person)
     for (; ok && cell < 2 * COLUMNS; cell++) {
         ok = step(person, 30 * (float)cell, 1, 1);
         (void)snprintf(caption, sizeof caption, "%d\xc2\xb0%s", 30 * cell,
-                       person->result.flags & RSV_RIG_FLIPPED ? ", gun flipped" : "");
+                       person->result.flags & RSV_RIG_RESULT_FLIPPED ? ", gun flipped" : "");
         draw(person, cell, caption);
     }
     for (int frame = 0; ok && frame < COLUMNS; frame++) {

@@ -146,10 +146,10 @@ typedef struct rsv_rig_input {
 
 /* Bits of a result's flags. */
 enum {
-    RSV_RIG_OWNS_GUN = 1,     /* the rig placed the gun; without it, the gun follows the hand */
-    RSV_RIG_FLIPPED = 2,      /* the rig's gun is turned over, since it points backward */
-    RSV_RIG_OUT_OF_REACH = 4, /* the hand falls short of the grip */
-    RSV_RIG_TURNING = 8       /* the body has yet to reach its facing */
+    RSV_RIG_RESULT_OWNS_GUN = 1,     /* the rig placed the gun; else the gun follows the hand */
+    RSV_RIG_RESULT_FLIPPED = 2,      /* the rig's gun is turned over, since it points backward */
+    RSV_RIG_RESULT_OUT_OF_REACH = 4, /* the hand falls short of the grip */
+    RSV_RIG_RESULT_TURNING = 8       /* the body has yet to reach its facing */
 };
 
 /* A record, in the world's frame. */
