@@ -149,7 +149,8 @@ typedef struct rsv_shot_source {
     float held;     /* seconds for which it was armed */
 } rsv_shot_source;
 
-/* A descriptor, which each call fills anew. */
+/* A descriptor, which each call fills anew: rsv_combat_resolve clears what rsv_combat_fire wrote,
+ * so give each its own if you read them after both. */
 typedef struct rsv_combat_report {
     uint32_t size;
     uint32_t shot_count;  /* written by rsv_combat_fire */

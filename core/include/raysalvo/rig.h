@@ -192,7 +192,7 @@ RSV_API rsv_status rsv_rig_create(const rsv_rig_desc *desc, rsv_rig **rig, rsv_e
 /* Takes NULL. */
 RSV_API void rsv_rig_destroy(rsv_rig *rig);
 
-/* Bytes of state for one character. */
+/* Bytes of state for one character. An array of states must be aligned as malloc's memory is. */
 RSV_API size_t rsv_rig_state_size(const rsv_rig *rig);
 
 /* Write the RSV_HUMANOID_BONE_COUNT records of the humanoid in the axes and units of `desc`, which

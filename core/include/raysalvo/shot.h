@@ -84,7 +84,8 @@ typedef struct rsv_shot_rules {
 /* Bits of a shot's flags. */
 enum { RSV_SHOT_OWN_TIME = 1 /* shooter_time is given; without it, it is now */ };
 
-/* A record: one bullet or one pellet. A shotgun's blast is several that differ only in `pellet`. */
+/* A record: one bullet or one pellet. A shotgun's blast is several that differ only in `pellet`.
+ * A view time of zero is tick 0: for no rewind, give rsv_world_now. */
 typedef struct rsv_shot {
     rsv_vec3 hand, muzzle, camera;
     rsv_vec3 aim;           /* of any length but zero */
@@ -148,7 +149,7 @@ typedef struct rsv_shot_result {
     rsv_vec3 tracer_start, tracer_bend, tracer_end;
 } rsv_shot_result;
 
-/* A shot's traces, in the order in which they are reported. */
+/* A shot's traces, in the order in which they are reported. Their count is frozen. */
 enum { RSV_TRACE_HAND = 0, RSV_TRACE_CAMERA = 1, RSV_TRACE_WEAPON = 2, RSV_TRACE_COUNT = 3 };
 
 /* A record: one trace, for explaining or drawing a shot. All zero if it was not run. */

@@ -171,7 +171,7 @@ RSV_API rsv_status rsv_actors_create(const rsv_actors_desc *desc, rsv_actors **a
 /* Takes NULL. */
 RSV_API void rsv_actors_destroy(rsv_actors *actors);
 
-/* Bytes of state for one character. */
+/* Bytes of state for one character. An array of states must be aligned as malloc's memory is. */
 RSV_API size_t rsv_actors_state_size(const rsv_actors *actors);
 
 /* Returns how many clips differ in length between the two actors by more than `tolerance` seconds,

@@ -1,11 +1,15 @@
 /* What every layer shares: small values, statuses, the allocator and the limits.
  *
  * Three kinds of struct cross the API:
- *   - Values (vectors, transforms, ids, times) are frozen.
+ *   - Values (vectors, transforms, ids, times, the error) are frozen.
  *   - Descriptors start with `size`, which the caller sets to their sizeof. They gain fields only
- *     at the end, and a field left at zero takes its default.
+ *     at the end, and a field left at zero takes its default. In an array of them all sizes are
+ *     equal, and the first is the stride.
  *   - Records travel in arrays. They too gain fields only at the end, and the descriptor that
  *     points to them gives their sizeof. Its RSV_..._SIZES macro fills in every size at once.
+ * A later release touches only the `size` bytes that it is given, and does without the fields
+ * beyond them as this one does. The macros never gain a field, which would break the order that C++
+ * demands of designators: the size of a later array is needed only from those who give that array.
  * Fields named `reserved` must be zero. */
 #ifndef RAYSALVO_BASE_H
 #define RAYSALVO_BASE_H
@@ -89,7 +93,8 @@ typedef struct rsv_error {
 } rsv_error;
 
 /* A descriptor. Called only while an object is created or destroyed, on the thread that does so.
- * Objects keep a copy of it. Where it is NULL, memory comes from the C library. */
+ * Objects keep a copy of it. Where it is NULL, memory comes from the C library. An alignment is a
+ * power of two, and may be more than malloc's. */
 typedef struct rsv_allocator {
     uint32_t size;
     uint32_t reserved;
@@ -113,7 +118,8 @@ RSV_API const char *rsv_version(void);
 /* A few words on a status. Never NULL. */
 RSV_API const char *rsv_status_text(rsv_status status);
 
-/* The instruction set that RSV_ISA_BEST stands for here. Those below it are supported too. */
+/* The instruction set that RSV_ISA_BEST stands for here. RSV_ISA_SCALAR runs everywhere, and
+ * RSV_ISA_SSE wherever RSV_ISA_AVX2 does. A later release may answer with a new one. */
 RSV_API rsv_isa rsv_isa_best(void);
 
 /* "best", "scalar", "sse" or "avx2"; NULL for any other value. */
