@@ -21,15 +21,15 @@ int main(void)
     check(rsv_world_create(NULL, &world, &error));
     check(rsv_scratch_create(NULL, &scratch, &error));
 
-    rsv_hitbox head = {RSV_SHAPE_SPHERE, RSV_BONE_ROOT, .radius = 0.15f, .center = {0, 1.7f, 0}};
+    rsv_hitbox head = {.shape = RSV_SHAPE_SPHERE, .bone = RSV_BONE_ROOT, .radius = 0.15f};
     rsv_body_desc body = {RSV_BODY_DESC_SIZES, .hitboxes = &head, .hitbox_count = 1};
     rsv_body_id target;
     check(rsv_body_add(world, &body, &target, &error));
 
     for (uint32_t tick = 0; tick <= 10; tick++) {
-        rsv_transform root = rsv_transform_at(0.1f * (float)tick, 0, 20);
-        rsv_pose_batch poses = {sizeof poses, .count = 1, .bodies = &target, .roots = &root};
-        check(rsv_world_pose(world, &poses, &error));
+        rsv_transform root = rsv_transform_at(0.1f * (float)tick, 1.7f, 20);
+        rsv_pose_batch pose = {.size = sizeof pose, .count = 1, .bodies = &target, .roots = &root};
+        check(rsv_world_pose(world, &pose, &error));
         check(rsv_world_commit(world, tick, &error));
     }
 
