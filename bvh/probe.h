@@ -26,7 +26,7 @@ typedef struct bvh_shear_axes {
 typedef struct bvh_fork {
     alignas(32) uint16_t keys[BVH_WIDTH]; /* how far off each is, or KEY_NONE */
     const bvh_node *node;
-    uint32_t left;
+    uint32_t waiting; /* a bit for each */
 } bvh_fork;
 
 /* The caller sets the ray, the root, and the last three. A step of a walk reads only the first two

@@ -98,10 +98,10 @@ BVH_INLINE void test_nodes(bvh_walk *walk)
         bvh_fork *top = probe->top, *fork = top + BVH_LANES;
         f8 distance;
         m8 missed = miss_boxes(probe, node->bounds, &distance);
-        uint32_t met = BVH_WIDTH - bits_count(m8_bits(missed));
+        const uint32_t met = m8_bits(missed) ^ 0xff;
         keys_store(fork->keys, distance, missed);
         fork->node = node;
-        fork->left = met;
+        fork->waiting = met;
         probe->top = met ? fork : top;
     }
     walk->nodes_visited += count;
@@ -113,27 +113,27 @@ BVH_INLINE void advance(bvh_walk *walk, bvh_wave *list, bool leaves_follow_nodes
 {
     const size_t count = list->count;
     list->count = 0;
-    size_t nodes = walk->at_node.count, twice_leaves = 2 * walk->at_leaf.count;
+    size_t nodes = walk->at_node.count, leaves = walk->at_leaf.count;
     for (size_t i = 0; i < count; i++) {
         bvh_probe *probe = list->probes[i];
         bvh_fork *fork = probe->top;
-        uint32_t slot = keys_least(fork->keys), left = fork->left - 1;
+        const uint32_t slot = keys_least(fork->keys), waiting = fork->waiting ^ 1u << slot;
         bvh_link link = fork->node->links[slot];
         fork->keys[slot] = KEY_NONE;
-        fork->left = left;
-        probe->top = left ? fork : fork - BVH_LANES;
+        fork->waiting = waiting;
+        probe->top = waiting ? fork : fork - BVH_LANES;
         if (!leaves_follow_nodes)
             probe->link = link;
         probe->at =
             link_follow(probe->root, leaves_follow_nodes ? link : link * (link & BVH_LINK_NODE));
         prefetch_bytes(probe->at, leaves_follow_nodes ? sizeof(bvh_leaf) : sizeof(bvh_node));
         walk->at_node.probes[nodes] = probe;
-        *(bvh_probe **)((char *)walk->at_leaf.probes + twice_leaves * (sizeof probe / 2)) = probe;
+        walk->at_leaf.probes[leaves] = probe;
         nodes += link & BVH_LINK_NODE;
-        twice_leaves += link & BVH_LINK_LEAF;
+        leaves += (link & BVH_LINK_LEAF) != 0;
     }
     walk->at_node.count = nodes;
-    walk->at_leaf.count = twice_leaves / 2;
+    walk->at_leaf.count = leaves;
 }
 
 /* After a hit: forgets the waiting children that lie beyond the probe's new end. */
@@ -145,8 +145,8 @@ BVH_INLINE void shorten(bvh_probe *probe)
     for (const bvh_fork *fork = kept + BVH_LANES; fork <= top; fork += BVH_LANES) {
         bvh_fork *next = kept + BVH_LANES;
         next->node = fork->node;
-        next->left = bits_count(keys_cut(next->keys, fork->keys, limit));
-        kept = next->left ? next : kept;
+        next->waiting = keys_cut(next->keys, fork->keys, limit);
+        kept = next->waiting ? next : kept;
     }
     probe->top = kept;
     probe->stack_end = probe->ray.end;
