@@ -23,12 +23,15 @@ typedef struct live_lanes {
     shot_lane *lanes[BVH_LANES];
 } live_lanes;
 
+/* Points that are no further apart than this give no direction. */
+#define LEAST_SPAN 0x1p-50f
+
 /* The unit direction from one point to another, or `otherwise` if they are the same. */
 BVH_INLINE rsv_vec3 way_between(rsv_vec3 from, rsv_vec3 to, rsv_vec3 otherwise, float *distance)
 {
     const rsv_vec3 span = rsv_vec3_sub(to, from);
     *distance = rsv_vec3_length(span);
-    return *distance > 0x1p-50f ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
+    return *distance > LEAST_SPAN ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
 }
 
 static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t first,
@@ -101,10 +104,18 @@ static void check_clients(const query_run *run, live_lanes *live)
     live->count = kept;
 }
 
+/* Whether two shots differ only in how their aims are spread, as the pellets of a blast do. */
+BVH_INLINE bool same_blast(const rsv_shot *a, const rsv_shot *b)
+{
+    return a->pellet != b->pellet && memcmp(a, b, offsetof(rsv_shot, spread)) == 0;
+}
+
+/* A blast has one hand and one muzzle, so its first pellet's trace serves the others. */
 static void trace_hands(const query_run *run, const live_lanes *live)
 {
     bvh_wave hands;
     hands.count = 0;
+    uint32_t followers[BVH_LANES], follower_count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         shot_lane *lane = live->lanes[i];
         const rsv_shot *shot = lane->shot;
@@ -115,12 +126,18 @@ static void trace_hands(const query_run *run, const live_lanes *live)
         const float hair = lane->rules->target_tolerance / 16 + length * 0x1p-20f;
         lane->hand_reach = length > 0 ? length + hair : 0;
         lane->hand_ran = (lane->rules->switches & RSV_RULE_HAND_TRACE) != 0;
+        if (i > 0 && same_blast(shot, live->lanes[i - 1]->shot) && length > LEAST_SPAN) {
+            followers[follower_count++] = i;
+            continue;
+        }
         trace_begin(&lane->hand, &lane->scope, shot->hand, way, lane->hand_reach, 0);
         if (lane->hand_ran)
             wave_add(&hands, &lane->hand.probe);
     }
     rsv_trace(run, &hands, false);
     rsv_hit_collect(run->world, &hands);
+    for (uint32_t i = 0; i < follower_count; i++)
+        live->lanes[followers[i]]->hand = live->lanes[followers[i] - 1]->hand;
 }
 
 static void fly_cameras(const query_run *run, const live_lanes *live)

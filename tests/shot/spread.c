@@ -129,6 +129,42 @@ TEST(each_pellet_is_a_shot_of_its_own_along_its_turned_aim)
     scene_close(&scene);
 }
 
+/* A post stands between hand and muzzle. Each blast in the batch differs from the one before it in
+ * one thing that decides whether its hand trace meets the post. */
+TEST(a_blast_in_one_batch_gives_what_its_pellets_give_alone)
+{
+    enum { PELLETS = 19, BLASTS = 5, COUNT = PELLETS * BLASTS };
+    test_scene scene = scene_open();
+    scene_add_backdrop(&scene, 20, 0);
+    const rsv_body_id post = scene_add_box(&scene, xyz(0.9f, -5, 0.2f), xyz(1.1f, 5, 0.3f), 0);
+    scene_commit(&scene, 0);
+    rsv_shot shots[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const uint32_t blast = i / PELLETS;
+        shots[i] = (rsv_shot){.hand = {1, 0, 0},
+                              .muzzle = {1, 0, blast == 3 ? 0 : 0.5f},
+                              .aim = ahead,
+                              .spread = 0.1f,
+                              .pellet = i % PELLETS};
+        if (blast == 1)
+            shots[i].cover = post;
+    }
+    rsv_shot_result results[COUNT];
+    rsv_hit hits[COUNT];
+    rsv_shot_trace traces[COUNT][RSV_TRACE_COUNT];
+    const rsv_shot_batch batch = {RSV_SHOT_BATCH_SIZES, .count = COUNT, .shots = shots,
+                                  .results = results,   .hits = hits,   .traces = traces[0]};
+    assert_int_equal(rsv_shoot(scene.world, scene.scratch, &batch, NULL), RSV_OK);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const shot_answer alone = ask_shot(&scene, NULL, shots[i]);
+        assert_int_equal(results[i].blocked == RSV_BLOCKED_HAND, i / PELLETS % 2 == 0);
+        assert_memory_equal(&results[i], &alone.result, sizeof alone.result);
+        assert_memory_equal(&hits[i], alone.hits, sizeof hits[i]);
+        assert_memory_equal(traces[i], alone.traces, sizeof alone.traces);
+    }
+    scene_close(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +174,7 @@ int main(void)
         cmocka_unit_test(pellets_have_the_bits_of_the_first_release),
         cmocka_unit_test(an_invalid_aim_or_spread_gives_zero),
         cmocka_unit_test(each_pellet_is_a_shot_of_its_own_along_its_turned_aim),
+        cmocka_unit_test(a_blast_in_one_batch_gives_what_its_pellets_give_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
