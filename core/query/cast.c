@@ -143,8 +143,10 @@ rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast
                           : !batch->results                             ? "results"
                           : !batch->hits && batch->mode != RSV_CAST_ANY ? "hits"
                                                                         : NULL;
+    if (missing && batch->count > 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    status = rsv_batch_begin(&run, error);
     if (status)
         return status;
     for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
@@ -181,8 +183,10 @@ rsv_status rsv_sight(const rsv_world *world, rsv_scratch *scratch, const rsv_sig
         rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_result)))
         return RSV_BAD_SIZE;
     const char *missing = !batch->lines ? "lines" : !batch->results ? "results" : NULL;
+    if (missing && batch->count > 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    rsv_status status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    rsv_status status = rsv_batch_begin(&run, error);
     if (status)
         return status;
     for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))

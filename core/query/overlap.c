@@ -103,8 +103,10 @@ rsv_status rsv_overlap(const rsv_world *world, rsv_scratch *scratch, const rsv_o
                           : !batch->results ? "results"
                           : !batch->hits    ? "hits"
                                             : NULL;
+    if (missing && batch->count > 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    rsv_status status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    rsv_status status = rsv_batch_begin(&run, error);
     if (status)
         return status;
     for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))

@@ -44,11 +44,10 @@ rsv_status rsv_batch_check_world(const rsv_world *world, rsv_error *error)
     return RSV_OK;
 }
 
-rsv_status rsv_batch_begin(query_run *run, const char *missing, rsv_error *error)
+rsv_status rsv_batch_begin(query_run *run, rsv_error *error)
 {
-    if (!run->scratch || missing)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL",
-                             missing ? missing : "the scratch");
+    if (!run->scratch)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "the scratch is NULL");
     if (run->counters &&
         rsv_error_check_size(error, "rsv_counters.size", run->counters->size, sizeof(rsv_counters)))
         return RSV_BAD_SIZE;

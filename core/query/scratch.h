@@ -16,9 +16,8 @@ struct rsv_scratch {
 /* Checks that there is a world, and that it has been committed. */
 rsv_status rsv_batch_check_world(const rsv_world *world, rsv_error *error);
 
-/* `missing` names an array that the batch needs and lacks, or is NULL. After success the batch runs
- * in the library's float mode, until rsv_batch_end. */
-rsv_status rsv_batch_begin(query_run *run, const char *missing, rsv_error *error);
+/* After success the batch runs in the library's float mode, until rsv_batch_end. */
+rsv_status rsv_batch_begin(query_run *run, rsv_error *error);
 void rsv_batch_end(const query_run *run);
 
 /* Sets up a scope, and starts the result. Returns whether it is valid. */

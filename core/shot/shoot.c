@@ -297,8 +297,10 @@ rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_sho
                           : !batch->results ? "results"
                           : !batch->hits    ? "hits"
                                             : NULL;
+    if (missing && batch->count > 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    status = rsv_batch_begin(&run, batch->count ? missing : NULL, error);
+    status = rsv_batch_begin(&run, error);
     if (status)
         return status;
 
