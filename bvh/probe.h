@@ -42,7 +42,7 @@ typedef struct bvh_probe {
 
     /* Set by aim_probes. A plane at coordinate c on an axis is met at c * inverse + offset. */
     bvh_plane_rows planes;
-    float inverse[4], enter_offset[4], leave_offset[4];
+    alignas(16) float inverse[4], enter_offset[4], leave_offset[4];
     bvh_shear_axes axes;
     float shear[2]; /* the direction on the first two of those axes, over that on the last */
 

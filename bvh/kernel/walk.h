@@ -76,16 +76,17 @@ BVH_INLINE m8 miss_boxes(const bvh_probe *probe, const void *bounds, f8 *distanc
 {
     f8 enter[3], leave[3];
     for (int axis = 0; axis < 3; axis++) {
-        f8 inverse = f8_all(probe->inverse[axis]);
+        f8 inverse = f8_all_from(probe->inverse, axis);
         enter[axis] = f8_rough_mul_add(f8_load(row_at(bounds, probe->planes.enter[axis])), inverse,
-                                       f8_all(probe->enter_offset[axis]));
+                                       f8_all_from(probe->enter_offset, axis));
         leave[axis] = f8_rough_mul_add(f8_load(row_at(bounds, probe->planes.leave[axis])), inverse,
-                                       f8_all(probe->leave_offset[axis]));
+                                       f8_all_from(probe->leave_offset, axis));
     }
+    const f8 start = f8_all_from(probe->ray_floats[0], 3),
+             end = f8_all_from(probe->ray_floats[1], 3);
     /* The start comes last, so that a zero distance is never negative: keys have no sign. */
-    *distance = f8_max(f8_max(enter[0], enter[1]), f8_max(enter[2], f8_all(probe->ray.start)));
-    return f8_less(f8_min(f8_min(leave[0], leave[1]), f8_min(leave[2], f8_all(probe->ray.end))),
-                   *distance);
+    *distance = f8_max(f8_max(enter[0], enter[1]), f8_max(enter[2], start));
+    return f8_less(f8_min(f8_min(leave[0], leave[1]), f8_min(leave[2], end)), *distance);
 }
 
 /* Tests each probe's node, and stacks it if the probe meets any of its children. */

@@ -15,6 +15,7 @@ BVH_INLINE f8 f8_load(const float *from)        { return _mm256_load_ps(from); }
 BVH_INLINE void f8_store(float *to, f8 a)       { _mm256_store_ps(to, a); }
 BVH_INLINE void f8_store_whole(uint32_t *to, f8 a) { _mm256_store_si256((void *)to, _mm256_cvttps_epi32(a)); }
 BVH_INLINE f8 f8_all(float x)                   { return _mm256_set1_ps(x); }
+BVH_INLINE f8 f8_all_from(const float four[4], int k) { return f8_all(four[k]); }
 BVH_INLINE f8 f8_add(f8 a, f8 b)                { return _mm256_add_ps(a, b); }
 BVH_INLINE f8 f8_sub(f8 a, f8 b)                { return _mm256_sub_ps(a, b); }
 BVH_INLINE f8 f8_mul(f8 a, f8 b)                { return _mm256_mul_ps(a, b); }

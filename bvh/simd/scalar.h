@@ -28,6 +28,7 @@ static inline f8 f8_load(const float *from)        { EACH(from[i]); }
 static inline void f8_store(float *to, f8 a)       { memcpy(to, &a, sizeof a); }
 static inline void f8_store_whole(uint32_t *to, f8 a) { for (int i = 0; i < 8; i++) to[i] = (uint32_t)a.lane[i]; }
 static inline f8 f8_all(float x)                   { EACH(x); }
+static inline f8 f8_all_from(const float four[4], int k) { EACH(four[k]); }
 static inline f8 f8_add(f8 a, f8 b)                { EACH(a.lane[i] + b.lane[i]); }
 static inline f8 f8_sub(f8 a, f8 b)                { EACH(a.lane[i] - b.lane[i]); }
 static inline f8 f8_mul(f8 a, f8 b)                { EACH(a.lane[i] * b.lane[i]); }

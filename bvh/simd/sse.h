@@ -40,6 +40,17 @@ BVH_INLINE void f8_store_whole(uint32_t *to, f8 a)
     _mm_store_si128((void *)(to + 4), _mm_cvttps_epi32(a.high));
 }
 
+/* For a constant k this is one instruction, where f8_all is two. The four are aligned to 16. */
+BVH_INLINE f8 f8_all_from(const float four[4], int k)
+{
+    const __m128i bits = _mm_load_si128((const void *)four);
+    const __m128 all = _mm_castsi128_ps(k == 0   ? _mm_shuffle_epi32(bits, 0x00)
+                                        : k == 1 ? _mm_shuffle_epi32(bits, 0x55)
+                                        : k == 2 ? _mm_shuffle_epi32(bits, 0xaa)
+                                                 : _mm_shuffle_epi32(bits, 0xff));
+    return (f8){all, all};
+}
+
 BVH_INLINE f8 f8_select(m8 mask, f8 a, f8 b)
 {
     return (f8){_mm_blendv_ps(b.low, a.low, mask.low), _mm_blendv_ps(b.high, a.high, mask.high)};
