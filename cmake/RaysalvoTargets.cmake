@@ -16,8 +16,8 @@ function(raysalvo_configure_target target)
       $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
       -Wall -Wextra -Wconversion -Wshadow -Wvla $<$<BOOL:${RAYSALVO_WERROR}>:-Werror>)
   endif()
-  # Where the flags allow FMA, gcc 12's vectoriser fuses cross and quaternion products in spite of
-  # -ffp-contract. The AVX2 kernels turn AVX back on, and a test looks for the fault in them.
+  # gcc's loop vectoriser shares that pass's patterns, so it gets no FMA from an embedding project.
+  # The AVX2 kernels turn it back on, and a test looks for the fault in them.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_options(${target} PRIVATE -mno-avx)
   elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
