@@ -15,7 +15,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_options(raysalvo_kernels_avx2 PRIVATE /arch:AVX2)
   else()
     target_compile_options(raysalvo_kernels_sse PRIVATE -msse4.1)
-    target_compile_options(raysalvo_kernels_avx2 PRIVATE -mavx2 -mfma -mpopcnt)
+    target_compile_options(raysalvo_kernels_avx2 PRIVATE -mavx2 -mfma)
   endif()
   if(MINGW)
     # GCC cannot align the stack to 32 bytes on Windows, but spills as if it had.

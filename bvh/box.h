@@ -65,14 +65,6 @@ BVH_INLINE float box_area(const bvh_box *box)
     return size[0] * size[1] + size[2] * (size[0] + size[1]);
 }
 
-BVH_INLINE bool box_overlaps(const bvh_box *a, const bvh_box *b)
-{
-    for (int axis = 0; axis < 3; axis++)
-        if (!(a->lower[axis] <= b->upper[axis] && b->lower[axis] <= a->upper[axis]))
-            return false;
-    return true;
-}
-
 /* The largest magnitude among the coordinates of a box that is not empty. */
 BVH_INLINE float box_extent(const bvh_box *box)
 {

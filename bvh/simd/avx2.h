@@ -13,7 +13,6 @@ typedef __m256i i8;
 /* clang-format off */
 BVH_INLINE f8 f8_load(const float *from)        { return _mm256_load_ps(from); }
 BVH_INLINE void f8_store(float *to, f8 a)       { _mm256_store_ps(to, a); }
-BVH_INLINE void f8_store_whole(uint32_t *to, f8 a) { _mm256_store_si256((void *)to, _mm256_cvttps_epi32(a)); }
 BVH_INLINE f8 f8_all(float x)                   { return _mm256_set1_ps(x); }
 BVH_INLINE f8 f8_all_from(const float four[4], int k) { return f8_all(four[k]); }
 BVH_INLINE f8 f8_add(f8 a, f8 b)                { return _mm256_add_ps(a, b); }
@@ -94,11 +93,6 @@ BVH_INLINE bool w3_signs_differ(w3 a)
     const int below = _mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_LT_OQ)) & 7;
     const int above = _mm256_movemask_pd(_mm256_cmp_pd(a, _mm256_setzero_pd(), _CMP_GT_OQ)) & 7;
     return below * above != 0;
-}
-
-BVH_INLINE uint32_t bits_count(uint32_t bits)
-{
-    return (uint32_t)_mm_popcnt_u32(bits);
 }
 
 #endif

@@ -45,10 +45,4 @@ BVH_INLINE uint32_t bits_highest(uint32_t bits)
 #endif
 }
 
-/* Of the low eight bits. One multiply spreads them a nibble apart, and another adds the nibbles. */
-BVH_INLINE uint32_t bits_count_portably(uint32_t bits)
-{
-    return (((bits * 0x08040201u) >> 3 & 0x11111111u) * 0x11111111u) >> 28;
-}
-
 #endif

@@ -41,8 +41,6 @@ BVH_INLINE v8 v8_along(v8 a, v8 d, f8 t)    { return v8_add(a, v8_scale(d, t)); 
 BVH_INLINE v8 v8_lerp(v8 a, v8 b, f8 t)     { return v8_along(a, v8_sub(b, a), t); }
 BVH_INLINE f8 v8_dot(v8 a, v8 b)            { return f8_add(f8_add(f8_mul(a.x, b.x), f8_mul(a.y, b.y)), f8_mul(a.z, b.z)); }
 BVH_INLINE f8 v8_largest(v8 a)              { return f8_max(f8_max(f8_abs(a.x), f8_abs(a.y)), f8_abs(a.z)); }
-BVH_INLINE q8 q8_load(const float *from)    { return (q8){v8_load(from), f8_load(from + 24)}; }
-BVH_INLINE void q8_store(float *to, q8 a)   { v8_store(to, a.axis); f8_store(to + 24, a.w); }
 BVH_INLINE f8 q8_dot(q8 a, q8 b)            { return f8_add(v8_dot(a.axis, b.axis), f8_mul(a.w, b.w)); }
 /* clang-format on */
 

@@ -26,7 +26,6 @@ typedef uint32_t m8;
 /* clang-format off */
 static inline f8 f8_load(const float *from)        { EACH(from[i]); }
 static inline void f8_store(float *to, f8 a)       { memcpy(to, &a, sizeof a); }
-static inline void f8_store_whole(uint32_t *to, f8 a) { for (int i = 0; i < 8; i++) to[i] = (uint32_t)a.lane[i]; }
 static inline f8 f8_all(float x)                   { EACH(x); }
 static inline f8 f8_all_from(const float four[4], int k) { EACH(four[k]); }
 static inline f8 f8_add(f8 a, f8 b)                { EACH(a.lane[i] + b.lane[i]); }
@@ -45,7 +44,6 @@ static inline f8 f8_select(m8 mask, f8 a, f8 b)    { EACH(mask >> i & 1 ? a.lane
 static inline m8 m8_and(m8 a, m8 b)                { return a & b; }
 static inline m8 m8_or(m8 a, m8 b)                 { return a | b; }
 static inline uint32_t m8_bits(m8 mask)            { return mask; }
-static inline uint32_t bits_count(uint32_t bits)   { return bits_count_portably(bits); }
 /* clang-format on */
 
 typedef struct i8 {

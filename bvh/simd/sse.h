@@ -31,14 +31,7 @@ BVH_INLINE m8 f8_at_most(f8 a, f8 b)            { return HALVES(_mm_cmple_ps, a,
 BVH_INLINE m8 m8_and(m8 a, m8 b)                { return HALVES(_mm_and_ps, a, b); }
 BVH_INLINE m8 m8_or(m8 a, m8 b)                 { return HALVES(_mm_or_ps, a, b); }
 BVH_INLINE uint32_t m8_bits(m8 mask)            { return (uint32_t)(_mm_movemask_ps(mask.low) | _mm_movemask_ps(mask.high) << 4); }
-BVH_INLINE uint32_t bits_count(uint32_t bits)   { return bits_count_portably(bits); }
 /* clang-format on */
-
-BVH_INLINE void f8_store_whole(uint32_t *to, f8 a)
-{
-    _mm_store_si128((void *)to, _mm_cvttps_epi32(a.low));
-    _mm_store_si128((void *)(to + 4), _mm_cvttps_epi32(a.high));
-}
 
 /* For a constant k this is one instruction, where f8_all is two. The four are aligned to 16. */
 BVH_INLINE f8 f8_all_from(const float four[4], int k)
