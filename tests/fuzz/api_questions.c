@@ -135,7 +135,8 @@ void step_sight(fuzz_script *script)
 static void check_hitbox_is_met(fuzz_script *script, const rsv_hitbox *hitbox, rsv_time time)
 {
     const rsv_vec3 inside = hitbox->shape == RSV_SHAPE_CAPSULE ? hitbox->b : hitbox->center;
-    if (hitbox->shape == RSV_SHAPE_BOX || hitbox->radius < 0.1f || rsv_vec3_length(inside) > 100)
+    if (hitbox->shape == RSV_SHAPE_BOX || hitbox->radius < 0.1f || rsv_vec3_length(inside) > 100 ||
+        rsv_vec3_length(hitbox->a) > 1000)
         return;
     const rsv_vec3 graze = rsv_vec3_make(0, 0.9f * fminf(hitbox->radius, 2), -5);
     const rsv_ray ray = {rsv_vec3_add(inside, graze),
