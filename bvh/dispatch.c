@@ -68,8 +68,15 @@ const bvh_kernels *rsv_bvh_kernels(rsv_isa isa)
 
 #endif
 
+int rsv_isa_supported(rsv_isa isa)
+{
+    const rsv_isa best = rsv_isa_best();
+    return isa == RSV_ISA_BEST || isa == RSV_ISA_SCALAR || isa == best ||
+           (isa == RSV_ISA_SSE && best == RSV_ISA_AVX2);
+}
+
 const char *rsv_isa_name(rsv_isa isa)
 {
     static const char *const names[] = {"best", "scalar", "sse", "avx2"};
-    return isa <= RSV_ISA_AVX2 ? names[isa] : NULL;
+    return isa < sizeof names / sizeof *names ? names[isa] : NULL;
 }

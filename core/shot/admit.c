@@ -17,9 +17,10 @@ BVH_INLINE bool points_in_range(const rsv_shot *shot)
 
 BVH_INLINE rsv_status shot_status(const rsv_shot *shot)
 {
-    if (shot->flags & ~(uint32_t)RSV_SHOT_OWN_TIME)
+    if (shot->flags & ~(uint32_t)(RSV_SHOT_OWN_TIME | RSV_SHOT_NOW))
         return RSV_BAD_ARGUMENT;
-    if (!points_in_range(shot) || !is_spread(shot->spread) || !time_is_valid(shot->view_time) ||
+    if (!points_in_range(shot) || !is_spread(shot->spread) ||
+        (!(shot->flags & RSV_SHOT_NOW) && !time_is_valid(shot->view_time)) ||
         ((shot->flags & RSV_SHOT_OWN_TIME) && !time_is_valid(shot->shooter_time)))
         return RSV_BAD_NUMBER;
     return direction_status(shot->aim);
@@ -75,7 +76,7 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
         rsv_time own = shot->shooter_time;
         rewind_within_limit(world, lane, &own, &scope->own);
     }
-    rsv_time view = shot->view_time;
+    rsv_time view = shot->flags & RSV_SHOT_NOW ? rsv_world_now(world) : shot->view_time;
     rewind_within_limit(world, lane, &view, &scope->when);
     result->time = view;
     rsv_meet_survey_ground(world, scope);

@@ -107,3 +107,10 @@ rsv_status rsv_shot_rules_check(const rsv_shot_rules *rules, rsv_error *error)
     rsv_float_mode_leave(float_mode);
     return status;
 }
+
+const char *rsv_verdict_name(rsv_verdict verdict)
+{
+    static const char *const names[] = {"none",   "hand",      "camera",        "weapon",
+                                        "muzzle", "bystander", "target-behind", "too-steep"};
+    return verdict < sizeof names / sizeof *names ? names[verdict] : NULL;
+}

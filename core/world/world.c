@@ -45,8 +45,8 @@ static rsv_status fill_in(rsv_world_desc *desc, rsv_error *error)
     if (!rsv_isa_name(desc->isa))
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "isa %u is unknown", desc->isa);
     const rsv_isa best = rsv_isa_best();
-    if (desc->isa > best)
-        return rsv_error_set(error, RSV_UNSUPPORTED, "this CPU cannot run %s; its best is %s",
+    if (!rsv_isa_supported(desc->isa))
+        return rsv_error_set(error, RSV_UNSUPPORTED, "this CPU lacks %s; its best is %s",
                              rsv_isa_name(desc->isa), rsv_isa_name(best));
     desc->isa = given_or(desc->isa, best);
     desc->history = given_or(desc->history, 32);

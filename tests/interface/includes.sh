@@ -17,7 +17,8 @@ may_include core/base 'core/base/' "$base"
 may_include bvh 'bvh/|core/base/' "$world|embree" # for the values that they define
 may_include core/world 'bvh/|core/(base|world)/' "$world"
 may_include core/query 'bvh/|core/(base|world|query)/' "$world|query"
-may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot|capture"
+may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
+may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
 may_include core/combat 'core/combat/' '[a-z_]*'
 may_include core/rig 'core/rig/' '[a-z_]*'
 may_include core/cli 'core/cli/' '[a-z_]*'

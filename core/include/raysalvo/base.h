@@ -103,7 +103,8 @@ typedef struct rsv_allocator {
     void *user;
 } rsv_allocator;
 
-/* The kernels to run. All give the same bits. */
+/* The kernels to run. All give the same bits. The numbers have no gaps, so rsv_isa_name ends a loop
+ * over them, but they are no ranking: ask rsv_isa_supported. */
 typedef uint32_t rsv_isa;
 enum {
     RSV_ISA_BEST = 0, /* the fastest that this CPU has */
@@ -118,11 +119,14 @@ RSV_API const char *rsv_version(void);
 /* A few words on a status. Never NULL. */
 RSV_API const char *rsv_status_text(rsv_status status);
 
-/* The instruction set that RSV_ISA_BEST stands for here. RSV_ISA_SCALAR runs everywhere, and
- * RSV_ISA_SSE wherever RSV_ISA_AVX2 does. A later release may answer with a new one. */
+/* The instruction set that RSV_ISA_BEST stands for here. A later release may answer with a new
+ * one. */
 RSV_API rsv_isa rsv_isa_best(void);
 
-/* "best", "scalar", "sse" or "avx2"; NULL for any other value. */
+/* 1 if a world can use `isa` on this CPU, else 0. RSV_ISA_BEST and RSV_ISA_SCALAR always can. */
+RSV_API int rsv_isa_supported(rsv_isa isa);
+
+/* Such as "best", "scalar" or "avx2"; NULL for a value that this release does not know. */
 RSV_API const char *rsv_isa_name(rsv_isa isa);
 
 #ifdef __cplusplus

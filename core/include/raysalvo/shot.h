@@ -82,10 +82,13 @@ typedef struct rsv_shot_rules {
 } rsv_shot_rules;
 
 /* Bits of a shot's flags. */
-enum { RSV_SHOT_OWN_TIME = 1 /* shooter_time is given; without it, it is now */ };
+enum {
+    RSV_SHOT_OWN_TIME = 1, /* shooter_time is given; without it, it is now */
+    RSV_SHOT_NOW = 2       /* no lag compensation: view_time is not read, and is now */
+};
 
 /* A record: one bullet or one pellet. A shotgun's blast is several that differ only in `pellet`.
- * A view time of zero is tick 0: for no rewind, give rsv_world_now. */
+ * A view time of zero is tick 0, the furthest rewind there is: for none, set RSV_SHOT_NOW. */
 typedef struct rsv_shot {
     rsv_vec3 hand, muzzle, camera;
     rsv_vec3 aim;           /* of any length but zero */
@@ -195,6 +198,10 @@ RSV_API rsv_status rsv_shot_rules_check(const rsv_shot_rules *rules, rsv_error *
 /* Resolves a batch. Rules that make no sense fail the whole call. */
 RSV_API rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch,
                              const rsv_shot_batch *batch, rsv_error *error);
+
+/* Such as "camera" or "too-steep", as captures spell it; NULL for a value that this release does
+ * not know. */
+RSV_API const char *rsv_verdict_name(rsv_verdict verdict);
 
 /* The direction, of length one, that a shot's spread turns its aim to. Over seeds it is uniform in
  * the cone, and one seed's pellets cover the cone evenly. Its bits are the same on every platform

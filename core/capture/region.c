@@ -1,4 +1,4 @@
-#include "core/shot/capture_region.h"
+#include "core/capture/region.h"
 
 #include "bvh/shape/hitbox.h"
 #include "bvh/transform.h"

@@ -1,6 +1,6 @@
 /* The triangles that a capture keeps of a mesh, in their own order, which breaks ties. */
 #include "bvh/transform.h"
-#include "core/shot/capture_plan.h"
+#include "core/capture/selection.h"
 
 /* A crate or a door is easier to recognise whole, and may have come nearer at another time. */
 enum { SMALL_MESH = 64 };
@@ -50,18 +50,18 @@ static void write_column(capture_writer *writer, column which, const mesh_region
     rsv_write_close(writer, ']');
 }
 
-void rsv_capture_mesh(const capture_plan *plan, capture_writer *writer, const body_record *body,
-                      const moment *when)
+void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer,
+                      const body_record *body, const moment *when)
 {
     const body_state *from = &body->rest;
     const body_state *to = &body->rest;
     body_states_at(body, when, &from, &to);
     const rsv_transform root =
         transform_blend(&from->stance.root, &to->stance.root, when->fraction);
-    mesh_region region = rsv_region_for_mesh(&plan->region, body, &root);
+    mesh_region region = rsv_region_for_mesh(&selection->region, body, &root);
     /* A shooter's limits are measured from the middle of all its triangles. */
     region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||
-                           body == world_find(plan->world, plan->shot->shooter);
+                           body == world_find(selection->world, selection->shot->shooter);
 
     rsv_write_open(writer, "mesh", '{', true);
     for (column which = VERTICES; which < COLUMN_COUNT; which++)

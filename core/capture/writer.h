@@ -1,7 +1,7 @@
 /* JSON through the caller's callback, a buffer at a time. After a write has failed, the rest is
  * dropped, so that callers check once, at the end. */
-#ifndef RSV_SHOT_CAPTURE_WRITER_H
-#define RSV_SHOT_CAPTURE_WRITER_H
+#ifndef RSV_CAPTURE_WRITER_H
+#define RSV_CAPTURE_WRITER_H
 
 #include <raysalvo/capture.h>
 #include <raysalvo/toolkit.h>

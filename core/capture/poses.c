@@ -1,5 +1,5 @@
 /* A body's life as a capture keeps it: the stored poses, bit for bit, of the ticks that matter. */
-#include "core/shot/capture_plan.h"
+#include "core/capture/selection.h"
 #include "core/world/check.h"
 
 /* NULL if the body was not there. */
@@ -70,10 +70,10 @@ static bool has_always_rested(const rsv_world *world, const body_record *body)
            state_at(world, body, 0) == &body->rest;
 }
 
-void rsv_capture_poses(const capture_plan *plan, capture_writer *writer, const body_record *body,
-                       age_range ages)
+void rsv_capture_poses(const capture_selection *selection, capture_writer *writer,
+                       const body_record *body, age_range ages)
 {
-    const rsv_world *world = plan->world;
+    const rsv_world *world = selection->world;
     if (has_always_rested(world, body)) {
         write_transform(writer, &body->rest.stance.root);
         if (body->rest.layers)

@@ -1,16 +1,16 @@
 /* What a capture is to keep, and the parts that write it. */
-#ifndef RSV_SHOT_CAPTURE_PLAN_H
-#define RSV_SHOT_CAPTURE_PLAN_H
+#ifndef RSV_CAPTURE_SELECTION_H
+#define RSV_CAPTURE_SELECTION_H
 
-#include "core/shot/capture_region.h"
-#include "core/shot/capture_writer.h"
+#include "core/capture/region.h"
+#include "core/capture/writer.h"
 
 /* Ticks, by how long before the newest they are. Both ends are included. */
 typedef struct age_range {
     uint32_t oldest, newest;
 } age_range;
 
-typedef struct capture_plan {
+typedef struct capture_selection {
     const rsv_world *world;
     const rsv_shot *shot;
     rsv_shot_rules rules;
@@ -22,24 +22,24 @@ typedef struct capture_plan {
     capture_region region;
     moment view, own;              /* `own` is for the shooter and its carrier */
     age_range view_ages, own_ages; /* the ticks whose poses are kept */
-} capture_plan;
+} capture_selection;
 
 /* The "bodies" of the scenario, in the order of their indices, which breaks ties. */
-void rsv_capture_bodies(const capture_plan *plan, capture_writer *writer);
+void rsv_capture_bodies(const capture_selection *selection, capture_writer *writer);
 
 /* The name that those give a body that the shot names, even if its id is stale. */
-void rsv_capture_reference(const capture_plan *plan, capture_writer *writer, const char *key,
-                           rsv_body_id body);
+void rsv_capture_reference(const capture_selection *selection, capture_writer *writer,
+                           const char *key, rsv_body_id body);
 
 /* A body's "mesh": its triangles that lie in the region at that moment. */
-void rsv_capture_mesh(const capture_plan *plan, capture_writer *writer, const body_record *body,
-                      const moment *when);
+void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer,
+                      const body_record *body, const moment *when);
 
 /* A body's "poses" over those ticks, and its removal. */
-void rsv_capture_poses(const capture_plan *plan, capture_writer *writer, const body_record *body,
-                       age_range ages);
+void rsv_capture_poses(const capture_selection *selection, capture_writer *writer,
+                       const body_record *body, age_range ages);
 
 /* The "queries": the shot, its rules and its result. */
-void rsv_capture_query(const capture_plan *plan, capture_writer *writer);
+void rsv_capture_query(const capture_selection *selection, capture_writer *writer);
 
 #endif

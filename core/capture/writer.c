@@ -1,4 +1,4 @@
-#include "core/shot/capture_writer.h"
+#include "core/capture/writer.h"
 
 #include <stdio.h>
 

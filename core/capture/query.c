@@ -1,5 +1,5 @@
 /* A capture's one query. Every rule is written out, so that no preset is needed to read it. */
-#include "core/shot/capture_plan.h"
+#include "core/capture/selection.h"
 
 static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
 {
@@ -48,13 +48,13 @@ static void write_rules(capture_writer *writer, const rsv_shot_rules *rules)
     rsv_write_close(writer, '}');
 }
 
-static void write_shot(const capture_plan *plan, capture_writer *writer)
+static void write_shot(const capture_selection *selection, capture_writer *writer)
 {
-    const rsv_shot *shot = plan->shot;
+    const rsv_shot *shot = selection->shot;
     rsv_write_open(writer, "shot", '{', true);
-    rsv_capture_reference(plan, writer, "shooter", shot->shooter);
-    rsv_capture_reference(plan, writer, "carrier", shot->carrier);
-    rsv_capture_reference(plan, writer, "cover", shot->cover);
+    rsv_capture_reference(selection, writer, "shooter", shot->shooter);
+    rsv_capture_reference(selection, writer, "carrier", shot->carrier);
+    rsv_capture_reference(selection, writer, "cover", shot->cover);
     rsv_write_vec3(writer, "hand", shot->hand);
     rsv_write_vec3(writer, "muzzle", shot->muzzle);
     rsv_write_vec3(writer, "camera", shot->camera);
@@ -67,8 +67,8 @@ static void write_shot(const capture_plan *plan, capture_writer *writer)
     rsv_write_float(writer, "spread", shot->spread);
     rsv_write_wide(writer, "seed", shot->seed);
     rsv_write_whole(writer, "pellet", shot->pellet);
-    rsv_write_whole(writer, "max_hits", plan->max_hits);
-    write_rules(writer, &plan->rules);
+    rsv_write_whole(writer, "max_hits", selection->max_hits);
+    write_rules(writer, &selection->rules);
     rsv_write_close(writer, '}');
 }
 
@@ -93,12 +93,10 @@ static void write_hit(capture_writer *writer, const rsv_hit *hit)
 static void write_judgement(capture_writer *writer, const rsv_shot_result *result)
 {
     static const char *const BLOCKS[] = {NULL, "hand", "weapon"};
-    static const char *const VERDICTS[] = {"none",   "hand",      "camera",        "weapon",
-                                           "muzzle", "bystander", "target-behind", "too-steep"};
     static const char *const BREACHES[] = {"rewind", "hand",          "muzzle",
                                            "camera", "camera-hidden", "no-shooter"};
     rsv_write_word(writer, "blocked", BLOCKS[result->blocked]);
-    rsv_write_word(writer, "verdict", VERDICTS[result->verdict]);
+    rsv_write_word(writer, "verdict", rsv_verdict_name(result->verdict));
     rsv_write_open(writer, "breaches", '[', false);
     for (size_t bit = 0; bit < sizeof BREACHES / sizeof *BREACHES; bit++)
         if (result->breaches >> bit & 1)
@@ -127,17 +125,20 @@ static void write_result(capture_writer *writer, const rsv_shot_result *result, 
     rsv_write_close(writer, '}');
 }
 
-void rsv_capture_query(const capture_plan *plan, capture_writer *writer)
+void rsv_capture_query(const capture_selection *selection, capture_writer *writer)
 {
+    const rsv_shot *shot = selection->shot;
+    const rsv_time view =
+        shot->flags & RSV_SHOT_NOW ? rsv_world_now(selection->world) : shot->view_time;
     rsv_write_open(writer, "queries", '[', true);
     rsv_write_open(writer, NULL, '{', true);
-    rsv_write_whole(writer, "tick", plan->shot->view_time.tick);
-    rsv_write_float(writer, "fraction", plan->shot->view_time.fraction);
-    write_shot(plan, writer);
+    rsv_write_whole(writer, "tick", view.tick);
+    rsv_write_float(writer, "fraction", view.fraction);
+    write_shot(selection, writer);
     rsv_write_open(writer, "recorded", '{', true);
-    rsv_write_word(writer, "status", plan->result.status == RSV_OK ? "ok" : "invalid");
-    if (plan->result.status == RSV_OK)
-        write_result(writer, &plan->result, plan->hits);
+    rsv_write_word(writer, "status", selection->result.status == RSV_OK ? "ok" : "invalid");
+    if (selection->result.status == RSV_OK)
+        write_result(writer, &selection->result, selection->hits);
     rsv_write_close(writer, '}');
     rsv_write_close(writer, '}');
     rsv_write_close(writer, ']');

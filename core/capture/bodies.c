@@ -1,5 +1,5 @@
 /* Which bodies a capture keeps, and what they are made of. */
-#include "core/shot/capture_plan.h"
+#include "core/capture/selection.h"
 
 #define STALE_NAME "gone"
 
@@ -40,10 +40,10 @@ static void write_hitboxes(capture_writer *writer, const bvh_figure *figure)
     rsv_write_close(writer, ']');
 }
 
-static void write_body(const capture_plan *plan, capture_writer *writer, uint32_t index,
+static void write_body(const capture_selection *selection, capture_writer *writer, uint32_t index,
                        bool is_own)
 {
-    const body_record *body = &plan->world->bodies[index];
+    const body_record *body = &selection->world->bodies[index];
     rsv_write_open(writer, NULL, '{', true);
     rsv_write_label(writer, "name", RSV_NAMED_BODY, index);
     if (body->rest.kind == RSV_KIND_VEIL)
@@ -55,25 +55,25 @@ static void write_body(const capture_plan *plan, capture_writer *writer, uint32_
     if (body->scale.x != 1 || body->scale.y != 1 || body->scale.z != 1)
         rsv_write_vec3(writer, "scale", body->scale);
     if (body->mesh)
-        rsv_capture_mesh(plan, writer, body, is_own ? &plan->own : &plan->view);
+        rsv_capture_mesh(selection, writer, body, is_own ? &selection->own : &selection->view);
     else
         write_hitboxes(writer, body->rest.stance.figure);
-    rsv_capture_poses(plan, writer, body, is_own ? plan->own_ages : plan->view_ages);
+    rsv_capture_poses(selection, writer, body, is_own ? selection->own_ages : selection->view_ages);
     rsv_write_close(writer, '}');
 }
 
-static bool comes_near(const capture_plan *plan, const body_record *body)
+static bool comes_near(const capture_selection *selection, const body_record *body)
 {
     if (body->rest.kind == RSV_KIND_VEIL)
         return false;
-    if (rsv_region_has_body(&plan->region, body, &plan->view))
+    if (rsv_region_has_body(&selection->region, body, &selection->view))
         return true;
     /* The rest state is the same at every tick, so it needs asking about only once. */
-    if (body->slot == NO_INDEX && body_rests_at(body, &plan->view))
+    if (body->slot == NO_INDEX && body_rests_at(body, &selection->view))
         return false;
-    for (uint32_t age = plan->view_ages.newest; age <= plan->view_ages.oldest; age++) {
-        const frame *held = world_frame_at(plan->world, age);
-        if (rsv_region_has_body(&plan->region, body, &(moment){held, held, 0}))
+    for (uint32_t age = selection->view_ages.newest; age <= selection->view_ages.oldest; age++) {
+        const frame *held = world_frame_at(selection->world, age);
+        if (rsv_region_has_body(&selection->region, body, &(moment){held, held, 0}))
             return true;
     }
     return false;
@@ -99,17 +99,17 @@ static void write_stale_body(const rsv_world *world, capture_writer *writer)
     rsv_write_close(writer, '}');
 }
 
-void rsv_capture_bodies(const capture_plan *plan, capture_writer *writer)
+void rsv_capture_bodies(const capture_selection *selection, capture_writer *writer)
 {
-    const rsv_world *world = plan->world;
-    const rsv_shot *shot = plan->shot;
+    const rsv_world *world = selection->world;
+    const rsv_shot *shot = selection->shot;
     rsv_write_open(writer, "bodies", '[', true);
     for (uint32_t index = 0; index < world->body_pool.issued && !writer->failed; index++) {
         const rsv_body_id id = world_id(world, index);
         const body_record *body = world_find(world, id);
         bool is_own = rsv_body_id_equal(id, shot->shooter) || rsv_body_id_equal(id, shot->carrier);
-        if (body && (is_own || rsv_body_id_equal(id, shot->cover) || comes_near(plan, body)))
-            write_body(plan, writer, index, is_own);
+        if (body && (is_own || rsv_body_id_equal(id, shot->cover) || comes_near(selection, body)))
+            write_body(selection, writer, index, is_own);
     }
     if (is_stale(world, shot->shooter) || is_stale(world, shot->carrier) ||
         is_stale(world, shot->cover))
@@ -117,11 +117,11 @@ void rsv_capture_bodies(const capture_plan *plan, capture_writer *writer)
     rsv_write_close(writer, ']');
 }
 
-void rsv_capture_reference(const capture_plan *plan, capture_writer *writer, const char *key,
-                           rsv_body_id body)
+void rsv_capture_reference(const capture_selection *selection, capture_writer *writer,
+                           const char *key, rsv_body_id body)
 {
-    if (is_stale(plan->world, body))
+    if (is_stale(selection->world, body))
         rsv_write_word(writer, key, STALE_NAME);
-    else if (world_find(plan->world, body))
+    else if (world_find(selection->world, body))
         rsv_write_label(writer, key, RSV_NAMED_BODY, body.index);
 }

@@ -1,6 +1,6 @@
 /* Resolves the shot, works out the space and the ticks that it depends on, and writes them. */
+#include "core/capture/selection.h"
 #include "core/query/locate.h"
-#include "core/shot/capture_plan.h"
 
 #define DEFAULT_MARGIN_METRES 2.0f
 
@@ -22,15 +22,20 @@ static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
     return RSV_OK;
 }
 
-static rsv_status shoot(capture_plan *plan, rsv_scratch *scratch, const rsv_capture_desc *desc,
-                        const rsv_shot *shot, rsv_error *error)
+static rsv_status shoot(capture_selection *selection, rsv_scratch *scratch,
+                        const rsv_capture_desc *desc, const rsv_shot *shot, rsv_error *error)
 {
-    const rsv_shot_batch batch = {
-        RSV_SHOT_BATCH_SIZES,           .count = 1,           .shots = shot,
-        .results = &plan->result,       .hits = plan->hits,   .max_hits = plan->max_hits,
-        .rule_count = desc->rule_count, .rules = desc->rules, .traces = plan->traces};
-    rsv_status status = rsv_shoot(plan->world, scratch, &batch, error);
-    if (status == RSV_OK && plan->result.status == RSV_BAD_ARGUMENT)
+    const rsv_shot_batch batch = {RSV_SHOT_BATCH_SIZES,
+                                  .count = 1,
+                                  .shots = shot,
+                                  .results = &selection->result,
+                                  .hits = selection->hits,
+                                  .max_hits = selection->max_hits,
+                                  .rule_count = desc->rule_count,
+                                  .rules = desc->rules,
+                                  .traces = selection->traces};
+    rsv_status status = rsv_shoot(selection->world, scratch, &batch, error);
+    if (status == RSV_OK && selection->result.status == RSV_BAD_ARGUMENT)
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
                              "the shot has unknown flags, or its rules are not among rule_count");
     return status;
@@ -47,34 +52,37 @@ static age_range ages_around(const rsv_world *world, rsv_time time, uint32_t nea
 }
 
 /* The time that the last result used, or now if it used none. */
-static rsv_time time_used(const capture_plan *plan)
+static rsv_time time_used(const capture_selection *selection)
 {
-    return plan->result.status == RSV_OK ? plan->result.time : rsv_world_now(plan->world);
+    return selection->result.status == RSV_OK ? selection->result.time
+                                              : rsv_world_now(selection->world);
 }
 
-static rsv_status resolve(capture_plan *plan, rsv_scratch *scratch, const rsv_capture_desc *desc,
-                          rsv_error *error)
+static rsv_status resolve(capture_selection *selection, rsv_scratch *scratch,
+                          const rsv_capture_desc *desc, rsv_error *error)
 {
     /* The shooter's time is limited and clamped as a view time is, and only that is reported. */
     rsv_shot at_own_time = *desc->shot;
+    at_own_time.flags &= ~(uint32_t)RSV_SHOT_NOW;
     at_own_time.view_time = at_own_time.flags & RSV_SHOT_OWN_TIME ? at_own_time.shooter_time
-                                                                  : rsv_world_now(plan->world);
-    rsv_status status = shoot(plan, scratch, desc, &at_own_time, error);
+                                                                  : rsv_world_now(selection->world);
+    rsv_status status = shoot(selection, scratch, desc, &at_own_time, error);
     if (status)
         return status;
-    plan->own_ages = ages_around(plan->world, time_used(plan), 0, &plan->own);
+    selection->own_ages = ages_around(selection->world, time_used(selection), 0, &selection->own);
 
-    status = shoot(plan, scratch, desc, desc->shot, error);
+    status = shoot(selection, scratch, desc, desc->shot, error);
     if (status)
         return status;
-    plan->view_ages = ages_around(plan->world, time_used(plan), desc->nearby_ticks, &plan->view);
+    selection->view_ages =
+        ages_around(selection->world, time_used(selection), desc->nearby_ticks, &selection->view);
 
-    plan->rules =
+    selection->rules =
         desc->rules ? desc->rules[desc->shot->rules] : (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
     if (desc->rules)
         return RSV_OK;
-    return rsv_shot_rules_preset(&plan->rules, RSV_PRESET_THREE_TRACE,
-                                 plan->world->desc.units_per_metre, error);
+    return rsv_shot_rules_preset(&selection->rules, RSV_PRESET_THREE_TRACE,
+                                 selection->world->desc.units_per_metre, error);
 }
 
 static void add_corridor(capture_region *region, corridor added)
@@ -91,32 +99,33 @@ static void add_stretch(capture_region *region, rsv_vec3 from, rsv_vec3 to, floa
 
 /* The margin is only for what the shot flew past. Beyond that, whatever lies right on a trace is
  * kept: a piercing trace may have gone on, and at another time any trace might have. */
-static void plan_region(capture_plan *plan, float margin)
+static void select_region(capture_selection *selection, float margin)
 {
-    capture_region *region = &plan->region;
-    const bool may_pierce = plan->rules.pierce > 0 || plan->rules.material_count > 0;
+    capture_region *region = &selection->region;
+    const bool may_pierce = selection->rules.pierce > 0 || selection->rules.material_count > 0;
     region->count = 0;
     for (int i = 0; i < RSV_TRACE_COUNT; i++) {
-        const rsv_shot_trace *line = &plan->traces[i];
+        const rsv_shot_trace *line = &selection->traces[i];
         if (!line->ran)
             continue;
         add_corridor(region,
                      (corridor){line->origin, line->direction, line->distance, margin, true});
         add_corridor(region, (corridor){line->origin, line->direction, line->reach, 0, may_pierce});
     }
-    if (plan->result.hit_count > 1)
-        add_stretch(region, plan->result.origin, plan->hits[plan->result.hit_count - 1].point,
-                    margin);
+    if (selection->result.hit_count > 1)
+        add_stretch(region, selection->result.origin,
+                    selection->hits[selection->result.hit_count - 1].point, margin);
 
-    const body_record *shooter = world_find(plan->world, plan->shot->shooter);
+    const body_record *shooter = world_find(selection->world, selection->shot->shooter);
     rsv_vec3 middle;
-    if (plan->result.status == RSV_OK && shooter && rsv_locate_middle(shooter, &plan->own, &middle))
-        add_stretch(region, middle, plan->shot->camera, 0);
+    if (selection->result.status == RSV_OK && shooter &&
+        rsv_locate_middle(shooter, &selection->own, &middle))
+        add_stretch(region, middle, selection->shot->camera, 0);
 }
 
-static bool write_scenario(const capture_plan *plan, const rsv_capture_desc *desc)
+static bool write_scenario(const capture_selection *selection, const rsv_capture_desc *desc)
 {
-    const rsv_world *world = plan->world;
+    const rsv_world *world = selection->world;
     capture_writer writer = {.desc = desc};
     rsv_write_open(&writer, NULL, '{', true);
     rsv_write_whole(&writer, "format", FORMAT);
@@ -130,8 +139,8 @@ static bool write_scenario(const capture_plan *plan, const rsv_capture_desc *des
     rsv_write_whole(&writer, "first", world->tick - world_span(world));
     rsv_write_whole(&writer, "last", world->tick);
     rsv_write_close(&writer, '}');
-    rsv_capture_query(plan, &writer);
-    rsv_capture_bodies(plan, &writer);
+    rsv_capture_query(selection, &writer);
+    rsv_capture_bodies(selection, &writer);
     rsv_write_close(&writer, '}');
     return rsv_write_finish(&writer);
 }
@@ -143,15 +152,15 @@ static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capt
         desc.margin = DEFAULT_MARGIN_METRES * world->desc.units_per_metre;
     if (desc.nearby_ticks == 0)
         desc.nearby_ticks = DEFAULT_NEARBY_TICKS;
-    capture_plan plan = {
+    capture_selection selection = {
         .world = world, .shot = desc.shot, .max_hits = desc.max_hits ? desc.max_hits : 1};
-    if (plan.max_hits > RSV_MAX_SHOT_SURFACES)
-        plan.max_hits = RSV_MAX_SHOT_SURFACES;
-    rsv_status status = resolve(&plan, scratch, &desc, error);
+    if (selection.max_hits > RSV_MAX_SHOT_SURFACES)
+        selection.max_hits = RSV_MAX_SHOT_SURFACES;
+    rsv_status status = resolve(&selection, scratch, &desc, error);
     if (status)
         return status;
-    plan_region(&plan, desc.margin);
-    if (write_scenario(&plan, &desc))
+    select_region(&selection, desc.margin);
+    if (write_scenario(&selection, &desc))
         return RSV_OK;
     return rsv_error_set(error, RSV_WRITE_FAILED, "the capture's write callback failed");
 }

@@ -1,7 +1,7 @@
 /* The space around a shot's traces, and which bodies and triangles reach into it. Every test errs
  * toward yes: what is kept needlessly only makes the file longer. */
-#ifndef RSV_SHOT_CAPTURE_REGION_H
-#define RSV_SHOT_CAPTURE_REGION_H
+#ifndef RSV_CAPTURE_REGION_H
+#define RSV_CAPTURE_REGION_H
 
 #include <raysalvo/shot.h>
 
