@@ -10,6 +10,7 @@
  * A later release touches only the `size` bytes that it is given, and does without the fields
  * beyond them as this one does. The macros never gain a field, which would break the order that C++
  * demands of designators: the size of a later array is needed only from those who give that array.
+ * A struct's alignment never changes, and one that may grow is never a field of another.
  * Fields named `reserved` must be zero. */
 #ifndef RAYSALVO_BASE_H
 #define RAYSALVO_BASE_H
