@@ -115,9 +115,9 @@ enum {
 /* Checks a descriptor, and points the variable `desc` at one that has every field. Its `size` stays
  * the caller's. */
 #define ACCEPT_DESCRIPTOR(type, desc, room, error)                                                 \
-    (CHECK_DESCRIPTOR(type, desc, error)                                                           \
-         ? ((desc) ? RSV_BAD_SIZE : RSV_BAD_ARGUMENT)                                              \
-         : ((desc) = SIZED_READ(type, desc, (desc)->size, 0, room), RSV_OK))
+    ((rsv_status)(CHECK_DESCRIPTOR(type, desc, error)                                              \
+                      ? ((desc) ? RSV_BAD_SIZE : RSV_BAD_ARGUMENT)                                 \
+                      : ((desc) = SIZED_READ(type, desc, (desc)->size, 0, room), RSV_OK)))
 
 /* Access to element `index` of an array whose checked element size is `size`. */
 
