@@ -1,12 +1,9 @@
-if(NOT TARGET raysalvo_cli)
-  message(FATAL_ERROR "The benchmarks use the command's levels and crowds: set RAYSALVO_BUILD_CLI")
-endif()
 enable_language(CXX)
 find_package(benchmark REQUIRED)
 
 add_library(raysalvo_bench_common STATIC common/course.c common/match.c)
 raysalvo_configure_target(raysalvo_bench_common)
-target_link_libraries(raysalvo_bench_common PUBLIC raysalvo_cli)
+target_link_libraries(raysalvo_bench_common PUBLIC raysalvo_sim)
 
 add_executable(raysalvo-bench
   micro/build.c

@@ -3,24 +3,24 @@
 #ifndef BENCH_COMMON_COURSE_H
 #define BENCH_COMMON_COURSE_H
 
-#include "core/cli/crowd/stage.h"
-#include "core/cli/level/load.h"
+#include "core/sim/crowd/stage.h"
+#include "core/sim/level/load.h"
 
 typedef struct bench_course_desc {
     const char *level; /* a file, or a built-in level's name */
     const char *shots; /* a CSV file; default shots recorded from bots that roam the level */
-    cli_level_options options;
+    sim_level_options options;
 } bench_course_desc;
 
 typedef struct bench_course {
     const char *name; /* without its folders */
-    cli_level level;
-    cli_stage stage;     /* holds the mesh, on the library's own kernels */
-    cli_shot_file shots; /* their aims have length one */
+    sim_level level;
+    sim_stage stage;     /* holds the mesh, on the library's own kernels */
+    sim_shot_file shots; /* their aims have length one */
 } bench_course;
 
 /* The course must then stay where it is. On failure there is nothing to close. */
-bool bench_course_open(bench_course *course, const bench_course_desc *desc, cli_error *error);
+bool bench_course_open(bench_course *course, const bench_course_desc *desc, sim_error *error);
 
 /* Takes a course that is all zero. */
 void bench_course_close(bench_course *course);

@@ -8,22 +8,22 @@ static void build(bench_state *state, const void *argument)
     const bench_course *course = fixture_course(state, variant->level);
     if (!course)
         return;
-    const cli_engine_options options = {.backend = variant->backend};
+    const sim_engine_options options = {.backend = variant->backend};
     double bytes = 0;
     while (bench_keep_running(state)) {
-        cli_stage stage;
-        cli_error error;
-        if (!cli_stage_open(&stage, &course->level, &options, &error)) {
+        sim_stage stage;
+        sim_error error;
+        if (!sim_stage_open(&stage, &course->level, &options, &error)) {
             bench_fail(state, error.message);
             return;
         }
         bench_pause(state);
         bytes = (double)stage.mesh_info.bytes;
-        cli_stage_close(&stage);
+        sim_stage_close(&stage);
         bench_resume(state);
     }
     bench_set_items(state, course->level.triangle_count);
-    if (variant->backend == CLI_BACKEND_NATIVE) /* Embree's own memory is not counted */
+    if (variant->backend == SIM_BACKEND_NATIVE) /* Embree's own memory is not counted */
         bench_set_counter(state, "bytes_per_triangle", bytes / course->level.triangle_count);
 }
 

@@ -6,7 +6,7 @@
 
 #include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
-#include "core/cli/crowd/timing.h"
+#include "core/sim/crowd/timing.h"
 
 /* At 600 rounds a minute and 60 Hz, each fires in every sixth tick. */
 enum { PLAYERS = 1000, TICKS_A_ROUND = 6, SHOTS = 167, EVENTS = 2 * SHOTS, TICKS = 2000 };
@@ -15,11 +15,11 @@ enum { PHASE_WORLD, PHASE_WEAPONS, PHASE_DAMAGE, PHASE_COUNT };
 
 typedef struct battle {
     bench_match match;
-    cli_timing timing;
+    sim_timing timing;
     rsv_combat *combat;
     rsv_combat_state *state;
     uint32_t tick;
-    cli_random random;
+    sim_random random;
     rsv_weapon_input inputs[PLAYERS];
     rsv_weapon_output outputs[PLAYERS];
     rsv_shot aims[PLAYERS], shots[SHOTS];
@@ -62,13 +62,13 @@ static bool arm(battle *self, rsv_error *error)
 /* Those whose round is due, scattered over the players, take the crowd's shots as their aims. */
 static void give_inputs(battle *self, uint32_t kind)
 {
-    cli_crowd_advance(&self->match.crowd);
+    sim_crowd_advance(&self->match.crowd);
     uint32_t aimed = 0;
     for (uint32_t player = 0; player < PLAYERS; player++) {
         rsv_weapon_input *input = &self->inputs[player];
-        input->turn.yaw = cli_random_between(&self->random, -0.01f, 0.01f);
-        input->turn.pitch = cli_random_between(&self->random, -0.01f, 0.01f);
-        input->fraction = cli_random_between(&self->random, 0, 1);
+        input->turn.yaw = sim_random_between(&self->random, -0.01f, 0.01f);
+        input->turn.pitch = sim_random_between(&self->random, -0.01f, 0.01f);
+        input->fraction = sim_random_between(&self->random, 0, 1);
         if (kind == FIRING &&
             player * 617 % PLAYERS % TICKS_A_ROUND == self->tick % TICKS_A_ROUND) {
             input->buttons = RSV_INPUT_FIRE | RSV_INPUT_AIMING;
@@ -78,7 +78,7 @@ static void give_inputs(battle *self, uint32_t kind)
     self->tick++;
 }
 
-static bool play_tick(battle *self, cli_error *error)
+static bool play_tick(battle *self, sim_error *error)
 {
     bench_match *match = &self->match;
     rsv_fire_batch fire = {
@@ -89,28 +89,28 @@ static bool play_tick(battle *self, cli_error *error)
                                  .sources = self->sources, .events = self->events,
                                  .max_events = EVENTS,     .report = &self->report};
     rsv_error failure;
-    cli_timing_resume(&self->timing);
+    sim_timing_resume(&self->timing);
     if (!bench_match_pose(match, error) || !bench_match_commit(match, error))
         return false;
-    cli_timing_lap(&self->timing, PHASE_WORLD);
+    sim_timing_lap(&self->timing, PHASE_WORLD);
     if (rsv_combat_fire(self->combat, self->state, &fire, &failure))
-        return CLI_FAIL(error, "%s", failure.message);
-    cli_timing_lap(&self->timing, PHASE_WEAPONS);
+        return SIM_FAIL(error, "%s", failure.message);
+    sim_timing_lap(&self->timing, PHASE_WEAPONS);
     match->batch.shots = self->shots;
     match->batch.count = self->report.shot_count;
     if (!bench_match_shoot(match, error))
         return false;
-    cli_timing_lap(&self->timing, PHASE_WORLD);
+    sim_timing_lap(&self->timing, PHASE_WORLD);
     if (rsv_combat_resolve(self->combat, self->state, match->stage.world,
                            match->stage.engine.scratches[0], &resolve, &failure) ||
         rsv_combat_place_smoke(self->combat, self->state, match->stage.world, &failure))
-        return CLI_FAIL(error, "%s", failure.message);
-    cli_timing_lap(&self->timing, PHASE_DAMAGE);
-    cli_timing_end_tick(&self->timing, self->timing.tick_count < TICKS);
+        return SIM_FAIL(error, "%s", failure.message);
+    sim_timing_lap(&self->timing, PHASE_DAMAGE);
+    sim_timing_end_tick(&self->timing, self->timing.tick_count < TICKS);
     return true;
 }
 
-static bool play(bench_state *state, battle *self, uint32_t kind, cli_error *error)
+static bool play(bench_state *state, battle *self, uint32_t kind, sim_error *error)
 {
     uint64_t shots = 0, hits = 0;
     while (bench_keep_running(state)) {
@@ -122,9 +122,9 @@ static bool play(bench_state *state, battle *self, uint32_t kind, cli_error *err
         shots += self->match.batch.count;
         hits += self->report.event_count;
     }
-    double world = cli_timing_spread(&self->timing, PHASE_WORLD).p50;
-    double weapons = cli_timing_spread(&self->timing, PHASE_WEAPONS).p50;
-    double damage = cli_timing_spread(&self->timing, PHASE_DAMAGE).p50;
+    double world = sim_timing_spread(&self->timing, PHASE_WORLD).p50;
+    double weapons = sim_timing_spread(&self->timing, PHASE_WEAPONS).p50;
+    double damage = sim_timing_spread(&self->timing, PHASE_DAMAGE).p50;
     bench_set_counter(state, "shots", (double)shots / self->tick);
     bench_set_counter(state, "hits", (double)hits / self->tick);
     bench_set_counter(state, "rest_us", world);
@@ -144,13 +144,13 @@ static void tick_with_combat(bench_state *state, const void *argument)
     if (self && fixture_open_match(state, variant, &self->match)) {
         self->report.size = sizeof self->report;
         rsv_error failure;
-        cli_error error;
+        sim_error error;
         if (!arm(self, &failure))
             bench_fail(state, failure.message);
-        else if (!cli_timing_create(&self->timing, phases, PHASE_COUNT, TICKS, &error) ||
+        else if (!sim_timing_create(&self->timing, phases, PHASE_COUNT, TICKS, &error) ||
                  !play(state, self, variant->kind, &error))
             bench_fail(state, error.message);
-        cli_timing_free(&self->timing);
+        sim_timing_free(&self->timing);
         free(self->state);
         rsv_combat_destroy(self->combat);
         bench_match_close(&self->match);

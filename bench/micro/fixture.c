@@ -6,13 +6,13 @@ static const char *const level_names[FIXTURE_LEVEL_COUNT] = {"arena", "open-worl
 
 /* Google Benchmark calls a benchmark many times, and a large level takes seconds to build. */
 static bench_course courses[FIXTURE_LEVEL_COUNT];
-static cli_stage embree_stages[FIXTURE_LEVEL_COUNT];
+static sim_stage embree_stages[FIXTURE_LEVEL_COUNT];
 
 static void register_variant(const char *name, bench_function *function, fixture_variant variant)
 {
     char full_name[128];
     (void)snprintf(full_name, sizeof full_name, "%s/%s/%s/%s", name, level_names[variant.level],
-                   variant.backend == CLI_BACKEND_EMBREE ? "embree" : "native",
+                   variant.backend == SIM_BACKEND_EMBREE ? "embree" : "native",
                    rsv_isa_name(variant.isa));
     bench_register(full_name, function, &variant, sizeof variant);
 }
@@ -21,12 +21,12 @@ void fixture_register(const char *name, bench_function *function, fixture_varian
                       uint32_t each)
 {
     const rsv_isa best = rsv_isa_best();
-    variant.backend = CLI_BACKEND_NATIVE;
+    variant.backend = SIM_BACKEND_NATIVE;
     for (variant.isa = each & FIXTURE_EACH_ISA ? RSV_ISA_SCALAR : best; variant.isa <= best;
          variant.isa++)
         register_variant(name, function, variant);
-#ifdef CLI_HAS_EMBREE
-    variant.backend = CLI_BACKEND_EMBREE;
+#ifdef SIM_HAS_EMBREE
+    variant.backend = SIM_BACKEND_EMBREE;
     variant.isa = best;
     if (each & FIXTURE_EACH_BACKEND)
         register_variant(name, function, variant);
@@ -35,7 +35,7 @@ void fixture_register(const char *name, bench_function *function, fixture_varian
 
 const bench_course *fixture_course(bench_state *state, fixture_level level)
 {
-    cli_error error;
+    sim_error error;
     if (courses[level].name ||
         bench_course_open(&courses[level], &(bench_course_desc){.level = level_names[level]},
                           &error))
@@ -50,12 +50,12 @@ bool fixture_open_match(bench_state *state, const fixture_variant *variant, benc
     if (!course)
         return false;
     bench_match_desc desc = {course, variant->players, variant->shots, .isa = variant->isa};
-    cli_error error;
+    sim_error error;
     bool ok = true;
-    if (variant->backend == CLI_BACKEND_EMBREE) {
-        cli_stage *stage = &embree_stages[variant->level];
-        const cli_engine_options embree = {.backend = CLI_BACKEND_EMBREE};
-        ok = stage->mesh || cli_stage_open(stage, &course->level, &embree, &error);
+    if (variant->backend == SIM_BACKEND_EMBREE) {
+        sim_stage *stage = &embree_stages[variant->level];
+        const sim_engine_options embree = {.backend = SIM_BACKEND_EMBREE};
+        ok = stage->mesh || sim_stage_open(stage, &course->level, &embree, &error);
         desc.mesh = stage->mesh;
     }
     if (ok && bench_match_open(match, &desc, &error))
@@ -67,7 +67,7 @@ bool fixture_open_match(bench_state *state, const fixture_variant *variant, benc
 void fixture_close_all(void)
 {
     for (fixture_level level = 0; level < FIXTURE_LEVEL_COUNT; level++) {
-        cli_stage_close(&embree_stages[level]);
+        sim_stage_close(&embree_stages[level]);
         bench_course_close(&courses[level]);
     }
 }

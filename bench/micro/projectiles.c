@@ -8,7 +8,7 @@
 
 #include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
-#include "core/cli/common/array.h"
+#include "core/sim/common/array.h"
 
 enum { COUNT = 5000, HZ = 60, WARM_UP = 2 * HZ };
 enum { PHASE_SWEEPS, PHASE_PROJECTILES, PHASE_COUNT };
@@ -28,7 +28,7 @@ typedef struct barrage {
     rsv_weapon weapon;
     rsv_combat *combat;
     rsv_combat_state *state;
-    cli_random random;
+    sim_random random;
     uint32_t launch_count;
     rsv_shot launches[COUNT];
     rsv_shot_source sources[COUNT];
@@ -64,29 +64,29 @@ static rsv_status create(barrage *self, uint32_t kind, rsv_error *error)
 /* From a muzzle of the crowd's, and lobbed, so that most fly for a while. */
 static rsv_projectile_info plan_launch(barrage *self, uint32_t index)
 {
-    const cli_crowd *crowd = &self->match.crowd;
+    const sim_crowd *crowd = &self->match.crowd;
     const rsv_shot *shot =
-        &crowd->shots[cli_random_below(&self->random, crowd->desc.shots_per_tick)];
+        &crowd->shots[sim_random_below(&self->random, crowd->desc.shots_per_tick)];
     rsv_vec3 direction = rsv_vec3_unit(shot->aim);
-    direction.y += cli_random_between(&self->random, 0.1f, 0.6f);
+    direction.y += sim_random_between(&self->random, 0.1f, 0.6f);
     direction = rsv_vec3_unit(direction);
     self->launches[index] = *shot;
     self->launched[index] = (rsv_shot_result){.origin = shot->muzzle, .direction = direction};
-    self->sources[index].held = cli_random_between(&self->random, 0, 2.5f);
+    self->sources[index].held = sim_random_between(&self->random, 0, 2.5f);
     return (rsv_projectile_info){.position = shot->muzzle,
                                  .velocity = rsv_vec3_scale(direction, self->weapon.speed)};
 }
 
-static bool prepare_tick(barrage *self, cli_error *error)
+static bool prepare_tick(barrage *self, sim_error *error)
 {
-    cli_crowd_advance(&self->match.crowd);
+    sim_crowd_advance(&self->match.crowd);
     if (!bench_match_pose(&self->match, error) || !bench_match_commit(&self->match, error))
         return false;
     uint32_t count = 0;
     rsv_error failure;
     if (rsv_combat_list_projectiles(self->combat, self->state, self->flying, sizeof *self->flying,
                                     COUNT, &count, &failure))
-        return CLI_FAIL(error, "%s", failure.message);
+        return SIM_FAIL(error, "%s", failure.message);
     self->launch_count = COUNT - count;
     for (uint32_t i = 0; i < COUNT; i++) {
         rsv_projectile_info one = i < count ? self->flying[i] : plan_launch(self, i - count);
@@ -118,7 +118,7 @@ static rsv_status run_phase(barrage *self, uint32_t phase, rsv_error *error)
 }
 
 /* Whichever goes second finds the caches warm, so they take turns at it. */
-static bool play_tick(barrage *self, cli_error *error)
+static bool play_tick(barrage *self, sim_error *error)
 {
     if (!prepare_tick(self, error))
         return false;
@@ -127,13 +127,13 @@ static bool play_tick(barrage *self, cli_error *error)
         rsv_error failure;
         clock_t start = clock();
         if (run_phase(self, phase, &failure))
-            return CLI_FAIL(error, "%s", failure.message);
+            return SIM_FAIL(error, "%s", failure.message);
         self->spent[phase] += clock() - start;
     }
     return true;
 }
 
-static bool play(bench_state *state, barrage *self, cli_error *error)
+static bool play(bench_state *state, barrage *self, sim_error *error)
 {
     bool ok = true;
     for (uint32_t tick = 0; ok && tick < WARM_UP; tick++)
@@ -162,7 +162,7 @@ static void fly(bench_state *state, const void *argument)
         bench_fail(state, "out of memory");
     if (self && fixture_open_match(state, variant, &self->match)) {
         rsv_error failure;
-        cli_error error;
+        sim_error error;
         if (create(self, variant->kind, &failure))
             bench_fail(state, failure.message);
         else if (!play(state, self, &error))
@@ -176,7 +176,7 @@ static void fly(bench_state *state, const void *argument)
 
 void register_projectile_benchmarks(void)
 {
-    for (uint32_t kind = 0; kind < CLI_COUNT_OF(KINDS); kind++)
+    for (uint32_t kind = 0; kind < SIM_COUNT_OF(KINDS); kind++)
         fixture_register(KINDS[kind].name, fly,
                          (fixture_variant){.players = 1000, .shots = 1000, .kind = kind}, 0);
 }

@@ -6,7 +6,7 @@
 
 #include "bench/micro/shim.h"
 #include "bench/micro/suites.h"
-#include "core/cli/common/hash.h"
+#include "core/sim/common/hash.h"
 
 enum { DOORS = 64, ROW = 320, SETTLING_TICKS = 100 };
 
@@ -65,7 +65,7 @@ static bool hash_a_ray(prop_field *field, uint64_t *hash)
     const rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .count = 1, .rays = &ray,
                                   .results = &result, .hits = &hit};
     const bool ok = rsv_cast(field->world, field->scratch, &batch, &field->error) == RSV_OK;
-    *hash = cli_hash_bytes(CLI_HASH_START, &hit, sizeof hit);
+    *hash = sim_hash_bytes(SIM_HASH_START, &hit, sizeof hit);
     return ok;
 }
 

@@ -5,8 +5,8 @@
 
 #include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
-#include "core/cli/common/array.h"
-#include "core/cli/common/hash.h"
+#include "core/sim/common/array.h"
+#include "core/sim/common/hash.h"
 
 enum { BATCH = 1024, MAX_HITS = 8, PELLETS = 8, CROWD = 1000 };
 
@@ -52,10 +52,10 @@ typedef struct query_run {
 static void make_record(query_run *run, uint32_t i)
 {
     const query_kind *kind = run->kind;
-    const cli_crowd *crowd = &run->match.crowd;
+    const sim_crowd *crowd = &run->match.crowd;
     const uint32_t pellet = kind->pellets ? i % kind->pellets : 0;
     const uint32_t row = i - pellet;
-    const cli_file_shot shot = crowd->desc.shot_file->shots[row];
+    const sim_file_shot shot = crowd->desc.shot_file->shots[row];
     const rsv_vec3 from = (rsv_vec3[]){shot.camera, shot.hand, shot.muzzle}[kind->start];
     const rsv_time time = {crowd->tick - 1 - row % crowd->longest_rewind, 0.4f};
     const rsv_body_id *shooter = crowd->desc.players ? &crowd->bodies[row % CROWD] : NULL;
@@ -128,12 +128,12 @@ static rsv_status ask(query_run *run, uint32_t batch, rsv_counters *counters, rs
 static uint64_t hash_answers(const query_run *run)
 {
     const bool lists_hits = run->kind->form != FORM_SIGHT && run->kind->mode != RSV_CAST_ANY;
-    uint64_t hash = cli_hash_bytes(CLI_HASH_START, run->results, sizeof run->results);
-    hash = cli_hash_bytes(hash, run->shot_results, sizeof run->shot_results);
+    uint64_t hash = sim_hash_bytes(SIM_HASH_START, run->results, sizeof run->results);
+    hash = sim_hash_bytes(hash, run->shot_results, sizeof run->shot_results);
     for (size_t i = 0; lists_hits && i < BATCH; i++) {
         const uint32_t count = run->results[i].hit_count + run->shot_results[i].hit_count;
         hash =
-            cli_hash_bytes(hash, &run->hits[i * max_hits_of(run->kind)], count * sizeof(rsv_hit));
+            sim_hash_bytes(hash, &run->hits[i * max_hits_of(run->kind)], count * sizeof(rsv_hit));
     }
     return hash;
 }
@@ -167,7 +167,7 @@ static void queries(bench_state *state, const void *argument)
     if (fixture_open_match(state, variant, &run->match)) {
         const uint32_t count = run->match.crowd.desc.shot_file->count;
         run->batch_count = count / BATCH;
-        run->records = cli_array_create(count, record_sizes[run->kind->form]);
+        run->records = sim_array_create(count, record_sizes[run->kind->form]);
         for (uint32_t i = 0; run->records && i < count; i++)
             make_record(run, i);
         if (run->records)
@@ -187,11 +187,11 @@ void register_query_benchmarks(void)
         {FIXTURE_ARENA, .players = CROWD},
         {FIXTURE_OPEN_WORLD, .players = 0},
     };
-    for (uint32_t kind = 0; kind < CLI_COUNT_OF(kinds); kind++) {
+    for (uint32_t kind = 0; kind < SIM_COUNT_OF(kinds); kind++) {
         /* Embree offers no sweeps or overlaps, so they never reach it. */
         const uint32_t each =
             FIXTURE_EACH_ISA | (kinds[kind].radius > 0 ? 0 : FIXTURE_EACH_BACKEND);
-        for (size_t scene = 0; scene < CLI_COUNT_OF(scenes); scene++) {
+        for (size_t scene = 0; scene < SIM_COUNT_OF(scenes); scene++) {
             fixture_variant variant = scenes[scene];
             variant.kind = kind;
             char name[64];

@@ -5,8 +5,8 @@
 
 #include "bench/micro/shim.h"
 #include "bench/micro/suites.h"
-#include "core/cli/common/hash.h"
-#include "core/cli/common/random.h"
+#include "core/sim/common/hash.h"
+#include "core/sim/common/random.h"
 
 enum { PLAYERS = 1000, BONES = PLAYERS * RSV_HUMANOID_BONE_COUNT, HASHED_TICKS = 60 };
 
@@ -18,7 +18,7 @@ typedef struct rig_load {
 } rig_load;
 
 typedef struct rig_crowd {
-    cli_random random;
+    sim_random random;
     float yaws[PLAYERS], pitches[PLAYERS];
     rsv_rig_input inputs[PLAYERS];
     rsv_rig_result results[PLAYERS];
@@ -27,16 +27,16 @@ typedef struct rig_crowd {
 
 static void steer(rig_crowd *crowd, const rig_load *load, uint32_t player, bool spawns)
 {
-    cli_random *random = &crowd->random;
+    sim_random *random = &crowd->random;
     rsv_rig_input *input = &crowd->inputs[player];
     float *yaw = &crowd->yaws[player], *pitch = &crowd->pitches[player];
-    if (cli_random_between(random, 0, 1) < load->flick_odds || spawns) {
-        *yaw = cli_random_between(random, -RSV_PI, RSV_PI);
-        *pitch = cli_random_between(random, -0.5f, 0.5f) * (load->side_view ? 2 * RSV_PI : 1);
+    if (sim_random_between(random, 0, 1) < load->flick_odds || spawns) {
+        *yaw = sim_random_between(random, -RSV_PI, RSV_PI);
+        *pitch = sim_random_between(random, -0.5f, 0.5f) * (load->side_view ? 2 * RSV_PI : 1);
     }
-    *yaw += cli_random_between(random, -0.02f, 0.02f);
-    *pitch += cli_random_between(random, -0.01f, 0.01f);
-    if (cli_random_between(random, 0, 1) < (spawns ? 0.75f : load->stop_odds))
+    *yaw += sim_random_between(random, -0.02f, 0.02f);
+    *pitch += sim_random_between(random, -0.01f, 0.01f);
+    if (sim_random_between(random, 0, 1) < (spawns ? 0.75f : load->stop_odds))
         input->flags ^= RSV_RIG_MOVING;
     input->flags |= RSV_RIG_AIMING;
     input->root.position.x += 0.1f;
@@ -90,8 +90,8 @@ static void play(bench_state *state, const rig_load *load, const rsv_rig *rig, r
         if (!play_tick(rig, &batch, state))
             return;
     }
-    uint64_t hash = cli_hash_bytes(CLI_HASH_START, crowd->results, sizeof crowd->results);
-    hash = cli_hash_bytes(hash, crowd->bones, sizeof crowd->bones);
+    uint64_t hash = sim_hash_bytes(SIM_HASH_START, crowd->results, sizeof crowd->results);
+    hash = sim_hash_bytes(hash, crowd->bones, sizeof crowd->bones);
 
     while (bench_keep_running(state)) {
         bench_pause(state);

@@ -2,26 +2,26 @@
  * each tick; the bots' own thinking counts for neither. */
 #include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
-#include "core/cli/crowd/timing.h"
-#include "core/cli/match/match.h"
+#include "core/sim/crowd/timing.h"
+#include "core/sim/match/match.h"
 
 enum { HZ = 60, WARM_UP_TICKS = 3 * HZ, KEPT_TICKS = 2000 };
 enum { SIDE_RIG, SIDE_REST, SIDE_COUNT };
 
-static bool play_tick(cli_match *match, cli_timing *timing, bool keep, cli_error *error)
+static bool play_tick(sim_match *match, sim_timing *timing, bool keep, sim_error *error)
 {
-    for (int phase = 0; phase < CLI_MATCH_PHASE_COUNT; phase++) {
-        cli_timing_resume(timing);
-        if (!cli_match_run_phase(match, (cli_match_phase)phase, error))
+    for (int phase = 0; phase < SIM_MATCH_PHASE_COUNT; phase++) {
+        sim_timing_resume(timing);
+        if (!sim_match_run_phase(match, (sim_match_phase)phase, error))
             return false;
-        if (phase != CLI_MATCH_THINK && phase != CLI_MATCH_SCORE)
-            cli_timing_lap(timing, phase == CLI_MATCH_RIG ? SIDE_RIG : SIDE_REST);
+        if (phase != SIM_MATCH_THINK && phase != SIM_MATCH_SCORE)
+            sim_timing_lap(timing, phase == SIM_MATCH_RIG ? SIDE_RIG : SIDE_REST);
     }
-    cli_timing_end_tick(timing, keep);
+    sim_timing_end_tick(timing, keep);
     return true;
 }
 
-static bool play(bench_state *state, cli_match *match, cli_timing *timing, cli_error *error)
+static bool play(bench_state *state, sim_match *match, sim_timing *timing, sim_error *error)
 {
     for (int tick = 0; tick < WARM_UP_TICKS; tick++)
         if (!play_tick(match, timing, false, error))
@@ -29,25 +29,25 @@ static bool play(bench_state *state, cli_match *match, cli_timing *timing, cli_e
     while (bench_keep_running(state))
         if (!play_tick(match, timing, timing->tick_count < KEPT_TICKS, error))
             return false;
-    double rig = cli_timing_spread(timing, SIDE_RIG).p50;
-    double rest = cli_timing_spread(timing, SIDE_REST).p50;
+    double rig = sim_timing_spread(timing, SIDE_RIG).p50;
+    double rest = sim_timing_spread(timing, SIDE_REST).p50;
     bench_set_counter(state, "rig_us", rig);
     bench_set_counter(state, "rest_us", rest);
     bench_set_counter(state, "rig_over_rest", rig / rest);
     return true;
 }
 
-static bool seat(cli_match *match, cli_stage *stage, uint32_t players, cli_error *error)
+static bool seat(sim_match *match, sim_stage *stage, uint32_t players, sim_error *error)
 {
-    if (!cli_stage_create_world(stage, cli_match_world_desc(players, HZ), error))
+    if (!sim_stage_create_world(stage, sim_match_world_desc(players, HZ), error))
         return false;
-    cli_match_desc desc = {.level = stage->level,
+    sim_match_desc desc = {.level = stage->level,
                            .mesh = stage->mesh,
                            .players = players,
                            .hz = HZ,
                            .world = stage->world,
                            .scratch = stage->engine.scratches[0]};
-    return cli_match_create(match, &desc, error);
+    return sim_match_create(match, &desc, error);
 }
 
 static void rigs_in_a_match(bench_state *state, const void *argument)
@@ -55,18 +55,18 @@ static void rigs_in_a_match(bench_state *state, const void *argument)
     static const char *const sides[SIDE_COUNT] = {"rig", "rest"};
     const fixture_variant *variant = argument;
     const bench_course *course = fixture_course(state, variant->level);
-    cli_stage stage = {0};
-    cli_match match = {0};
-    cli_timing timing = {0};
-    cli_error error;
-    if (course && !(cli_stage_open(&stage, &course->level, &(cli_engine_options){0}, &error) &&
+    sim_stage stage = {0};
+    sim_match match = {0};
+    sim_timing timing = {0};
+    sim_error error;
+    if (course && !(sim_stage_open(&stage, &course->level, &(sim_engine_options){0}, &error) &&
                     seat(&match, &stage, variant->players, &error) &&
-                    cli_timing_create(&timing, sides, SIDE_COUNT, KEPT_TICKS, &error) &&
+                    sim_timing_create(&timing, sides, SIDE_COUNT, KEPT_TICKS, &error) &&
                     play(state, &match, &timing, &error)))
         bench_fail(state, error.message);
-    cli_timing_free(&timing);
-    cli_match_free(&match);
-    cli_stage_close(&stage);
+    sim_timing_free(&timing);
+    sim_match_free(&match);
+    sim_stage_close(&stage);
 }
 
 void register_rig_match_benchmarks(void)

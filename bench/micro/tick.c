@@ -4,15 +4,15 @@
 
 #include "bench/micro/fixture.h"
 #include "bench/micro/suites.h"
-#include "core/cli/common/array.h"
-#include "core/cli/crowd/tally.h"
+#include "core/sim/common/array.h"
+#include "core/sim/crowd/tally.h"
 
 enum { POSE, COMMIT, WHOLE_TICK };
 
-static bool play_tick(bench_state *state, bench_match *match, uint32_t timed, cli_error *error)
+static bool play_tick(bench_state *state, bench_match *match, uint32_t timed, sim_error *error)
 {
     bench_pause(state);
-    cli_crowd_advance(&match->crowd);
+    sim_crowd_advance(&match->crowd);
     if (timed == COMMIT) {
         const bool posed = bench_match_pose(match, error);
         bench_resume(state);
@@ -35,10 +35,10 @@ static void tick(bench_state *state, const void *argument)
     bench_match match;
     if (!fixture_open_match(state, variant, &match))
         return;
-    cli_error error;
-    cli_tally tally = {.hash = CLI_HASH_START};
+    sim_error error;
+    sim_tally tally = {.hash = SIM_HASH_START};
     bool ok = bench_match_shoot(&match, &error);
-    cli_tally_add(&tally, &match.batch);
+    sim_tally_add(&tally, &match.batch);
     while (ok && bench_keep_running(state))
         ok = play_tick(state, &match, variant->kind, &error);
 
@@ -61,7 +61,7 @@ void register_tick_benchmarks(void)
         {FIXTURE_OPEN_WORLD, .players = 10000, .shots = 1667},
     };
     char name[64];
-    for (size_t i = 0; i < CLI_COUNT_OF(crowds); i++) {
+    for (size_t i = 0; i < SIM_COUNT_OF(crowds); i++) {
         fixture_variant variant = crowds[i];
         variant.kind = WHOLE_TICK;
         (void)snprintf(name, sizeof name, "tick/players:%u/shots:%u", variant.players,

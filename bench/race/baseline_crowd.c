@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cli/common/array.h"
+#include "core/sim/common/array.h"
 
 /* The fourth lanes let the compiler merge boxes as vectors. */
 typedef struct player_box {
@@ -12,7 +12,7 @@ typedef struct player_box {
 
 typedef struct player_pose {
     rsv_transform root;
-    rsv_transform bones[CLI_BONES];
+    rsv_transform bones[SIM_BONES];
 } player_pose;
 
 /* Both rings are tick by tick. The boxes are apart, because a commit reads nothing else. */
@@ -107,12 +107,12 @@ static inline float pass_capsule(rsv_vec3 origin, rsv_vec3 direction, rsv_transf
     const float free_height =
         -rsv_vec3_dot(to_center, across) / greater(1.0f - cosine * cosine, 1e-6f);
     const float height =
-        lesser(greater(free_height, -CLI_CAPSULE_HALF_LENGTH), CLI_CAPSULE_HALF_LENGTH);
+        lesser(greater(free_height, -SIM_CAPSULE_HALF_LENGTH), SIM_CAPSULE_HALF_LENGTH);
 
     const rsv_vec3 to_axis = rsv_vec3_along(to_center, axis, height);
     const float distance = rsv_vec3_dot(to_axis, direction);
     const rsv_vec3 miss = rsv_vec3_along(to_axis, direction, -distance);
-    const bool inside = rsv_vec3_dot(miss, miss) <= CLI_CAPSULE_RADIUS * CLI_CAPSULE_RADIUS;
+    const bool inside = rsv_vec3_dot(miss, miss) <= SIM_CAPSULE_RADIUS * SIM_CAPSULE_RADIUS;
     return inside && distance >= 0 ? distance : INFINITY;
 }
 
@@ -128,7 +128,7 @@ static float pass_player(const struct RTCRay *ray, const player_pose *from, cons
         rsv_quat_rotate(into_root, (rsv_vec3){ray->dir_x, ray->dir_y, ray->dir_z});
 
     float nearest = INFINITY;
-    for (uint32_t i = 0; i < CLI_BONES; i++) {
+    for (uint32_t i = 0; i < SIM_BONES; i++) {
         const rsv_transform bone = blend(&from->bones[i], &to->bones[i], fraction);
         nearest = lesser(nearest, pass_capsule(origin, direction, bone));
     }
@@ -156,7 +156,7 @@ static void intersect_player(const struct RTCIntersectFunctionNArguments *argume
     }
 }
 
-baseline_crowd *baseline_crowd_create(RTCDevice device, const cli_crowd *players, bool refit)
+baseline_crowd *baseline_crowd_create(RTCDevice device, const sim_crowd *players, bool refit)
 {
     baseline_crowd *crowd = calloc(1, sizeof *crowd);
     if (!crowd)
@@ -166,8 +166,8 @@ baseline_crowd *baseline_crowd_create(RTCDevice device, const cli_crowd *players
     while (crowd->ring_mask < crowd->window)
         crowd->ring_mask = 2 * crowd->ring_mask + 1;
     const size_t slots = ((size_t)crowd->ring_mask + 1) * crowd->players;
-    crowd->boxes = cli_array_create(slots, sizeof *crowd->boxes);
-    crowd->poses = cli_array_create(slots, sizeof *crowd->poses);
+    crowd->boxes = sim_array_create(slots, sizeof *crowd->boxes);
+    crowd->poses = sim_array_create(slots, sizeof *crowd->poses);
 
     crowd->scene = rtcNewScene(device);
     rtcSetSceneFlags(crowd->scene, RTC_SCENE_FLAG_DYNAMIC);
@@ -203,7 +203,7 @@ static player_box keep_pose(player_pose *pose, const rsv_transform *root,
 {
     pose->root = *root;
     player_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (uint32_t i = 0; i < CLI_BONES; i++) {
+    for (uint32_t i = 0; i < SIM_BONES; i++) {
         float center[4];
         memcpy(center, &bones[i], sizeof center);
         grow(&box, center, center);
@@ -211,17 +211,17 @@ static player_box keep_pose(player_pose *pose, const rsv_transform *root,
     }
     const float shift[4] = {root->position.x, root->position.y, root->position.z};
     for (int lane = 0; lane < 4; lane++) {
-        box.lower[lane] += shift[lane] - (CLI_CAPSULE_HALF_LENGTH + CLI_CAPSULE_RADIUS);
-        box.upper[lane] += shift[lane] + (CLI_CAPSULE_HALF_LENGTH + CLI_CAPSULE_RADIUS);
+        box.lower[lane] += shift[lane] - (SIM_CAPSULE_HALF_LENGTH + SIM_CAPSULE_RADIUS);
+        box.upper[lane] += shift[lane] + (SIM_CAPSULE_HALF_LENGTH + SIM_CAPSULE_RADIUS);
     }
     return box;
 }
 
-void baseline_crowd_pose(baseline_crowd *crowd, const cli_crowd *players)
+void baseline_crowd_pose(baseline_crowd *crowd, const sim_crowd *players)
 {
     crowd->tick = players->tick;
     for (uint32_t i = 0; i < crowd->players; i++) {
-        const rsv_transform *bones = &players->bones[(size_t)i * CLI_BONES];
+        const rsv_transform *bones = &players->bones[(size_t)i * SIM_BONES];
         const size_t slot = ring_slot(crowd, crowd->tick, i);
         crowd->boxes[slot] = keep_pose(&crowd->poses[slot], &players->roots[i], bones);
     }

@@ -5,7 +5,7 @@
 #define BENCH_RACE_BASELINE_CROWD_H
 
 #include "bvh/embree/api.h"
-#include "core/cli/crowd/crowd.h"
+#include "core/sim/crowd/crowd.h"
 
 typedef struct baseline_crowd baseline_crowd;
 
@@ -23,12 +23,12 @@ typedef struct baseline_query {
 } baseline_query;
 
 /* Each commit refits the tree, or else rebuilds it. NULL if there is no memory. */
-baseline_crowd *baseline_crowd_create(RTCDevice device, const cli_crowd *players, bool refit);
+baseline_crowd *baseline_crowd_create(RTCDevice device, const sim_crowd *players, bool refit);
 
 /* Takes NULL. */
 void baseline_crowd_destroy(baseline_crowd *crowd);
 
-void baseline_crowd_pose(baseline_crowd *crowd, const cli_crowd *players);
+void baseline_crowd_pose(baseline_crowd *crowd, const sim_crowd *players);
 
 /* Returns the scene to trace with a baseline_query, or NULL if there are no players. */
 RTCScene baseline_crowd_commit(baseline_crowd *crowd);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/cli/common/clock.h"
+#include "core/sim/common/clock.h"
 
 static void copy_buffer(RTCGeometry geometry, enum RTCBufferType type, enum RTCFormat format,
                         const void *triples, size_t count)
@@ -13,12 +13,12 @@ static void copy_buffer(RTCGeometry geometry, enum RTCBufferType type, enum RTCF
         memcpy(buffer, triples, stride * count);
 }
 
-bool baseline_level_open(baseline_level *built, const cli_level *level,
-                         enum RTCBuildQuality quality, cli_error *error)
+bool baseline_level_open(baseline_level *built, const sim_level *level,
+                         enum RTCBuildQuality quality, sim_error *error)
 {
     *built = (baseline_level){.device = rtcNewDevice("threads=1")};
     if (!built->device)
-        return baseline_level_check(built, error) && CLI_FAIL(error, "Embree did not start");
+        return baseline_level_check(built, error) && SIM_FAIL(error, "Embree did not start");
 
     built->scene = rtcNewScene(built->device);
     rtcSetSceneFlags(built->scene, RTC_SCENE_FLAG_ROBUST);
@@ -29,11 +29,11 @@ bool baseline_level_open(baseline_level *built, const cli_level *level,
     copy_buffer(triangles, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, level->indices,
                 level->triangle_count);
 
-    const double start = cli_thread_seconds();
+    const double start = sim_thread_seconds();
     rtcCommitGeometry(triangles);
     rtcAttachGeometry(built->scene, triangles);
     rtcCommitScene(built->scene);
-    built->build_seconds = cli_thread_seconds() - start;
+    built->build_seconds = sim_thread_seconds() - start;
     rtcReleaseGeometry(triangles);
 
     if (baseline_level_check(built, error))
@@ -51,8 +51,8 @@ void baseline_level_close(baseline_level *built)
     *built = (baseline_level){0};
 }
 
-bool baseline_level_check(const baseline_level *built, cli_error *error)
+bool baseline_level_check(const baseline_level *built, sim_error *error)
 {
     const enum RTCError code = rtcGetDeviceError(built->device);
-    return code == RTC_ERROR_NONE || CLI_FAIL(error, "Embree failed with RTCError %d", (int)code);
+    return code == RTC_ERROR_NONE || SIM_FAIL(error, "Embree failed with RTCError %d", (int)code);
 }

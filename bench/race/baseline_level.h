@@ -3,7 +3,7 @@
 #define BENCH_RACE_BASELINE_LEVEL_H
 
 #include "bvh/embree/api.h"
-#include "core/cli/level/level.h"
+#include "core/sim/level/level.h"
 
 typedef struct baseline_level {
     RTCDevice device;
@@ -12,13 +12,13 @@ typedef struct baseline_level {
 } baseline_level;
 
 /* Builds on one thread. On failure there is nothing to close. */
-bool baseline_level_open(baseline_level *built, const cli_level *level,
-                         enum RTCBuildQuality quality, cli_error *error);
+bool baseline_level_open(baseline_level *built, const sim_level *level,
+                         enum RTCBuildQuality quality, sim_error *error);
 
 /* Takes a level that is all zero. */
 void baseline_level_close(baseline_level *built);
 
 /* Fails if Embree has met an error since the last call. */
-bool baseline_level_check(const baseline_level *built, cli_error *error);
+bool baseline_level_check(const baseline_level *built, sim_error *error);
 
 #endif

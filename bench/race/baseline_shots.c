@@ -41,14 +41,14 @@ static baseline_result trace(shot_scenes *scenes, rsv_vec3 origin, rsv_vec3 dire
                                .mask = UINT32_MAX};
     cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     intersect(scenes->level, &scenes->query.context, &cast);
-    cli_ending ending =
-        cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? CLI_ENDED_NOTHING : CLI_ENDED_SCENERY;
+    sim_ending ending =
+        cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? SIM_ENDED_NOTHING : SIM_ENDED_SCENERY;
 
     if (scenes->crowd) {
         cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
         intersect(scenes->crowd, &scenes->query.context, &cast);
         if (cast.hit.geomID != RTC_INVALID_GEOMETRY_ID)
-            ending = CLI_ENDED_CHARACTER;
+            ending = SIM_ENDED_CHARACTER;
     }
     return (baseline_result){ending, rsv_vec3_along(origin, direction, cast.ray.tfar)};
 }
@@ -61,7 +61,7 @@ static baseline_result trace_toward(shot_scenes *scenes, rsv_vec3 from, rsv_vec3
     const float length = rsv_vec3_length(way);
     const float reach = length - short_by;
     if (reach <= 0)
-        return (baseline_result){CLI_ENDED_NOTHING, from};
+        return (baseline_result){SIM_ENDED_NOTHING, from};
     return trace(scenes, from, rsv_vec3_scale(way, 1.0f / length),
                  reach < longest ? reach : longest);
 }
@@ -69,7 +69,7 @@ static baseline_result trace_toward(shot_scenes *scenes, rsv_vec3 from, rsv_vec3
 static baseline_result resolve(shot_scenes *scenes, const rsv_shot *shot)
 {
     const baseline_result barrel = trace_toward(scenes, shot->hand, shot->muzzle, 0, range);
-    if (barrel.ending != CLI_ENDED_NOTHING)
+    if (barrel.ending != SIM_ENDED_NOTHING)
         return barrel;
 
     const baseline_result target = trace(scenes, shot->camera, shot->aim, range);
@@ -78,10 +78,10 @@ static baseline_result resolve(shot_scenes *scenes, const rsv_shot *shot)
 
     const baseline_result obstacle =
         trace_toward(scenes, shot->muzzle, target.point, target_tolerance, weapon_reach);
-    return obstacle.ending == CLI_ENDED_NOTHING ? target : obstacle;
+    return obstacle.ending == SIM_ENDED_NOTHING ? target : obstacle;
 }
 
-void baseline_shoot(RTCScene level, RTCScene crowd, const cli_crowd *players,
+void baseline_shoot(RTCScene level, RTCScene crowd, const sim_crowd *players,
                     baseline_result *results)
 {
     shot_scenes scenes = {.level = level, .crowd = crowd};

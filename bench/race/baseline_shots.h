@@ -3,16 +3,16 @@
 #define BENCH_RACE_BASELINE_SHOTS_H
 
 #include "bvh/embree/api.h"
-#include "core/cli/crowd/crowd.h"
-#include "core/cli/crowd/tally.h"
+#include "core/sim/crowd/crowd.h"
+#include "core/sim/crowd/tally.h"
 
 typedef struct baseline_result {
-    cli_ending ending;
+    sim_ending ending;
     rsv_vec3 point;
 } baseline_result;
 
 /* Resolves the tick's shots. `crowd` is from baseline_crowd_commit. */
-void baseline_shoot(RTCScene level, RTCScene crowd, const cli_crowd *players,
+void baseline_shoot(RTCScene level, RTCScene crowd, const sim_crowd *players,
                     baseline_result *results);
 
 #endif

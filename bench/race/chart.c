@@ -105,12 +105,12 @@ static void draw_line(const chart_frame *frame, chart_line line, uint32_t legend
 }
 
 bool chart_write(const char *path, const char *caption, const players_sweep *sweeps, uint32_t count,
-                 cli_error *error)
+                 sim_error *error)
 {
     chart_frame frame = frame_around(sweeps, count);
     frame.file = fopen(path, "w");
     if (!frame.file)
-        return CLI_FAIL(error, "%s: %s", path, strerror(errno));
+        return SIM_FAIL(error, "%s: %s", path, strerror(errno));
     (void)fprintf(frame.file,
                   "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' width='%d' "
                   "font-family='sans-serif' font-size='13'>\n"
@@ -129,5 +129,5 @@ bool chart_write(const char *path, const char *caption, const players_sweep *swe
     }
     (void)fputs("</svg>\n", frame.file);
     const bool failed = ferror(frame.file);
-    return (fclose(frame.file) == 0 && !failed) || CLI_FAIL(error, "%s: %s", path, strerror(errno));
+    return (fclose(frame.file) == 0 && !failed) || SIM_FAIL(error, "%s: %s", path, strerror(errno));
 }

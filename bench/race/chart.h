@@ -7,6 +7,6 @@
 enum { CHART_MAX_SWEEPS = 2 };
 
 bool chart_write(const char *path, const char *caption, const players_sweep *sweeps, uint32_t count,
-                 cli_error *error);
+                 sim_error *error);
 
 #endif

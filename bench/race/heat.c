@@ -5,7 +5,7 @@ enum { WARMING_TICKS = 4 };
 /* In percentage points. The baseline's capsule test is approximate, so a few shots must differ. */
 static const double widest_gap = 3.0;
 
-bool track_open(race_track *track, const bench_course_desc *desc, cli_error *error)
+bool track_open(race_track *track, const bench_course_desc *desc, sim_error *error)
 {
     *track = (race_track){0};
     if (bench_course_open(&track->course, desc, error) &&
@@ -21,7 +21,7 @@ void track_close(race_track *track)
     bench_course_close(&track->course);
 }
 
-static bool take_turn(race_runner *runner, cli_error *error)
+static bool take_turn(race_runner *runner, sim_error *error)
 {
     for (uint32_t tick = 0; tick < WARMING_TICKS + HEAT_TICKS_PER_TURN; tick++)
         if (!runner_tick(runner, tick >= WARMING_TICKS, error))
@@ -31,15 +31,15 @@ static bool take_turn(race_runner *runner, cli_error *error)
 
 static heat_result result_of(const race_runner *runner)
 {
-    heat_result result = {runner->kind, cli_timing_spread(&runner->timing, CLI_WHOLE_TICK),
+    heat_result result = {runner->kind, sim_timing_spread(&runner->timing, SIM_WHOLE_TICK),
                           .tally = runner->tally};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
-        result.phases[phase] = cli_timing_spread(&runner->timing, phase).p50;
+        result.phases[phase] = sim_timing_spread(&runner->timing, phase).p50;
     return result;
 }
 
 bool heat_run(const runner_desc *descs, uint32_t count, uint32_t turns, heat_result *results,
-              cli_error *error)
+              sim_error *error)
 {
     race_runner runners[HEAT_MAX_RUNNERS] = {0};
     bool ok = true;
@@ -55,25 +55,25 @@ bool heat_run(const runner_desc *descs, uint32_t count, uint32_t turns, heat_res
     return ok;
 }
 
-double heat_share(const heat_result *result, cli_ending ending)
+double heat_share(const heat_result *result, sim_ending ending)
 {
     return 100.0 * (double)result->tally.ended[ending] / (double)result->tally.shots;
 }
 
-static bool check_endings(const heat_result *library, const heat_result *baseline, cli_error *error)
+static bool check_endings(const heat_result *library, const heat_result *baseline, sim_error *error)
 {
-    for (cli_ending ending = 0; ending < CLI_ENDING_COUNT; ending++)
+    for (sim_ending ending = 0; ending < SIM_ENDING_COUNT; ending++)
         if (fabs(heat_share(library, ending) - heat_share(baseline, ending)) > widest_gap)
-            return CLI_FAIL(error,
+            return SIM_FAIL(error,
                             "the two sides did different work: %.1f%% of raysalvo's shots ended on "
                             "%s, and %.1f%% of the baseline's",
-                            heat_share(library, ending), cli_ending_name(ending),
+                            heat_share(library, ending), sim_ending_name(ending),
                             heat_share(baseline, ending));
     return true;
 }
 
 bool heat_duel(const race_track *track, bench_match_desc match, uint32_t turns, duel_result *result,
-               cli_error *error)
+               sim_error *error)
 {
     match.course = &track->course;
     const runner_desc descs[] = {{RUNNER_LIBRARY, .match = match},

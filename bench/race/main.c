@@ -4,7 +4,8 @@
 #include "bench/race/chart.h"
 #include "bench/race/ratios.h"
 #include "bench/race/report.h"
-#include "core/cli/common/array.h"
+#include "core/sim/common/array.h"
+#include "core/sim/program/level_options.h"
 
 enum { ALL_PARTS, PART_LEVEL, PART_OPEN_WORLD, PART_ROAMING, PART_PLAYERS };
 
@@ -21,7 +22,7 @@ static bool wants(const race_options *options, uint32_t part)
 
 /* `part` is PART_LEVEL or PART_OPEN_WORLD. */
 static bool race_on(const race_options *options, uint32_t part, players_sweep *sweep,
-                    cli_error *error)
+                    sim_error *error)
 {
     if (!wants(options, part) && !wants(options, PART_ROAMING) && !wants(options, PART_PLAYERS))
         return true;
@@ -40,7 +41,7 @@ static bool race_on(const race_options *options, uint32_t part, players_sweep *s
     return ok;
 }
 
-static bool race(const race_options *options, cli_error *error)
+static bool race(const race_options *options, sim_error *error)
 {
     char setup[256];
     report_describe_setup(setup, sizeof setup);
@@ -60,10 +61,10 @@ static bool race(const race_options *options, cli_error *error)
 int main(int argc, char **argv)
 {
     race_options options = {.level.level = "arena", .open_world.level = "open-world"};
-    const cli_option table[] = {
+    const sim_option table[] = {
         {"--shots", "FILE.csv", "the shots on LEVEL (default recorded from bots)",
          .text = &options.level.shots},
-        CLI_LEVEL_OPTIONS(&options.level.options),
+        SIM_LEVEL_OPTIONS(&options.level.options),
         {"--open-world", "LEVEL", "the large level, in metres with Y up (default open-world)",
          .text = &options.open_world.level},
         {"--open-shots", "FILE.csv", "the shots on it (default recorded from bots)",
@@ -72,20 +73,20 @@ int main(int argc, char **argv)
          .choice = &options.part},
         {"--chart", "FILE.svg", "draw tick time against players", .text = &options.chart},
     };
-    const cli_usage usage = {
+    const sim_usage usage = {
         "-race", "[LEVEL]",
         "Times raysalvo in turns with a whole tick written on Embree, on LEVEL\n"
         "(default arena) and on an open world. Run it on a quiet machine.\n"
         "A missed target is printed, and is no failure.",
-        table, CLI_COUNT_OF(table)};
-    int status = CLI_EXIT_OK;
-    if (!cli_options_parse(&usage, argc, argv, &options.level.level, &status))
+        table, SIM_COUNT_OF(table)};
+    int status = SIM_EXIT_OK;
+    if (!sim_arguments_parse(&usage, argc, argv, &options.level.level, &status))
         return status;
 
-    cli_error error;
+    sim_error error;
     if (options.chart && !wants(&options, PART_PLAYERS)) {
-        cli_error_set(&error, "--chart needs the part `players`");
-        return cli_usage_report(usage.command, &error);
+        sim_error_set(&error, "--chart needs the part `players`");
+        return sim_usage_report(usage.command, &error);
     }
-    return race(&options, &error) ? CLI_EXIT_OK : cli_error_report(&error);
+    return race(&options, &error) ? SIM_EXIT_OK : sim_error_report(&error);
 }

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/cli/common/array.h"
+#include "core/sim/common/array.h"
 
 enum { ROUNDS_PER_SECOND = 10, TURNS = 3 };
 enum { FIRST_GUESS = 128, MOST_PLAYERS = 65536, HALVINGS = 4, ATTEMPTS = 2 };
@@ -13,7 +13,7 @@ static bench_match_desc holding_fire(const race_track *track, uint32_t players, 
     return (bench_match_desc){&track->course, players, shots, .hz = hz};
 }
 
-bool players_measure_sweep(const race_track *track, players_sweep *sweep, cli_error *error)
+bool players_measure_sweep(const race_track *track, players_sweep *sweep, sim_error *error)
 {
     *sweep =
         (players_sweep){track->course.name, .players = {100, 200, 500, 1000, 2000, 5000, 10000}};
@@ -41,7 +41,7 @@ typedef struct fit_search {
     uint32_t fit, too_many; /* 0 until some have been found to */
 } fit_search;
 
-static bool try_players(fit_search *search, uint32_t players, cli_error *error)
+static bool try_players(fit_search *search, uint32_t players, sim_error *error)
 {
     const runner_desc desc = {search->kind, holding_fire(search->track, players, search->hz),
                               .level = &search->track->level};
@@ -61,7 +61,7 @@ static bool try_players(fit_search *search, uint32_t players, cli_error *error)
     return true;
 }
 
-static bool run_search(fit_search *search, cli_error *error)
+static bool run_search(fit_search *search, sim_error *error)
 {
     for (uint32_t players = FIRST_GUESS; !search->too_many && players <= MOST_PLAYERS; players *= 2)
         if (!try_players(search, players, error))
@@ -72,12 +72,12 @@ static bool run_search(fit_search *search, cli_error *error)
     return true;
 }
 
-bool players_measure_fit(const race_track *track, cli_error *error)
+bool players_measure_fit(const race_track *track, sim_error *error)
 {
     static const uint32_t rates[] = {30, 60, 128};
     printf("\n| Tick rate | A tenth of a tick, us | Players on raysalvo | On Embree |\n");
     printf("|---:|---:|---:|---:|\n");
-    for (size_t i = 0; i < CLI_COUNT_OF(rates); i++) {
+    for (size_t i = 0; i < SIM_COUNT_OF(rates); i++) {
         uint32_t fit[HEAT_MAX_RUNNERS];
         for (runner_kind kind = RUNNER_LIBRARY; kind <= RUNNER_REFITTING; kind++) {
             fit_search search = {track, kind, .hz = rates[i]};

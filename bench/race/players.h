@@ -14,9 +14,9 @@ typedef struct players_sweep {
 } players_sweep;
 
 /* Measures the sweep, and prints it as a Markdown table. */
-bool players_measure_sweep(const race_track *track, players_sweep *sweep, cli_error *error);
+bool players_measure_sweep(const race_track *track, players_sweep *sweep, sim_error *error);
 
 /* Prints how many players fit a tenth of a tick at 30, 60 and 128 Hz, as a Markdown table. */
-bool players_measure_fit(const race_track *track, cli_error *error);
+bool players_measure_fit(const race_track *track, sim_error *error);
 
 #endif

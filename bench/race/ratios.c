@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bench/race/report.h"
-#include "core/cli/common/clock.h"
+#include "core/sim/common/clock.h"
 
 /* All hold fire, at 600 rounds a minute and 60 Hz. */
 static const bench_match_desc thousand = {.players = 1000, .shots_per_tick = 167};
@@ -20,7 +20,7 @@ static runner_desc library_on(const race_track *track, bench_match_desc match)
 }
 
 static bool against_embree(const race_track *track, bench_match_desc match, race_target target,
-                           cli_error *error)
+                           sim_error *error)
 {
     duel_result duel;
     if (!heat_duel(track, match, TURNS, &duel, error))
@@ -47,20 +47,20 @@ typedef struct self_comparison {
     bool same_results;
 } self_comparison;
 
-static bool compare(const self_comparison *comparison, cli_error *error)
+static bool compare(const self_comparison *comparison, sim_error *error)
 {
     heat_result results[2];
     if (!heat_run(comparison->sides, 2, comparison->turns, results, error))
         return false;
     if (comparison->same_results && results[0].tally.hash != results[1].tally.hash)
-        return CLI_FAIL(error, "%s: the results differ", comparison->work);
+        return SIM_FAIL(error, "%s: the results differ", comparison->work);
     report_row(comparison->work, results[0].tick.p50 / results[1].tick.p50, comparison->target);
     for (int side = 0; side < 2; side++)
         report_detail(comparison->names[side], &results[side]);
     return true;
 }
 
-static bool two_threads(const race_track *track, cli_error *error)
+static bool two_threads(const race_track *track, sim_error *error)
 {
     runner_desc one =
         library_on(track, (bench_match_desc){.players = 1000, .shots_per_tick = 4000});
@@ -76,7 +76,7 @@ static bool two_threads(const race_track *track, cli_error *error)
                    error);
 }
 
-static bool steadiness(const race_track *track, cli_error *error)
+static bool steadiness(const race_track *track, sim_error *error)
 {
     runner_desc desc = library_on(track, thousand);
     desc.wall_clock = true;
@@ -92,7 +92,7 @@ static bool steadiness(const race_track *track, cli_error *error)
     return true;
 }
 
-static bool memory(const race_track *track, cli_error *error)
+static bool memory(const race_track *track, sim_error *error)
 {
     const rsv_mesh_info *mesh = &track->course.stage.mesh_info;
     report_row("The mesh's bytes a triangle", (double)mesh->bytes / mesh->triangle_count,
@@ -105,12 +105,12 @@ static bool memory(const race_track *track, cli_error *error)
     rsv_world_info world = {.size = sizeof world};
     (void)rsv_world_get_info(match.stage.world, &world, NULL);
     printf("    and the world's %.0f bytes a player, with %u hitboxes and %u ticks of history\n",
-           (double)world.bytes / thousand.players, CLI_BONES, world.history);
+           (double)world.bytes / thousand.players, SIM_BONES, world.history);
     bench_match_close(&match);
     return true;
 }
 
-static bool tenfold_crowd(const race_track *track, cli_error *error)
+static bool tenfold_crowd(const race_track *track, sim_error *error)
 {
     return compare(
         &(self_comparison){"10000 players, 1667 shots: times as long as 1000 and 167",
@@ -122,18 +122,18 @@ static bool tenfold_crowd(const race_track *track, cli_error *error)
 }
 
 /* The least of a few builds on each side, since one is too long to dodge the machine's noise. */
-static bool build_time(const race_track *track, cli_error *error)
+static bool build_time(const race_track *track, sim_error *error)
 {
-    const cli_level *level = &track->course.level;
+    const sim_level *level = &track->course.level;
     double ours = INFINITY;
     double theirs = INFINITY;
     for (int run = 0; run < BUILD_RUNS; run++) {
-        cli_stage stage;
-        const double start = cli_thread_seconds();
-        if (!cli_stage_open(&stage, level, &(cli_engine_options){.threads = 1}, error))
+        sim_stage stage;
+        const double start = sim_thread_seconds();
+        if (!sim_stage_open(&stage, level, &(sim_engine_options){.threads = 1}, error))
             return false;
-        ours = fmin(ours, cli_thread_seconds() - start);
-        cli_stage_close(&stage);
+        ours = fmin(ours, sim_thread_seconds() - start);
+        sim_stage_close(&stage);
 
         baseline_level built;
         if (!baseline_level_open(&built, level, RTC_BUILD_QUALITY_MEDIUM, error))
@@ -149,7 +149,7 @@ static bool build_time(const race_track *track, cli_error *error)
     return true;
 }
 
-bool ratios_on_level(const race_track *track, cli_error *error)
+bool ratios_on_level(const race_track *track, sim_error *error)
 {
     const race_target whole_tick = {AT_LEAST, 4, 6};
     return against_embree(track, thousand, whole_tick, error) &&
@@ -158,13 +158,13 @@ bool ratios_on_level(const race_track *track, cli_error *error)
            two_threads(track, error) && steadiness(track, error) && memory(track, error);
 }
 
-bool ratios_on_open_world(const race_track *track, cli_error *error)
+bool ratios_on_open_world(const race_track *track, sim_error *error)
 {
     return against_embree(track, nobody, (race_target){AT_LEAST, 2, 4}, error) &&
            tenfold_crowd(track, error) && memory(track, error) && build_time(track, error);
 }
 
-bool ratios_after_roaming(const race_track *track, cli_error *error)
+bool ratios_after_roaming(const race_track *track, sim_error *error)
 {
     runner_desc fresh = library_on(track, thousand);
     fresh.match.roaming = true;

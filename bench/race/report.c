@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/sim/program/terminal.h"
+
 static void find_cpu_name(char name[128])
 {
     FILE *file = fopen("/proc/cpuinfo", "r");
@@ -25,7 +27,7 @@ void report_describe_setup(char *text, size_t size)
 void report_heading(const race_track *track, bool columns)
 {
     printf("\n");
-    cli_print_safely(stdout, track->course.name);
+    sim_print_safely(stdout, track->course.name);
     printf(": %u triangles, %u distinct shots\n", track->course.level.triangle_count,
            track->course.shots.count);
     if (columns)
@@ -51,7 +53,7 @@ void report_detail(const char *side, const heat_result *result)
 {
     printf("    %-18s %7.0f us: pose %.0f, commit %.0f, shots %.0f; ended %.1f / %.1f / %.1f%%\n",
            side, result->tick.p50, result->phases[PHASE_POSE], result->phases[PHASE_COMMIT],
-           result->phases[PHASE_SHOTS], heat_share(result, CLI_ENDED_CHARACTER),
-           heat_share(result, CLI_ENDED_SCENERY), heat_share(result, CLI_ENDED_NOTHING));
+           result->phases[PHASE_SHOTS], heat_share(result, SIM_ENDED_CHARACTER),
+           heat_share(result, SIM_ENDED_SCENERY), heat_share(result, SIM_ENDED_NOTHING));
     (void)fflush(stdout);
 }

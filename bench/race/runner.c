@@ -2,35 +2,35 @@
 
 #include <stdlib.h>
 
-#include "core/cli/common/array.h"
-#include "core/cli/common/clock.h"
+#include "core/sim/common/array.h"
+#include "core/sim/common/clock.h"
 
-static bool open_baseline(race_runner *runner, const bench_match_desc *match, cli_error *error)
+static bool open_baseline(race_runner *runner, const bench_match_desc *match, sim_error *error)
 {
-    cli_crowd *crowd = &runner->match.crowd;
-    const cli_crowd_desc desc = bench_match_crowd(match);
-    if (!cli_crowd_create(crowd, &desc, error))
+    sim_crowd *crowd = &runner->match.crowd;
+    const sim_crowd_desc desc = bench_match_crowd(match);
+    if (!sim_crowd_create(crowd, &desc, error))
         return false;
     runner->players =
         baseline_crowd_create(runner->level->device, crowd, runner->kind == RUNNER_REFITTING);
-    runner->results = cli_array_create(desc.shots_per_tick, sizeof *runner->results);
+    runner->results = sim_array_create(desc.shots_per_tick, sizeof *runner->results);
     if (!runner->players || !runner->results)
-        return CLI_FAIL_MEMORY(error);
+        return SIM_FAIL_MEMORY(error);
     for (uint32_t i = 1; i < crowd->history; i++) {
-        cli_crowd_advance(crowd);
+        sim_crowd_advance(crowd);
         baseline_crowd_pose(runner->players, crowd);
     }
     return baseline_level_check(runner->level, error);
 }
 
-bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, cli_error *error)
+bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, sim_error *error)
 {
     static const char *const phases[PHASE_COUNT] = {"pose", "commit", "shots"};
-    *runner = (race_runner){.kind = desc->kind, .level = desc->level, .tally.hash = CLI_HASH_START};
-    if (!cli_timing_create(&runner->timing, phases, PHASE_COUNT, ticks, error))
+    *runner = (race_runner){.kind = desc->kind, .level = desc->level, .tally.hash = SIM_HASH_START};
+    if (!sim_timing_create(&runner->timing, phases, PHASE_COUNT, ticks, error))
         return false;
     if (!desc->wall_clock)
-        runner->timing.clock = cli_thread_seconds;
+        runner->timing.clock = sim_thread_seconds;
     if (desc->kind != RUNNER_LIBRARY)
         return open_baseline(runner, &desc->match, error);
     return bench_match_open(&runner->match, &desc->match, error) &&
@@ -42,33 +42,33 @@ void runner_close(race_runner *runner)
     free(runner->results);
     baseline_crowd_destroy(runner->players);
     bench_match_close(&runner->match);
-    cli_timing_free(&runner->timing);
+    sim_timing_free(&runner->timing);
     *runner = (race_runner){0};
 }
 
-static bool tick_library(race_runner *runner, bool timed, cli_error *error)
+static bool tick_library(race_runner *runner, bool timed, sim_error *error)
 {
-    static bool (*const phases[PHASE_COUNT])(bench_match *, cli_error *) = {
+    static bool (*const phases[PHASE_COUNT])(bench_match *, sim_error *) = {
         bench_match_pose, bench_match_commit, bench_match_shoot};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++) {
         if (!phases[phase](&runner->match, error))
             return false;
-        cli_timing_lap(&runner->timing, phase);
+        sim_timing_lap(&runner->timing, phase);
     }
     if (timed)
-        cli_tally_add(&runner->tally, &runner->match.batch);
+        sim_tally_add(&runner->tally, &runner->match.batch);
     return true;
 }
 
-static bool tick_baseline(race_runner *runner, bool timed, cli_error *error)
+static bool tick_baseline(race_runner *runner, bool timed, sim_error *error)
 {
-    const cli_crowd *crowd = &runner->match.crowd;
+    const sim_crowd *crowd = &runner->match.crowd;
     baseline_crowd_pose(runner->players, crowd);
-    cli_timing_lap(&runner->timing, PHASE_POSE);
+    sim_timing_lap(&runner->timing, PHASE_POSE);
     RTCScene players = baseline_crowd_commit(runner->players);
-    cli_timing_lap(&runner->timing, PHASE_COMMIT);
+    sim_timing_lap(&runner->timing, PHASE_COMMIT);
     baseline_shoot(runner->level->scene, players, crowd, runner->results);
-    cli_timing_lap(&runner->timing, PHASE_SHOTS);
+    sim_timing_lap(&runner->timing, PHASE_SHOTS);
 
     for (uint32_t i = 0; timed && i < crowd->desc.shots_per_tick; i++) {
         runner->tally.shots++;
@@ -77,12 +77,12 @@ static bool tick_baseline(race_runner *runner, bool timed, cli_error *error)
     return baseline_level_check(runner->level, error);
 }
 
-bool runner_tick(race_runner *runner, bool timed, cli_error *error)
+bool runner_tick(race_runner *runner, bool timed, sim_error *error)
 {
-    cli_crowd_advance(&runner->match.crowd);
-    cli_timing_resume(&runner->timing);
+    sim_crowd_advance(&runner->match.crowd);
+    sim_timing_resume(&runner->timing);
     const bool done = runner->kind == RUNNER_LIBRARY ? tick_library(runner, timed, error)
                                                      : tick_baseline(runner, timed, error);
-    cli_timing_end_tick(&runner->timing, timed);
+    sim_timing_end_tick(&runner->timing, timed);
     return done;
 }

@@ -7,7 +7,7 @@
 #include "bench/race/baseline_crowd.h"
 #include "bench/race/baseline_level.h"
 #include "bench/race/baseline_shots.h"
-#include "core/cli/crowd/timing.h"
+#include "core/sim/crowd/timing.h"
 
 typedef enum runner_kind { RUNNER_LIBRARY, RUNNER_REBUILDING, RUNNER_REFITTING } runner_kind;
 
@@ -27,16 +27,16 @@ typedef struct race_runner {
     const baseline_level *level;
     baseline_crowd *players;
     baseline_result *results;
-    cli_timing timing;
-    cli_tally tally; /* of the timed ticks */
+    sim_timing timing;
+    sim_tally tally; /* of the timed ticks */
 } race_runner;
 
 /* With room to time `ticks` ticks. Close it whether or not it opened. */
-bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, cli_error *error);
+bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, sim_error *error);
 
 /* Takes a runner that is all zero. */
 void runner_close(race_runner *runner);
 
-bool runner_tick(race_runner *runner, bool timed, cli_error *error);
+bool runner_tick(race_runner *runner, bool timed, sim_error *error);
 
 #endif

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/cli/common/options.h"
 #include "core/cli/explain/explain.h"
 #include "core/cli/inspect/inspect.h"
-#include "core/cli/scenario/trace.h"
 #include "core/cli/simulate/simulate.h"
+#include "core/cli/trace/trace.h"
+#include "core/sim/program/arguments.h"
 
 typedef struct command {
     const char *name, *summary;
@@ -41,27 +41,27 @@ static int dispatch(int argc, char **argv)
             return each->run(argc, argv);
     if (strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
         print_help(stdout);
-        return CLI_EXIT_OK;
+        return SIM_EXIT_OK;
     }
     if (strcmp(name, "--version") == 0) {
         (void)printf("raysalvo %s\n", rsv_version());
-        return CLI_EXIT_OK;
+        return SIM_EXIT_OK;
     }
-    cli_error error;
-    cli_error_set(&error, "unknown command \"%s\"", name);
-    return cli_usage_report("", &error);
+    sim_error error;
+    sim_error_set(&error, "unknown command \"%s\"", name);
+    return sim_usage_report("", &error);
 }
 
 int cli_main(int argc, char **argv)
 {
     if (argc < 2) {
         print_help(stderr);
-        return CLI_EXIT_BAD_USAGE;
+        return SIM_EXIT_BAD_USAGE;
     }
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    cli_error error;
-    cli_error_set(&error, "cannot write to standard output: %s", strerror(errno));
-    return cli_error_report(&error);
+    sim_error error;
+    sim_error_set(&error, "cannot write to standard output: %s", strerror(errno));
+    return sim_error_report(&error);
 }

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "tests/cli/files.h"
+#include "tests/support/files.h"
 
 /* Its texts, and its JSON, last until the next run. */
 typedef struct run_outcome {

@@ -66,7 +66,7 @@ TEST(the_hash_follows_the_results_and_not_the_kernels_or_the_threads)
 TEST(embree_is_given_the_same_work_and_ends_it_alike)
 {
     write_range();
-#ifdef CLI_HAS_EMBREE
+#ifdef SIM_HAS_EMBREE
     double expected = number_at(run_ok(WITH_BOTS, "--json").json, "ended.character");
     json_t *report = run_ok(WITH_BOTS, "--json", "--backend", "embree", "--threads", "2").json;
     assert_string_equal(text_at(report, "backend"), "embree");

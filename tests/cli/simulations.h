@@ -2,7 +2,7 @@
 #ifndef TESTS_CLI_SIMULATIONS_H
 #define TESTS_CLI_SIMULATIONS_H
 
-#include "tests/cli/files.h"
+#include "tests/support/files.h"
 
 #define ON_THE_RANGE                                                                               \
     "simulate", "range.obj", "--shots", "range.csv", "--shots-per-tick", "5", "--ticks", "8"

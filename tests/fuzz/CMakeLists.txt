@@ -1,14 +1,14 @@
 # Under Clang's AddressSanitizer these are libFuzzer programs, and their tests a short seeded run.
 # In any other build they only replay their seeds. The `fuzz` preset, which `./dev fuzz` uses, also
 # lets libFuzzer see which branches an input takes in the library and the readers.
-if(NOT TARGET raysalvo_cli)
+if(NOT TARGET raysalvo_sim)
   return()
 endif()
 
 function(raysalvo_add_fuzzer name runs)
   add_executable(fuzz_${name} ${name}.c ${ARGN})
   raysalvo_configure_target(fuzz_${name})
-  target_link_libraries(fuzz_${name} PRIVATE raysalvo_cli)
+  target_link_libraries(fuzz_${name} PRIVATE raysalvo_sim)
   file(GLOB seeds CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name}/*)
 
   if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_FLAGS MATCHES "-fsanitize=address")

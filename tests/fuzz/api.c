@@ -9,7 +9,7 @@ static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
         step_pose,   step_alter,      step_remove,      step_cast,
         step_sight,  step_overlap,    step_locate,      step_shoot};
 
-    fuzz_script script = {.input = input, .scratch = scratch, .hash = CLI_HASH_START};
+    fuzz_script script = {.input = input, .scratch = scratch, .hash = SIM_HASH_START};
     if (script_open(&script, isa))
         while (script.input.next < script.input.end)
             steps[draw_below(&script.input, sizeof steps / sizeof *steps)](&script);

@@ -1,8 +1,8 @@
 /* A file is refused with a cause, or gives a level that the library takes. */
-#include "core/cli/level/obj.h"
+#include "core/sim/level/obj.h"
 #include "tests/fuzz/text.h"
 
-static void check_level(const cli_level *level)
+static void check_level(const sim_level *level)
 {
     for (uint32_t i = 0; i < level->triangle_count; i++)
         REQUIRE(level->materials[i] < level->material_count);
@@ -10,7 +10,7 @@ static void check_level(const cli_level *level)
         REQUIRE(level->material_names[i] != NULL);
 
     /* The reader leaves the range of coordinates to be judged after --scale. */
-    const rsv_mesh_desc desc = cli_level_mesh_desc(level);
+    const rsv_mesh_desc desc = sim_level_mesh_desc(level);
     bool in_range = true;
     for (uint32_t i = 0; i < 3 * level->triangle_count; i++) {
         REQUIRE(level->indices[i] < level->vertex_count);
@@ -23,17 +23,17 @@ static void check_level(const cli_level *level)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    cli_file file;
+    sim_file file;
     if (fuzz_decode(data, size, &file)) {
-        cli_level level = {0};
-        cli_error error = {""};
-        if (cli_obj_parse(file.bytes, file.size, &level, &error)) {
+        sim_level level = {0};
+        sim_error error = {""};
+        if (sim_obj_parse(file.bytes, file.size, &level, &error)) {
             check_level(&level);
-            cli_level_free(&level);
+            sim_level_free(&level);
         } else {
             REQUIRE(error.message[0] != '\0');
         }
     }
-    cli_file_free(&file);
+    sim_file_free(&file);
     return 0;
 }

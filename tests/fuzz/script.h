@@ -7,7 +7,7 @@
 
 #include <raysalvo/shot.h>
 
-#include "core/cli/common/hash.h"
+#include "core/sim/common/hash.h"
 #include "tests/fuzz/draw.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -32,7 +32,7 @@ static inline bool is_finite(rsv_vec3 v)
 
 static inline void script_note(fuzz_script *script, const void *bytes, size_t size)
 {
-    script->hash = cli_hash_bytes(script->hash, bytes, size);
+    script->hash = sim_hash_bytes(script->hash, bytes, size);
 }
 
 /* Whether a call that was given script->error succeeded. A failure must have explained itself. */

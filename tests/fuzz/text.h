@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-#include "core/cli/common/file.h"
+#include "core/sim/common/file.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Free the file whether or not its bytes are text. */
-static inline bool fuzz_decode(const uint8_t *data, size_t size, cli_file *file)
+static inline bool fuzz_decode(const uint8_t *data, size_t size, sim_file *file)
 {
-    *file = (cli_file){calloc(size + 1, 1), size};
+    *file = (sim_file){calloc(size + 1, 1), size};
     REQUIRE(file->bytes != NULL);
     memcpy(file->bytes, data, size);
-    cli_error error;
-    return cli_file_decode(file, &error);
+    sim_error error;
+    return sim_file_decode(file, &error);
 }
 
 #endif

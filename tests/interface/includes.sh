@@ -22,6 +22,32 @@ may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
 may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
 may_include core/combat 'core/combat/|core/base/sized' '[a-z_]*'
 may_include core/rig 'core/rig/|core/base/sized' '[a-z_]*'
-may_include core/cli 'core/cli/' '[a-z_]*'
+may_include core/sim 'core/sim/' '[a-z_]*'
+may_include core/cli 'core/(sim|cli)/' '[a-z_]*'
 may_include core/include 'nothing private' '[a-z_]*'
 may_include docs/examples 'docs/examples/|[a-z_]+' '[a-z_]*'
+may_include bench 'bench/|core/sim/|bvh/embree/api' '[a-z_]*'
+expect_equal "tests that include the command's code, but are not its own" \
+    "$(grep -rlE '# *include *"(core|tests)/cli/' tests --include='*.[ch]' --exclude-dir=cli || true)" ""
+
+# edges FOLDER...: a line "file header" for each private include.
+edges() {
+    grep -rEo '^ *# *include *"[^"]+"' "$@" --include='*.[ch]' --include='*.inl' --include='*.cpp' |
+        sed -E 's/:[^"]*"/ /; s/"$//'
+}
+
+# circles PATTERN: those among the edges on standard input, with PATTERN cut from each path's end.
+circles() {
+    sed -E "s#$1( |\$)#\1#g" | { tsort 2>&1 >/dev/null || true; }
+}
+
+# A module is a source file with the header of the same name.
+module='\.[a-z]+'
+folder='/[^/ ]+'
+
+[[ $(circles "$module" <<<$'x/a.c x/b.h\nx/b.h x/a.h') ]] || fail "a circle of modules went unseen"
+[[ $(circles "$folder" <<<$'x/a.c y/b.h\ny/c.c x/d.h') ]] || fail "a circle of folders went unseen"
+
+found=$(edges core/{base,shot,capture,rig,sim,cli} bench tests)
+expect_equal "circles of modules" "$(circles "$module" <<<"$found")" ""
+expect_equal "circles of folders" "$(circles "$folder" <<<"$found")" ""

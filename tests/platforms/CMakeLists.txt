@@ -1,11 +1,11 @@
 # The golden hash in this build. `./dev platforms` checks it in the others.
-if(NOT TARGET raysalvo_cli_base OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64|arm64)$")
+if(NOT TARGET raysalvo_sim_base OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64|arm64)$")
   return()
 endif()
 
 add_executable(golden golden.c)
 raysalvo_configure_target(golden)
-target_link_libraries(golden PRIVATE raysalvo_cli_base)
+target_link_libraries(golden PRIVATE raysalvo_sim_base)
 
 file(STRINGS golden.txt hash)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS golden.txt)

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/cli/level/built_in.h"
-#include "core/cli/match/match.h"
+#include "core/sim/level/built_in.h"
+#include "core/sim/match/hash.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <pmmintrin.h>
@@ -38,12 +38,12 @@ static bool flushes_to_zero(void)
     return half == 0;
 }
 
-static bool plays_to(uint64_t expected, const cli_level *level, rsv_isa isa, bool flush)
+static bool plays_to(uint64_t expected, const sim_level *level, rsv_isa isa, bool flush)
 {
     uint64_t hash = 0;
-    cli_error error;
+    sim_error error;
     flush_to_zero(flush);
-    bool played = cli_match_hash(level, isa, PLAYERS, TICKS, &hash, &error);
+    bool played = sim_match_hash(level, isa, PLAYERS, TICKS, &hash, &error);
     bool mode_kept = flushes_to_zero() == flush;
     flush_to_zero(false);
 
@@ -63,9 +63,9 @@ int main(int argc, char **argv)
         return 2;
     }
     uint64_t expected = strtoull(argv[1], NULL, 16);
-    cli_level level = {0};
-    cli_error error;
-    if (!cli_generate_arena(&level, &error)) {
+    sim_level level = {0};
+    sim_error error;
+    if (!sim_generate_arena(&level, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
@@ -74,6 +74,6 @@ int main(int argc, char **argv)
         same &= plays_to(expected, &level, isa, false);
         same &= plays_to(expected, &level, isa, true);
     }
-    cli_level_free(&level);
+    sim_level_free(&level);
     return same ? 0 : 1;
 }

@@ -9,7 +9,7 @@ enum { TICKS = 20, SHOTS = 200 };
 static int open_arena(void **state)
 {
     race_track *track = test_malloc(sizeof *track);
-    cli_error error;
+    sim_error error;
     if (!track_open(track, &(bench_course_desc){.level = "arena"}, &error))
         fail_msg("%s", error.message);
     *state = track;
@@ -28,8 +28,8 @@ static bool end_alike(const race_runner *library, const race_runner *baseline, u
 {
     const rsv_shot_batch *batch = &library->match.batch;
     const baseline_result result = baseline->results[shot];
-    return result.ending == cli_ending_of(batch, shot) &&
-           (result.ending == CLI_ENDED_NOTHING ||
+    return result.ending == sim_ending_of(batch, shot) &&
+           (result.ending == SIM_ENDED_NOTHING ||
             rsv_vec3_length(rsv_vec3_sub(result.point, batch->hits[shot].point)) < 0.4f);
 }
 
@@ -38,7 +38,7 @@ static void assert_baseline_agrees(const race_track *track, runner_kind kind)
     const bench_match_desc match = {&track->course, .players = 300, .shots_per_tick = SHOTS};
     race_runner library;
     race_runner baseline;
-    cli_error error;
+    sim_error error;
     assert_true(
         runner_open(&library, &(runner_desc){RUNNER_LIBRARY, .match = match}, TICKS, &error));
     assert_true(
@@ -51,7 +51,7 @@ static void assert_baseline_agrees(const race_track *track, runner_kind kind)
             alike += end_alike(&library, &baseline, shot);
     }
     assert_between(alike, 0.98 * TICKS * SHOTS, TICKS * SHOTS);
-    assert_between(baseline.tally.ended[CLI_ENDED_CHARACTER], 0.1 * TICKS * SHOTS,
+    assert_between(baseline.tally.ended[SIM_ENDED_CHARACTER], 0.1 * TICKS * SHOTS,
                    0.9 * TICKS * SHOTS);
     runner_close(&baseline);
     runner_close(&library);
@@ -68,10 +68,10 @@ static void duel_fails_if_the_sides_do_different_work(void **state)
     race_track track = *(race_track *)*state;
     const bench_match_desc match = {.shots_per_tick = SHOTS};
     duel_result duel;
-    cli_error error;
+    sim_error error;
     assert_true(heat_duel(&track, match, 1, &duel, &error));
 
-    assert_true(baseline_level_open(&track.level, &(cli_level){0}, RTC_BUILD_QUALITY_LOW, &error));
+    assert_true(baseline_level_open(&track.level, &(sim_level){0}, RTC_BUILD_QUALITY_LOW, &error));
     assert_false(heat_duel(&track, match, 1, &duel, &error));
     assert_non_null(strstr(error.message, "different work"));
     baseline_level_close(&track.level);

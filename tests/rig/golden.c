@@ -2,7 +2,7 @@
  * small integers, so that they are the same everywhere too. */
 #include <fenv.h>
 
-#include "core/cli/common/hash.h"
+#include "core/sim/common/hash.h"
 #include "tests/rig/figure.h"
 #include "tests/support/random.h"
 
@@ -42,7 +42,7 @@ static uint64_t hash_of_a_long_game(void)
     figure person = figure_open(NULL);
     rsv_transform animation[RSV_HUMANOID_BONE_COUNT];
     generator random = {6};
-    uint64_t hash = CLI_HASH_START;
+    uint64_t hash = SIM_HASH_START;
     for (uint32_t scene = 0; scene < 500; scene++) {
         for (uint32_t i = 0; i < RSV_HUMANOID_BONE_COUNT; i++) {
             animation[i] = person.skeleton[i].rest;
@@ -52,9 +52,9 @@ static uint64_t hash_of_a_long_game(void)
         rsv_rig_input input = draw_input(&random);
         for (uint32_t tick = 0; tick < 16; tick++) {
             figure_step(&person, input, 1.0f / 64);
-            hash = cli_hash_bytes(hash, &person.result, sizeof person.result);
-            hash = cli_hash_bytes(hash, &person.root, sizeof person.root);
-            hash = cli_hash_bytes(hash, person.bones, sizeof person.bones);
+            hash = sim_hash_bytes(hash, &person.result, sizeof person.result);
+            hash = sim_hash_bytes(hash, &person.root, sizeof person.root);
+            hash = sim_hash_bytes(hash, person.bones, sizeof person.bones);
         }
     }
     figure_close(&person);

@@ -4,7 +4,7 @@
 
 #include <raysalvo/capture.h>
 
-#include "core/cli/common/hash.h"
+#include "core/sim/common/hash.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -134,7 +134,7 @@ static void draw_questions(const test_yard *yard, uint64_t seed, yard_questions 
 static void note(yard_answers *answers, rsv_status status, const void *bytes, size_t size)
 {
     answers->failures += status != RSV_OK;
-    answers->hash = cli_hash_bytes(answers->hash, bytes, size);
+    answers->hash = sim_hash_bytes(answers->hash, bytes, size);
 }
 
 /* `hits` is NULL where the query lists none. */
@@ -197,7 +197,7 @@ yard_answers yard_ask(const test_yard *yard, rsv_scratch *scratch, uint64_t seed
 {
     yard_questions questions;
     draw_questions(yard, seed, &questions);
-    yard_answers answers = {.hash = CLI_HASH_START};
+    yard_answers answers = {.hash = SIM_HASH_START};
     ask_queries(yard->world, scratch, &questions, &answers);
     ask_shots(yard->world, scratch, questions.shots, &answers);
 

@@ -1,24 +1,17 @@
-if(NOT TARGET raysalvo_cli)
+if(NOT TARGET raysalvo_sim)
   return()
 endif()
 
 add_library(scenario_fixture STATIC fixture.c)
 raysalvo_configure_target(scenario_fixture)
-target_link_libraries(scenario_fixture PUBLIC raysalvo_cli test_support)
+target_link_libraries(scenario_fixture PUBLIC raysalvo_sim test_support)
 target_compile_definitions(scenario_fixture PUBLIC
   FORMAT_1_FOLDER="${PROJECT_SOURCE_DIR}/tests/compat/format1")
 
-foreach(name IN ITEMS capture explain format1 refusals timeline)
+foreach(name IN ITEMS capture format1 refusals timeline)
   raysalvo_add_test(scenario_${name} LABEL scenario SOURCES ${name}.c LIBRARIES scenario_fixture)
 endforeach()
 raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c brawl.c LIBRARIES scenario_fixture)
-
-raysalvo_add_test(scenario_match LABEL scenario SOURCES match.c
-  LIBRARIES scenario_fixture test_cli_support)
-raysalvo_add_test(scenario_commands LABEL scenario SOURCES commands.c
-  LIBRARIES scenario_fixture test_cli_support)
-target_compile_definitions(test_scenario_commands PRIVATE
-  PAGE_CHECK="${CMAKE_CURRENT_SOURCE_DIR}/page_check.js")
 
 # A locale with another decimal point, since few machines have one installed.
 find_program(LOCALEDEF localedef)

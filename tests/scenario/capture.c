@@ -138,7 +138,7 @@ static void assert_aim_reads_back(const test_scene *scene, rsv_vec3 aim)
     const rsv_shot shot = {.aim = aim};
     char *capture = captured_text(scene, (rsv_capture_desc){.shot = &shot});
     loaded_scenario loaded;
-    load_json(&loaded, capture, (cli_engine_options){0});
+    load_json(&loaded, capture, (sim_engine_options){0});
     assert_memory_equal(&loaded.scenario.queries->shot.aim, &aim, sizeof aim);
     unload(&loaded);
     free(capture);

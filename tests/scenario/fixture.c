@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cli/scenario/compare.h"
-#include "core/cli/scenario/trace.h"
+#include "core/sim/scenario/compare.h"
+#include "core/sim/scenario/read.h"
+#include "core/sim/scenario/trace.h"
 
 char *with_double_quotes(const char *text)
 {
@@ -15,33 +16,33 @@ char *with_double_quotes(const char *text)
     return copy;
 }
 
-void load_json(loaded_scenario *loaded, const char *text, cli_engine_options options)
+void load_json(loaded_scenario *loaded, const char *text, sim_engine_options options)
 {
-    cli_error error;
-    if (!cli_engine_start(&loaded->engine, &options, &error) ||
-        !scenario_parse(cli_text_of(text), NULL, &loaded->engine, &loaded->scenario, &error))
+    sim_error error;
+    if (!sim_engine_start(&loaded->engine, &options, &error) ||
+        !sim_scenario_parse(sim_text_of(text), NULL, &loaded->engine, &loaded->scenario, &error))
         fail_msg("%s", error.message);
 }
 
 void load_scenario(loaded_scenario *loaded, const char *text)
 {
     char *json = with_double_quotes(text);
-    load_json(loaded, json, (cli_engine_options){0});
+    load_json(loaded, json, (sim_engine_options){0});
     free(json);
 }
 
 void load_file(loaded_scenario *loaded, const char *path, rsv_isa isa)
 {
-    cli_error error;
-    if (!cli_engine_start(&loaded->engine, &(cli_engine_options){.isa = isa}, &error) ||
-        !scenario_read(path, &loaded->engine, &loaded->scenario, &error))
+    sim_error error;
+    if (!sim_engine_start(&loaded->engine, &(sim_engine_options){.isa = isa}, &error) ||
+        !sim_scenario_read(path, &loaded->engine, &loaded->scenario, &error))
         fail_msg("%s", error.message);
 }
 
 void unload(loaded_scenario *loaded)
 {
-    scenario_free(&loaded->scenario);
-    cli_engine_stop(&loaded->engine);
+    sim_scenario_free(&loaded->scenario);
+    sim_engine_stop(&loaded->engine);
 }
 
 json_t *traced_answers(const loaded_scenario *loaded)
@@ -51,8 +52,8 @@ json_t *traced_answers(const loaded_scenario *loaded)
     FILE *stream = open_memstream(&text, &size);
     assert_non_null(stream);
     uint32_t as_recorded = 0;
-    cli_error error;
-    if (!scenario_trace(&loaded->scenario, &loaded->engine, stream, &as_recorded, &error))
+    sim_error error;
+    if (!sim_scenario_trace(&loaded->scenario, &loaded->engine, stream, &as_recorded, &error))
         fail_msg("%s", error.message);
     assert_int_equal(fclose(stream), 0);
 
@@ -69,7 +70,8 @@ void assert_matches(json_t *expected, const json_t *answers, float tolerance)
     assert_true(json_is_array(expected));
     assert_int_equal(json_array_size(answers), json_array_size(expected));
     for (size_t i = 0; i < json_array_size(expected); i++)
-        if (!scenario_matches(json_array_get(expected, i), json_array_get(answers, i), tolerance))
+        if (!sim_scenario_matches(json_array_get(expected, i), json_array_get(answers, i),
+                                  tolerance))
             fail_msg("answer %zu is %s", i,
                      json_dumps(json_array_get(answers, i), JSON_REAL_PRECISION(9)));
 }
@@ -93,9 +95,9 @@ void assert_unreadable(const char *scenario, const char *words)
     char *text = with_double_quotes(scenario);
     char *wanted = with_double_quotes(words);
     loaded_scenario loaded;
-    cli_error error;
-    assert_true(cli_engine_start(&loaded.engine, &(cli_engine_options){0}, &error));
-    if (scenario_parse(cli_text_of(text), NULL, &loaded.engine, &loaded.scenario, &error))
+    sim_error error;
+    assert_true(sim_engine_start(&loaded.engine, &(sim_engine_options){0}, &error));
+    if (sim_scenario_parse(sim_text_of(text), NULL, &loaded.engine, &loaded.scenario, &error))
         fail_msg("was read, in spite of %s", wanted);
     if (!strstr(error.message, wanted))
         fail_msg("expected %s in %s", wanted, error.message);

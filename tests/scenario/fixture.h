@@ -4,7 +4,7 @@
 
 #include <raysalvo/capture.h>
 
-#include "core/cli/scenario/answer.h"
+#include "core/sim/scenario/answer.h"
 #include "tests/support/check.h"
 #include "tests/support/scene.h"
 
@@ -16,15 +16,15 @@
 
 /* A scenario with the engine that it runs on. */
 typedef struct loaded_scenario {
-    cli_engine engine;
-    cli_scenario scenario;
+    sim_engine engine;
+    sim_scenario scenario;
 } loaded_scenario;
 
 /* For free(). */
 char *with_double_quotes(const char *text);
 
 /* `text` is real JSON. A refusal fails the test. */
-void load_json(loaded_scenario *loaded, const char *text, cli_engine_options options);
+void load_json(loaded_scenario *loaded, const char *text, sim_engine_options options);
 void load_scenario(loaded_scenario *loaded, const char *text);
 void load_file(loaded_scenario *loaded, const char *path, rsv_isa isa);
 void unload(loaded_scenario *loaded);

@@ -6,7 +6,7 @@
 #include "tests/scenario/fixture.h"
 
 /* NAME.answers holds them, worked out from the geometry. A capture brings its own. */
-static json_t *stored_answers(const char *path, const cli_scenario *scenario)
+static json_t *stored_answers(const char *path, const sim_scenario *scenario)
 {
     if (scenario->library)
         return json_pack("[O]", scenario->queries[0].recorded);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/sim/scenario/read.h"
 #include "tests/scenario/fixture.h"
 
 #define BODY(keys)   SCENARIO("'bodies':[{'name':'a'," keys "}]")
@@ -140,9 +141,10 @@ static void assert_repeats_unreadable(char piece, size_t count, const char *word
 
 TEST(limits_are_checked_before_parsing)
 {
-    assert_repeats_unreadable('[', SCENARIO_MAX_DEPTH,
+    assert_repeats_unreadable('[', SIM_SCENARIO_MAX_DEPTH,
                               "line 1: nested deeper than the limit of 32");
-    assert_repeats_unreadable(',', SCENARIO_MAX_VALUES, "more values than the limit of 16777216");
+    assert_repeats_unreadable(',', SIM_SCENARIO_MAX_VALUES,
+                              "more values than the limit of 16777216");
     assert_answers(SCENARIO("'bodies':[{'name':'\\'[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[['," BALL "}]"),
                    "[]");
 }

@@ -3,23 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cli/scenario/answer_json.h"
+#include "core/sim/scenario/answer_json.h"
 #include "tests/scenario/brawl.h"
 #include "tests/scenario/fixture.h"
 #include "tests/support/ask.h"
 
 enum { TICKS = 100, SHOTS_A_TICK = 10 };
 
-static uint16_t first_number(const label_set *labels, uint16_t number)
+static uint16_t first_number(const sim_labels *labels, uint16_t number)
 {
-    return (uint16_t)json_integer_value(labels_get(labels, number));
+    return (uint16_t)json_integer_value(sim_labels_get(labels, number));
 }
 
 /* A replayed hit, with the numbers that the captured world had. */
-static rsv_hit in_first_numbers(const cli_scenario *scenario, rsv_hit hit, uint32_t generation)
+static rsv_hit in_first_numbers(const sim_scenario *scenario, rsv_hit hit, uint32_t generation)
 {
     const char *name = scenario->bodies[hit.body.index].name;
-    hit.primitive = scenario_primitive(scenario, hit.body, hit.primitive);
+    hit.primitive = sim_scenario_primitive(scenario, hit.body, hit.primitive);
     hit.part = first_number(&scenario->parts, hit.part);
     hit.material = first_number(&scenario->materials, hit.material);
     hit.body = (rsv_body_id){(uint32_t)strtoul(name + strlen("body#"), NULL, 10), generation};
@@ -29,13 +29,13 @@ static rsv_hit in_first_numbers(const cli_scenario *scenario, rsv_hit hit, uint3
 static void assert_replays(const char *capture, rsv_isa isa, const shot_answer *first)
 {
     loaded_scenario loaded;
-    load_json(&loaded, capture, (cli_engine_options){.isa = isa});
-    const cli_scenario *scenario = &loaded.scenario;
+    load_json(&loaded, capture, (sim_engine_options){.isa = isa});
+    const sim_scenario *scenario = &loaded.scenario;
     assert_int_equal(scenario->query_count, 1);
-    scenario_answer again;
-    cli_error error;
+    sim_scenario_answer again;
+    sim_error error;
     assert_true(
-        scenario_ask(scenario->world, &loaded.engine, scenario->queries, 1, &again, &error));
+        sim_scenario_ask(scenario->world, &loaded.engine, scenario->queries, 1, &again, &error));
     assert_memory_equal(&again.shot, &first->result, sizeof again.shot);
     for (uint32_t i = 0; i < again.hit_count; i++) {
         rsv_hit hit = in_first_numbers(scenario, again.hits[i], first->hits[i].body.generation);
@@ -44,10 +44,10 @@ static void assert_replays(const char *capture, rsv_isa isa, const shot_answer *
     for (int i = 0; i < RSV_TRACE_COUNT; i++)
         assert_memory_equal(&again.traces[i], &first->traces[i], offsetof(rsv_shot_trace, body));
 
-    json_t *line = scenario_answer_json(scenario, scenario->queries, &again);
+    json_t *line = sim_scenario_answer_json(scenario, scenario->queries, &again);
     assert_true(json_is_true(json_object_get(line, "as_recorded")));
     json_decref(line);
-    scenario_answers_free(&again, 1);
+    sim_scenario_answers_free(&again, 1);
     unload(&loaded);
 }
 
@@ -112,8 +112,8 @@ TEST(a_margin_that_takes_in_the_level_keeps_each_triangle_once_and_in_order)
         .muzzle = {0, 20, 1}, .hand = {0, 20, 0}, .camera = {0, 20, 0}, .aim = {0, 0, 1}};
     char *capture = captured_text(&brawl.scene, (rsv_capture_desc){.shot = &shot, .margin = 100});
     loaded_scenario loaded;
-    load_json(&loaded, capture, (cli_engine_options){0});
-    const scenario_mesh *ground = loaded.scenario.bodies[BRAWL_PLAYERS].mesh;
+    load_json(&loaded, capture, (sim_engine_options){0});
+    const sim_scenario_mesh *ground = loaded.scenario.bodies[BRAWL_PLAYERS].mesh;
     assert_int_equal(ground->level.triangle_count, 2 * 24 * 24);
     for (uint32_t i = 0; i < ground->level.triangle_count; i++)
         assert_int_equal(ground->primitives[i], i);

@@ -137,7 +137,7 @@ TEST(long_lists_of_hits_and_of_queries_come_out_whole_and_in_order)
     enum { SHEETS = 300, RAYS = 4200 };
     char *text = stack_of_sheets(SHEETS, RAYS);
     loaded_scenario loaded;
-    load_json(&loaded, text, (cli_engine_options){.threads = 3});
+    load_json(&loaded, text, (sim_engine_options){.threads = 3});
     json_t *answers = traced_answers(&loaded);
     assert_int_equal(json_array_size(answers), 2 + RAYS);
     for (size_t i = 0; i < 2 + RAYS; i++) {

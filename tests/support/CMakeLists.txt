@@ -12,3 +12,10 @@ if(TARGET raysalvo_embree)
   target_compile_definitions(test_variants PRIVATE WITH_EMBREE)
   target_link_libraries(test_variants PRIVATE raysalvo_embree)
 endif()
+
+# For tests that write and read files.
+if(TARGET raysalvo_sim)
+  add_library(test_files STATIC files.c)
+  raysalvo_configure_target(test_files)
+  target_link_libraries(test_files PUBLIC test_support raysalvo_sim)
+endif()

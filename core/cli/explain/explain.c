@@ -2,11 +2,13 @@
 
 #include <string.h>
 
-#include "core/cli/common/array.h"
-#include "core/cli/common/json.h"
+#include "core/cli/common/engine_options.h"
 #include "core/cli/explain/picture.h"
 #include "core/cli/explain/story.h"
 #include "core/cli/page/page.h"
+#include "core/sim/common/array.h"
+#include "core/sim/common/json.h"
+#include "core/sim/scenario/read.h"
 
 #define EVERY_QUERY UINT32_MAX
 
@@ -22,8 +24,8 @@ typedef struct explain_request {
 } explain_request;
 
 /* `stories` collects them for the page, unless it is NULL. */
-static bool explain_query(const cli_scenario *scenario, const cli_engine *engine, uint32_t number,
-                          json_t *stories, cli_error *error)
+static bool explain_query(const sim_scenario *scenario, const sim_engine *engine, uint32_t number,
+                          json_t *stories, sim_error *error)
 {
     explain_findings findings;
     if (!explain_find(scenario, engine, &scenario->queries[number], &findings, error))
@@ -37,15 +39,15 @@ static bool explain_query(const cli_scenario *scenario, const cli_engine *engine
              json_array_append(stories, story) == 0;
     json_decref(story);
     explain_findings_free(&findings);
-    return ok || CLI_FAIL_MEMORY(error);
+    return ok || SIM_FAIL_MEMORY(error);
 }
 
 static bool write_page(const explain_request *request, json_t *stories, uint32_t count,
-                       cli_error *error)
+                       sim_error *error)
 {
     const char *slash = strrchr(request->path, '/');
     const char *name = slash ? slash + 1 : request->path;
-    json_t *data = json_pack("{sosOsI}", "file", cli_json_text(name), "stories", stories, "leftOut",
+    json_t *data = json_pack("{sosOsI}", "file", sim_json_text(name), "stories", stories, "leftOut",
                              (json_int_t)(count - json_array_size(stories)));
     cli_page page = {name, cli_explain_css, cli_explain_html, cli_explain_js, data};
     bool ok = cli_page_write(request->page_path, &page, error);
@@ -53,13 +55,13 @@ static bool write_page(const explain_request *request, json_t *stories, uint32_t
     return ok;
 }
 
-static bool explain_scenario(const explain_request *request, const cli_scenario *scenario,
-                             const cli_engine *engine, cli_error *error)
+static bool explain_scenario(const explain_request *request, const sim_scenario *scenario,
+                             const sim_engine *engine, sim_error *error)
 {
     uint32_t first = request->query == EVERY_QUERY ? 0 : request->query;
     uint32_t count = request->query == EVERY_QUERY ? scenario->query_count : 1;
     if (first + count > scenario->query_count)
-        return CLI_FAIL(error, "%s: there is no query %u: it has %u, counted from 0", request->path,
+        return SIM_FAIL(error, "%s: there is no query %u: it has %u, counted from 0", request->path,
                         first, scenario->query_count);
     if (count == 0)
         (void)puts("The scenario has no queries.");
@@ -76,40 +78,40 @@ static bool explain_scenario(const explain_request *request, const cli_scenario 
     return ok;
 }
 
-static bool explain_file(const explain_request *request, const cli_engine *engine, cli_error *error)
+static bool explain_file(const explain_request *request, const sim_engine *engine, sim_error *error)
 {
-    cli_scenario scenario;
-    if (!scenario_read(request->path, engine, &scenario, error))
+    sim_scenario scenario;
+    if (!sim_scenario_read(request->path, engine, &scenario, error))
         return false;
     bool ok = explain_scenario(request, &scenario, engine, error);
-    scenario_free(&scenario);
+    sim_scenario_free(&scenario);
     return ok;
 }
 
 int cli_explain(int argc, char **argv)
 {
     explain_request request = {.query = EVERY_QUERY};
-    cli_engine_options engine_options = {0};
-    const cli_option options[] = {
+    sim_engine_options engine_options = {0};
+    const sim_option options[] = {
         {"--html", "FILE", "also write a page with a 3D view, which works offline",
          .text = &request.page_path},
         {"--query", "N", "only this query, counted from 0 (default all)", .count = &request.query,
          .most = EVERY_QUERY - 1},
         CLI_ENGINE_OPTIONS(&engine_options),
     };
-    const cli_usage usage = {"explain", "SCENARIO.json",
+    const sim_usage usage = {"explain", "SCENARIO.json",
                              "Tells why a captured shot, or each query of a scenario, ended as it "
                              "did.\n",
-                             options, CLI_COUNT_OF(options)};
-    int status = CLI_EXIT_OK;
-    if (!cli_options_parse(&usage, argc, argv, &request.path, &status))
+                             options, SIM_COUNT_OF(options)};
+    int status = SIM_EXIT_OK;
+    if (!sim_arguments_parse(&usage, argc, argv, &request.path, &status))
         return status;
 
-    cli_error error;
-    cli_engine engine;
-    if (!cli_engine_start(&engine, &engine_options, &error))
-        return cli_error_report(&error);
+    sim_error error;
+    sim_engine engine;
+    if (!sim_engine_start(&engine, &engine_options, &error))
+        return sim_error_report(&error);
     bool ok = explain_file(&request, &engine, &error);
-    cli_engine_stop(&engine);
-    return ok ? CLI_EXIT_OK : cli_error_report(&error);
+    sim_engine_stop(&engine);
+    return ok ? SIM_EXIT_OK : sim_error_report(&error);
 }

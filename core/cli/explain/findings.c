@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/cli/common/array.h"
+#include "core/sim/common/array.h"
 
 /* A sprinter at 30 Hz moves 2 cm in a step. */
 enum { STEPS_PER_TICK = 16, MOST_TICKS_SEARCHED = 32 };
@@ -23,15 +23,16 @@ static rsv_time time_after(rsv_time time, float ticks)
 
 rsv_time explain_time_of(const explain_findings *findings, rsv_body_id body)
 {
-    const scenario_query *query = findings->query;
-    bool is_own = query->kind == SCENARIO_SHOT && (rsv_body_id_equal(body, query->shot.shooter) ||
-                                                   rsv_body_id_equal(body, query->shot.carrier));
+    const sim_scenario_query *query = findings->query;
+    bool is_own =
+        query->kind == SIM_SCENARIO_SHOT && (rsv_body_id_equal(body, query->shot.shooter) ||
+                                             rsv_body_id_equal(body, query->shot.carrier));
     return is_own ? findings->shooter_time : findings->answer.result.time;
 }
 
 /* The line that the shot's hits lie on. For one that was stopped on its way, it is the line that
  * the player saw, so that the nearest hitbox is the one that they aimed at. */
-static explain_path shot_path(const rsv_shot *shot, const scenario_answer *answer)
+static explain_path shot_path(const rsv_shot *shot, const sim_scenario_answer *answer)
 {
     const rsv_shot_result *result = &answer->shot;
     const rsv_shot_trace *camera = &answer->traces[RSV_TRACE_CAMERA];
@@ -49,16 +50,16 @@ static explain_path shot_path(const rsv_shot *shot, const scenario_answer *answe
                           fmaxf(end - start, 0.0f)};
 }
 
-static explain_path query_path(const scenario_query *query, const scenario_answer *answer)
+static explain_path query_path(const sim_scenario_query *query, const sim_scenario_answer *answer)
 {
     switch (query->kind) {
-    case SCENARIO_SHOT:
+    case SIM_SCENARIO_SHOT:
         return shot_path(&query->shot, answer);
-    case SCENARIO_OVERLAP:
+    case SIM_SCENARIO_OVERLAP:
         return (explain_path){.origin = query->sphere.center};
-    case SCENARIO_LOCATE:
+    case SIM_SCENARIO_LOCATE:
         return (explain_path){.origin = answer->location.middle};
-    case SCENARIO_SIGHT: {
+    case SIM_SCENARIO_SIGHT: {
         rsv_vec3 span = rsv_vec3_sub(query->line.to, query->line.from);
         return (explain_path){query->line.from, rsv_vec3_unit(span), rsv_vec3_length(span)};
     }
@@ -73,8 +74,8 @@ static explain_path query_path(const scenario_query *query, const scenario_answe
 /* A shot's rules, as the filter that they amount to. */
 static rsv_filter filter_of(const explain_findings *findings)
 {
-    const scenario_query *query = findings->query;
-    if (query->kind != SCENARIO_SHOT)
+    const sim_scenario_query *query = findings->query;
+    if (query->kind != SIM_SCENARIO_SHOT)
         return query->ray.filter;
     rsv_body_info shooter = {.size = sizeof shooter};
     if (!(query->rules.switches & RSV_RULE_FRIENDLY_FIRE))
@@ -100,9 +101,9 @@ static explain_immunity immunity_of(const rsv_filter *filter, rsv_body_id id,
 
 static void find_nearest(explain_findings *findings)
 {
-    const cli_scenario *scenario = findings->scenario;
+    const sim_scenario *scenario = findings->scenario;
     rsv_filter filter = filter_of(findings);
-    float radius = findings->query->kind == SCENARIO_SHOT ? 0.0f : findings->query->ray.radius;
+    float radius = findings->query->kind == SIM_SCENARIO_SHOT ? 0.0f : findings->query->ray.radius;
     findings->nearest.gap.distance = findings->passed.gap.progress = INFINITY;
     placed_body body;
     for (uint32_t i = 0; i < scenario->body_count; i++) {
@@ -124,7 +125,7 @@ static void find_nearest(explain_findings *findings)
 }
 
 /* The hit on `body`, or on any character if that is NULL. */
-static const rsv_hit *hit_on(const scenario_answer *answer, const rsv_body_id *body)
+static const rsv_hit *hit_on(const sim_scenario_answer *answer, const rsv_body_id *body)
 {
     for (uint32_t i = 0; i < answer->hit_count; i++) {
         const rsv_hit *hit = &answer->hits[i];
@@ -136,7 +137,7 @@ static const rsv_hit *hit_on(const scenario_answer *answer, const rsv_body_id *b
 
 /* The same query at evenly spaced times. */
 typedef struct time_sweep {
-    scenario_answer *answers;
+    sim_scenario_answer *answers;
     int32_t count;
     int32_t used; /* the step that has the query's own time */
 } time_sweep;
@@ -184,10 +185,10 @@ static time_sweep plan_sweep(const explain_findings *findings)
     return (time_sweep){NULL, steps_before + 1 + (int32_t)(after * STEPS_PER_TICK), steps_before};
 }
 
-static scenario_query query_at(const scenario_query *query, rsv_time time)
+static sim_scenario_query query_at(const sim_scenario_query *query, rsv_time time)
 {
-    scenario_query moved = *query;
-    if (query->kind == SCENARIO_SHOT) {
+    sim_scenario_query moved = *query;
+    if (query->kind == SIM_SCENARIO_SHOT) {
         moved.shot.view_time = time;
         /* A time beyond this limit would be moved, and so be taken for another. */
         moved.rules.max_rewind = INFINITY;
@@ -197,48 +198,48 @@ static scenario_query query_at(const scenario_query *query, rsv_time time)
     return moved;
 }
 
-static bool find_other_time(explain_findings *findings, const cli_engine *engine, cli_error *error)
+static bool find_other_time(explain_findings *findings, const sim_engine *engine, sim_error *error)
 {
     time_sweep sweep = plan_sweep(findings);
     uint32_t count = (uint32_t)sweep.count;
-    scenario_query *queries = cli_array_create(count, sizeof *queries);
-    sweep.answers = cli_array_create(count, sizeof *sweep.answers);
-    bool ok = (queries && sweep.answers) || CLI_FAIL_MEMORY(error);
+    sim_scenario_query *queries = sim_array_create(count, sizeof *queries);
+    sweep.answers = sim_array_create(count, sizeof *sweep.answers);
+    bool ok = (queries && sweep.answers) || SIM_FAIL_MEMORY(error);
     for (int32_t step = 0; ok && step < sweep.count; step++)
         queries[step] = query_at(findings->query,
                                  time_after(findings->answer.result.time, offset_of(&sweep, step)));
-    ok =
-        ok && scenario_ask(findings->scenario->world, engine, queries, count, sweep.answers, error);
+    ok = ok &&
+         sim_scenario_ask(findings->scenario->world, engine, queries, count, sweep.answers, error);
     if (ok) {
         findings->other.searched_from = offset_of(&sweep, 0);
         findings->other.searched_to = offset_of(&sweep, sweep.count - 1);
         if (!find_run(&sweep, &findings->nearest.body, &findings->other))
             find_run(&sweep, NULL, &findings->other);
-        scenario_answers_free(sweep.answers, count);
+        sim_scenario_answers_free(sweep.answers, count);
     }
     free(queries);
     free(sweep.answers);
     return ok;
 }
 
-static bool can_miss(const scenario_query *query, const scenario_answer *answer)
+static bool can_miss(const sim_scenario_query *query, const sim_scenario_answer *answer)
 {
-    if (query->kind == SCENARIO_SHOT)
+    if (query->kind == SIM_SCENARIO_SHOT)
         return answer->shot.verdict != RSV_VERDICT_NONE;
-    return (query->kind == SCENARIO_RAY || query->kind == SCENARIO_SWEEP) &&
+    return (query->kind == SIM_SCENARIO_RAY || query->kind == SIM_SCENARIO_SWEEP) &&
            query->mode != RSV_CAST_ANY;
 }
 
-bool explain_find(const cli_scenario *scenario, const cli_engine *engine,
-                  const scenario_query *query, explain_findings *findings, cli_error *error)
+bool explain_find(const sim_scenario *scenario, const sim_engine *engine,
+                  const sim_scenario_query *query, explain_findings *findings, sim_error *error)
 {
     *findings = (explain_findings){.scenario = scenario, .query = query};
-    const scenario_answer *answer = &findings->answer;
-    if (!scenario_ask(scenario->world, engine, query, 1, &findings->answer, error))
+    const sim_scenario_answer *answer = &findings->answer;
+    if (!sim_scenario_ask(scenario->world, engine, query, 1, &findings->answer, error))
         return false;
     if (answer->result.status != RSV_OK)
         return true;
-    if (query->kind == SCENARIO_SHOT) {
+    if (query->kind == SIM_SCENARIO_SHOT) {
         findings->shooter = query->shot.shooter;
         findings->shooter_time = query->shot.shooter_time;
     }
@@ -255,5 +256,5 @@ bool explain_find(const cli_scenario *scenario, const cli_engine *engine,
 
 void explain_findings_free(explain_findings *findings)
 {
-    scenario_answers_free(&findings->answer, 1);
+    sim_scenario_answers_free(&findings->answer, 1);
 }

@@ -3,7 +3,7 @@
 #define CLI_EXPLAIN_FINDINGS_H
 
 #include "core/cli/explain/placed.h"
-#include "core/cli/scenario/answer.h"
+#include "core/sim/scenario/answer.h"
 
 /* Why a query could not have hit a body, wherever that stood. */
 typedef enum explain_immunity {
@@ -31,9 +31,9 @@ typedef struct other_time {
 } other_time;
 
 typedef struct explain_findings {
-    const cli_scenario *scenario;
-    const scenario_query *query;
-    scenario_answer answer;
+    const sim_scenario *scenario;
+    const sim_scenario_query *query;
+    sim_scenario_answer answer;
     rsv_body_id shooter;
     rsv_time shooter_time;
     explain_path path;      /* what a miss is measured from */
@@ -44,8 +44,8 @@ typedef struct explain_findings {
 } explain_findings;
 
 /* On failure there is nothing to free. */
-bool explain_find(const cli_scenario *scenario, const cli_engine *engine,
-                  const scenario_query *query, explain_findings *findings, cli_error *error);
+bool explain_find(const sim_scenario *scenario, const sim_engine *engine,
+                  const sim_scenario_query *query, explain_findings *findings, sim_error *error);
 
 void explain_findings_free(explain_findings *findings);
 

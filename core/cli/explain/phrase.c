@@ -15,7 +15,7 @@ phrase phrase_of(const char *format, ...)
     return words;
 }
 
-phrase phrase_length(const cli_scenario *scenario, float length)
+phrase phrase_length(const sim_scenario *scenario, float length)
 {
     double metres = (double)length / (double)scenario->units_per_metre;
     if (isinf(metres))
@@ -60,13 +60,13 @@ static phrase phrase_name(const char *name, size_t whole_length)
 }
 
 /* Up to the number that a capture adds to a name, as in "bob#17". */
-static size_t stem_length(const cli_scenario *scenario, const char *name)
+static size_t stem_length(const sim_scenario *scenario, const char *name)
 {
     const char *mark = scenario->library ? strrchr(name, '#') : NULL;
     return mark && mark > name ? (size_t)(mark - name) : strlen(name);
 }
 
-phrase phrase_body(const cli_scenario *scenario, rsv_body_id body)
+phrase phrase_body(const sim_scenario *scenario, rsv_body_id body)
 {
     const char *name = scenario->bodies[body.index].name;
     size_t stem = stem_length(scenario, name);
@@ -76,10 +76,10 @@ phrase phrase_body(const cli_scenario *scenario, rsv_body_id body)
     return phrase_name(name, needs_number ? strlen(name) : stem);
 }
 
-static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint32_t hitbox)
+static phrase phrase_hitbox(const sim_scenario *scenario, rsv_body_id body, uint32_t hitbox)
 {
     uint16_t part = scenario->bodies[body.index].parts[hitbox];
-    const json_t *label = labels_get(&scenario->parts, part);
+    const json_t *label = sim_labels_get(&scenario->parts, part);
     phrase owner = phrase_body(scenario, body);
     const char *name = json_string_value(label);
     if (name)
@@ -90,21 +90,21 @@ static phrase phrase_hitbox(const cli_scenario *scenario, rsv_body_id body, uint
                      (int)json_integer_value(label));
 }
 
-static phrase phrase_material(const cli_scenario *scenario, uint16_t material)
+static phrase phrase_material(const sim_scenario *scenario, uint16_t material)
 {
-    const json_t *label = labels_get(&scenario->materials, material);
+    const json_t *label = sim_labels_get(&scenario->materials, material);
     const char *name = json_string_value(label);
     if (name)
         return phrase_of(", %s", phrase_name(name, stem_length(scenario, name)).text);
     return material ? phrase_of(", material %d", (int)json_integer_value(label)) : (phrase){""};
 }
 
-phrase phrase_surface(const cli_scenario *scenario, rsv_body_id body, uint32_t primitive)
+phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive)
 {
-    const scenario_body *owner = &scenario->bodies[body.index];
+    const sim_scenario_body *owner = &scenario->bodies[body.index];
     if (!owner->mesh)
         return phrase_hitbox(scenario, body, primitive);
     return phrase_of("%s (triangle %u%s)", phrase_body(scenario, body).text,
-                     scenario_primitive(scenario, body, primitive),
+                     sim_scenario_primitive(scenario, body, primitive),
                      phrase_material(scenario, owner->mesh->level.materials[primitive]).text);
 }

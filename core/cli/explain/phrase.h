@@ -11,7 +11,7 @@ typedef struct phrase {
 phrase phrase_of(const char *format, ...) RSV_PRINTF(1, 2);
 
 /* "4.2 cm", "19.70 m": from world units. */
-phrase phrase_length(const cli_scenario *scenario, float length);
+phrase phrase_length(const sim_scenario *scenario, float length);
 /* "(1, 1.5, 19.7)": in world units, as the file has them. */
 phrase phrase_point(rsv_vec3 point);
 /* "tick 104.5" */
@@ -19,8 +19,8 @@ phrase phrase_time(rsv_time time);
 /* "1 tick", "0.25 ticks" */
 phrase phrase_ticks(float ticks);
 /* A body's name, cut short if it is very long, and without a capture's number if it needs none. */
-phrase phrase_body(const cli_scenario *scenario, rsv_body_id body);
+phrase phrase_body(const sim_scenario *scenario, rsv_body_id body);
 /* "bob's head", "level (triangle 12, wood)" */
-phrase phrase_surface(const cli_scenario *scenario, rsv_body_id body, uint32_t primitive);
+phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive);
 
 #endif

@@ -1,9 +1,9 @@
 #include "core/cli/explain/picture.h"
 
-#include "core/cli/common/json.h"
 #include "core/cli/explain/phrase.h"
 #include "core/cli/explain/scenery.h"
-#include "core/cli/scenario/answer_json.h"
+#include "core/sim/common/json.h"
+#include "core/sim/scenario/answer_json.h"
 
 #define MARGIN_METRES     3.0f
 #define EMPTY_VIEW_METRES 20.0f /* of a line that meets nothing and passes nobody */
@@ -13,7 +13,7 @@ enum { MOST_BYSTANDERS = 64 };
 /* What the close-up looks at: the first victim, the near miss, or else the last hit. */
 static rsv_vec3 focus_of(const explain_findings *findings)
 {
-    const scenario_answer *answer = &findings->answer;
+    const sim_scenario_answer *answer = &findings->answer;
     const explain_path *path = &findings->path;
     float metre = findings->scenario->units_per_metre;
     for (uint32_t i = 0; i < answer->hit_count; i++)
@@ -32,8 +32,8 @@ static rsv_vec3 focus_of(const explain_findings *findings)
 /* The stretch of the world that the picture is cut from. */
 static explain_path stage_of(const explain_findings *findings, rsv_vec3 focus)
 {
-    const scenario_answer *answer = &findings->answer;
-    bool is_shot = findings->query->kind == SCENARIO_SHOT;
+    const sim_scenario_answer *answer = &findings->answer;
+    bool is_shot = findings->query->kind == SIM_SCENARIO_SHOT;
     rsv_vec3 start = is_shot ? findings->query->shot.camera : findings->path.origin;
     explain_path stage = {start, findings->path.direction, INFINITY};
     float length = explain_path_progress(&stage, focus);
@@ -44,44 +44,44 @@ static explain_path stage_of(const explain_findings *findings, rsv_vec3 focus)
         if (!findings->is_miss || progress <= most)
             length = fmaxf(length, progress);
     }
-    stage.length = findings->query->kind == SCENARIO_SIGHT ? findings->path.length : length;
+    stage.length = findings->query->kind == SIM_SCENARIO_SIGHT ? findings->path.length : length;
     return stage;
 }
 
 static json_t *line_json(const char *name, rsv_vec3 origin, rsv_vec3 direction, float length)
 {
     rsv_vec3 end = rsv_vec3_along(origin, direction, fminf(length, RSV_MAX_COORDINATE));
-    return json_pack("{sssoso}", "name", name, "from", cli_json_vec3(origin), "to",
-                     cli_json_vec3(end));
+    return json_pack("{sssoso}", "name", name, "from", sim_json_vec3(origin), "to",
+                     sim_json_vec3(end));
 }
 
 static json_t *traces_json(const explain_findings *findings)
 {
     static const char *const NAMES[RSV_TRACE_COUNT] = {"hand", "camera", "weapon"};
     const explain_path *path = &findings->path;
-    if (findings->query->kind != SCENARIO_SHOT)
+    if (findings->query->kind != SIM_SCENARIO_SHOT)
         return json_pack("[o]", line_json("ray", path->origin, path->direction, path->length));
     json_t *list = json_array();
     for (int i = 0; i < RSV_TRACE_COUNT; i++) {
         const rsv_shot_trace *trace = &findings->answer.traces[i];
         if (trace->ran)
-            list = cli_json_append(
+            list = sim_json_append(
                 list, line_json(NAMES[i], trace->origin, trace->direction, trace->distance));
     }
     const rsv_shot_result *shot = &findings->answer.shot;
     if (shot->verdict == RSV_VERDICT_NONE)
         return list;
     rsv_vec3 flight = rsv_vec3_sub(shot->tracer_end, shot->origin);
-    return cli_json_append(list, line_json("flight", shot->origin, flight, 1.0f));
+    return sim_json_append(list, line_json("flight", shot->origin, flight, 1.0f));
 }
 
-static json_t *hitboxes_json(const cli_scenario *scenario, rsv_body_id id, rsv_time time)
+static json_t *hitboxes_json(const sim_scenario *scenario, rsv_body_id id, rsv_time time)
 {
     placed_body body;
     explain_place(scenario, id, time, &body);
     json_t *list = json_array();
     for (uint32_t i = 0; i < body.location.hitbox_count; i++)
-        list = cli_json_append(list, scenario_hitbox_json(scenario, &body.hitboxes[i]));
+        list = sim_json_append(list, sim_scenario_hitbox_json(scenario, &body.hitboxes[i]));
     return list;
 }
 
@@ -102,7 +102,7 @@ static bool would_be_hit(const explain_findings *findings, rsv_body_id id)
 
 static json_t *character_json(const explain_findings *findings, rsv_body_id id)
 {
-    const cli_scenario *scenario = findings->scenario;
+    const sim_scenario *scenario = findings->scenario;
     return json_pack("{sssbsIsososo}", "name", phrase_body(scenario, id).text, "isShooter",
                      rsv_body_id_equal(id, findings->shooter), "marked",
                      marked_hitbox(findings, id), "then",
@@ -134,7 +134,7 @@ static json_t *characters_json(const explain_findings *findings, const explain_p
                         marked_hitbox(findings, id) >= 0;
         if (has_role ||
             (stands_near(findings, id, stage, margin) && bystanders++ < MOST_BYSTANDERS))
-            list = cli_json_append(list, character_json(findings, id));
+            list = sim_json_append(list, character_json(findings, id));
     }
     return list;
 }
@@ -144,8 +144,8 @@ static json_t *gap_json(const explain_findings *findings)
     const explain_gap *gap = &findings->nearest.gap;
     if (!findings->nearest.is_found || gap->distance == 0.0f || findings->answer.shot.blocked)
         return json_null();
-    return json_pack("{sososs}", "from", cli_json_vec3(gap->on_path), "to",
-                     cli_json_vec3(gap->on_hitbox), "label",
+    return json_pack("{sososs}", "from", sim_json_vec3(gap->on_path), "to",
+                     sim_json_vec3(gap->on_hitbox), "label",
                      phrase_length(findings->scenario, gap->distance).text);
 }
 
@@ -159,16 +159,16 @@ json_t *explain_picture(const explain_findings *findings)
     explain_path stage = stage_of(findings, focus);
     json_t *hits = json_array();
     for (uint32_t i = 0; i < findings->answer.hit_count; i++)
-        hits = cli_json_append(hits, cli_json_vec3(findings->answer.hits[i].point));
+        hits = sim_json_append(hits, sim_json_vec3(findings->answer.hits[i].point));
 
     json_t *json =
-        json_pack("{soso}", "metre", cli_json_float(metre), "margin", cli_json_float(margin));
-    json = cli_json_set(json, "stage",
+        json_pack("{soso}", "metre", sim_json_float(metre), "margin", sim_json_float(margin));
+    json = sim_json_set(json, "stage",
                         line_json("stage", stage.origin, stage.direction, stage.length));
-    json = cli_json_set(json, "focus", cli_json_vec3(focus));
-    json = cli_json_set(json, "traces", traces_json(findings));
-    json = cli_json_set(json, "hits", hits);
-    json = cli_json_set(json, "gap", gap_json(findings));
-    json = cli_json_set(json, "characters", characters_json(findings, &stage, margin));
-    return cli_json_set(json, "scenery", explain_scenery(findings, &stage, 2.0f * margin));
+    json = sim_json_set(json, "focus", sim_json_vec3(focus));
+    json = sim_json_set(json, "traces", traces_json(findings));
+    json = sim_json_set(json, "hits", hits);
+    json = sim_json_set(json, "gap", gap_json(findings));
+    json = sim_json_set(json, "characters", characters_json(findings, &stage, margin));
+    return sim_json_set(json, "scenery", explain_scenery(findings, &stage, 2.0f * margin));
 }

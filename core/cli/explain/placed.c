@@ -3,7 +3,7 @@
 /* Each keeps two thirds of the stretch, which leaves less than a float can tell. */
 enum { SEARCH_STEPS = 40 };
 
-bool explain_place(const cli_scenario *scenario, rsv_body_id body, rsv_time time,
+bool explain_place(const sim_scenario *scenario, rsv_body_id body, rsv_time time,
                    placed_body *placed)
 {
     placed->info = (rsv_body_info){.size = sizeof placed->info};

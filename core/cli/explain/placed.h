@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLAIN_PLACED_H
 #define CLI_EXPLAIN_PLACED_H
 
-#include "core/cli/scenario/scenario.h"
+#include "core/sim/scenario/scenario.h"
 
 typedef struct placed_body {
     rsv_body_info info;
@@ -11,7 +11,7 @@ typedef struct placed_body {
 } placed_body;
 
 /* False if the body was not there. */
-bool explain_place(const cli_scenario *scenario, rsv_body_id body, rsv_time time,
+bool explain_place(const sim_scenario *scenario, rsv_body_id body, rsv_time time,
                    placed_body *placed);
 
 /* A stretch of a line. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cli/common/array.h"
-#include "core/cli/common/json.h"
+#include "core/sim/common/array.h"
+#include "core/sim/common/json.h"
 
 /* What a canvas still draws smoothly while it is dragged. */
 enum { MOST_TRIANGLES = 4000 };
@@ -19,7 +19,7 @@ typedef struct near_list {
     size_t count, capacity;
 } near_list;
 
-static rsv_vec3 corner_of(const cli_level *level, const placed_body *body, size_t triangle,
+static rsv_vec3 corner_of(const sim_level *level, const placed_body *body, size_t triangle,
                           size_t corner)
 {
     rsv_vec3 v = level->vertices[level->indices[3 * triangle + corner]];
@@ -44,7 +44,7 @@ static float rough_distance(const explain_path *path, const rsv_vec3 corners[3])
 static bool collect(const explain_findings *findings, uint32_t index, const explain_path *path,
                     float margin, near_list *list)
 {
-    const scenario_body *body = &findings->scenario->bodies[index];
+    const sim_scenario_body *body = &findings->scenario->bodies[index];
     placed_body placed;
     if (!body->mesh ||
         !explain_place(findings->scenario, body->id, explain_time_of(findings, body->id), &placed))
@@ -57,7 +57,7 @@ static bool collect(const explain_findings *findings, uint32_t index, const expl
         if (!(distance <= margin))
             continue;
         near_triangle *items =
-            cli_array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
+            sim_array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
         if (!items)
             return false;
         list->items = items;
@@ -84,21 +84,21 @@ static int by_distance(const void *first, const void *second)
     return by_place(a, b);
 }
 
-static json_t *triangles_json(const cli_level *level, const placed_body *body,
+static json_t *triangles_json(const sim_level *level, const placed_body *body,
                               const near_triangle *items, size_t count)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
         json_t *corners = json_array();
         for (size_t corner = 0; corner < 3; corner++)
-            corners = cli_json_append(
-                corners, cli_json_vec3(corner_of(level, body, items[i].triangle, corner)));
-        list = cli_json_append(list, corners);
+            corners = sim_json_append(
+                corners, sim_json_vec3(corner_of(level, body, items[i].triangle, corner)));
+        list = sim_json_append(list, corners);
     }
     return list;
 }
 
-static bool is_struck(const scenario_answer *answer, const near_triangle *item)
+static bool is_struck(const sim_scenario_answer *answer, const near_triangle *item)
 {
     for (uint32_t i = 0; i < answer->hit_count; i++)
         if (answer->hits[i].body.index == item->body && answer->hits[i].primitive == item->triangle)
@@ -109,8 +109,8 @@ static bool is_struck(const scenario_answer *answer, const near_triangle *item)
 /* `items` are all of one body. */
 static json_t *body_json(const explain_findings *findings, const near_triangle *items, size_t count)
 {
-    const cli_scenario *scenario = findings->scenario;
-    const scenario_body *body = &scenario->bodies[items->body];
+    const sim_scenario *scenario = findings->scenario;
+    const sim_scenario_body *body = &scenario->bodies[items->body];
     placed_body then;
     placed_body now;
     explain_place(scenario, body->id, explain_time_of(findings, body->id), &then);
@@ -119,7 +119,7 @@ static json_t *body_json(const explain_findings *findings, const near_triangle *
     json_t *struck = json_array();
     for (size_t i = 0; i < count; i++)
         if (is_struck(&findings->answer, &items[i]))
-            struck = cli_json_append(struck, json_integer((json_int_t)i));
+            struck = sim_json_append(struck, json_integer((json_int_t)i));
     return json_pack("{sssososo}", "name", body->name, "then",
                      triangles_json(&body->mesh->level, &then, items, count), "now",
                      triangles_json(&body->mesh->level, &now, items, has_moved ? count : 0),
@@ -141,7 +141,7 @@ json_t *explain_scenery(const explain_findings *findings, const explain_path *pa
     for (size_t first = 0, end = 0; first < near.count; first = end) {
         while (end < near.count && near.items[end].body == near.items[first].body)
             end++;
-        bodies = cli_json_append(bodies, body_json(findings, &near.items[first], end - first));
+        bodies = sim_json_append(bodies, body_json(findings, &near.items[first], end - first));
     }
     free(near.items);
     return bodies;

@@ -1,7 +1,8 @@
 #include "core/cli/explain/story.h"
 
 #include "core/cli/explain/telling.h"
-#include "core/cli/scenario/answer_json.h"
+#include "core/sim/program/terminal.h"
+#include "core/sim/scenario/answer_json.h"
 
 /* A nearer miss than this makes the headline, even if the shot passed through a friend. */
 #define AIMED_AT_METRES 1.0f
@@ -10,9 +11,9 @@ enum { MOST_HITS_TOLD = 32 };
 
 static phrase title(const explain_findings *findings)
 {
-    static const char *const KINDS[SCENARIO_KIND_COUNT] = {
+    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {
         "a ray", "a sweep", "an overlap", "a line of sight", "a body's whereabouts", "a shot"};
-    const scenario_query *query = findings->query;
+    const sim_scenario_query *query = findings->query;
     phrase words = phrase_of("Query %u, %s", (uint32_t)(query - findings->scenario->queries),
                              KINDS[query->kind]);
     if (rsv_body_id_equal(findings->shooter, (rsv_body_id){0}))
@@ -21,14 +22,14 @@ static phrase title(const explain_findings *findings)
                      phrase_body(findings->scenario, findings->shooter).text);
 }
 
-static phrase hit_surface(const cli_scenario *scenario, const rsv_hit *hit)
+static phrase hit_surface(const sim_scenario *scenario, const rsv_hit *hit)
 {
     return phrase_surface(scenario, hit->body, hit->primitive);
 }
 
 static phrase hit_headline(const explain_findings *findings)
 {
-    const scenario_answer *answer = &findings->answer;
+    const sim_scenario_answer *answer = &findings->answer;
     const rsv_hit *first = NULL;
     uint32_t victims = 0;
     for (uint32_t i = 0; i < answer->hit_count; i++)
@@ -41,8 +42,8 @@ static phrase hit_headline(const explain_findings *findings)
 
 static phrase miss_headline(const explain_findings *findings)
 {
-    const cli_scenario *scenario = findings->scenario;
-    const scenario_answer *answer = &findings->answer;
+    const sim_scenario *scenario = findings->scenario;
+    const sim_scenario_answer *answer = &findings->answer;
     const nearest_hitbox *nearest = &findings->nearest;
     phrase last = phrase_of("nothing");
     if (answer->hit_count > 0)
@@ -66,20 +67,20 @@ static phrase miss_headline(const explain_findings *findings)
 
 static phrase headline(const explain_findings *findings)
 {
-    const scenario_query *query = findings->query;
-    const scenario_answer *answer = &findings->answer;
+    const sim_scenario_query *query = findings->query;
+    const sim_scenario_answer *answer = &findings->answer;
     uint32_t count = answer->result.hit_count;
     if (answer->result.status != RSV_OK)
         return phrase_of("Invalid");
     if (findings->is_miss)
         return miss_headline(findings);
-    if (query->kind == SCENARIO_SHOT && answer->shot.verdict == RSV_VERDICT_NONE)
+    if (query->kind == SIM_SCENARIO_SHOT && answer->shot.verdict == RSV_VERDICT_NONE)
         return phrase_of("Void for a breach");
-    if (query->kind == SCENARIO_OVERLAP)
+    if (query->kind == SIM_SCENARIO_OVERLAP)
         return phrase_of("Touches %u %s", count, count == 1 ? "body" : "bodies");
-    if (query->kind == SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
+    if (query->kind == SIM_SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
         return phrase_of("%s is in the way", count > 0 ? "Something" : "Nothing");
-    if (query->kind != SCENARIO_LOCATE)
+    if (query->kind != SIM_SCENARIO_LOCATE)
         return hit_headline(findings);
     phrase body = phrase_body(findings->scenario, query->located);
     if (!answer->location.present)
@@ -115,8 +116,8 @@ static void tell_time(telling *story)
 
 static void tell_hits(telling *story)
 {
-    const scenario_answer *answer = &story->findings->answer;
-    bool is_shot = story->findings->query->kind == SCENARIO_SHOT;
+    const sim_scenario_answer *answer = &story->findings->answer;
+    bool is_shot = story->findings->query->kind == SIM_SCENARIO_SHOT;
     for (uint32_t i = 0; i < answer->hit_count && i < MOST_HITS_TOLD; i++) {
         const rsv_hit *hit = &answer->hits[i];
         phrase share = {""};
@@ -137,7 +138,7 @@ static void tell_replay(telling *story)
 {
     const explain_findings *findings = story->findings;
     const char *library = story->scenario->library;
-    json_t *answer = scenario_answer_json(story->scenario, findings->query, &findings->answer);
+    json_t *answer = sim_scenario_answer_json(story->scenario, findings->query, &findings->answer);
     if (json_is_true(json_object_get(answer, "as_recorded")))
         tell(story, "Replay", "The same bits as were recorded.");
     else
@@ -153,10 +154,10 @@ json_t *explain_story(const explain_findings *findings)
     telling story = {findings, findings->scenario, json_array()};
     if (findings->answer.result.status != RSV_OK) {
         tell(&story, "Reason", "It was not run: %s.",
-             scenario_answer_reason(findings->query, &findings->answer));
+             sim_scenario_answer_reason(findings->query, &findings->answer));
     } else {
         tell_time(&story);
-        if (findings->query->kind == SCENARIO_SHOT)
+        if (findings->query->kind == SIM_SCENARIO_SHOT)
             tell_shot(&story);
         tell_hits(&story);
         if (findings->is_miss)
@@ -175,14 +176,14 @@ static const char *text_at(const json_t *object, const char *key)
 
 void explain_story_print(const json_t *story, FILE *stream)
 {
-    cli_print_safely(stream, text_at(story, "title"));
+    sim_print_safely(stream, text_at(story, "title"));
     (void)fputs(": ", stream);
-    cli_print_safely(stream, text_at(story, "headline"));
+    sim_print_safely(stream, text_at(story, "headline"));
     const json_t *lines = json_object_get(story, "lines");
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
         (void)fprintf(stream, "\n  %-14s", text_at(line, "topic"));
-        cli_print_safely(stream, text_at(line, "text"));
+        sim_print_safely(stream, text_at(line, "text"));
     }
     (void)fputc('\n', stream);
 }

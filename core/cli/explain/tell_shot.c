@@ -12,7 +12,7 @@ static double degrees(float angle)
 
 static void tell_shooter(telling *story, const rsv_shot *shot)
 {
-    const cli_scenario *scenario = story->scenario;
+    const sim_scenario *scenario = story->scenario;
     phrase own_time = phrase_time(story->findings->shooter_time);
     if (names_a_body(shot->carrier))
         tell(story, "Carrier", "%s was met as it stood at the shooter's own time, %s.",
@@ -63,7 +63,7 @@ static void tell_breaches(telling *story, const rsv_shot *shot, const rsv_shot_r
 
 static void tell_trace(telling *story, const char *topic, const char *course, uint32_t which)
 {
-    const cli_scenario *scenario = story->scenario;
+    const sim_scenario *scenario = story->scenario;
     const rsv_shot_trace *trace = &story->findings->answer.traces[which];
     if (!trace->ran)
         tell(story, topic, "Not run.");
@@ -130,7 +130,7 @@ static const char *weapon_course(rsv_verdict verdict)
 
 void tell_shot(telling *story)
 {
-    const scenario_query *query = story->findings->query;
+    const sim_scenario_query *query = story->findings->query;
     tell_shooter(story, &query->shot);
     tell_breaches(story, &query->shot, &query->rules);
     tell_trace(story, "Hand trace", "From the hand to the muzzle", RSV_TRACE_HAND);

@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-#include "core/cli/common/json.h"
+#include "core/sim/common/json.h"
 
 void tell(telling *story, const char *topic, const char *format, ...)
 {
@@ -11,6 +11,6 @@ void tell(telling *story, const char *topic, const char *format, ...)
     char text[2 * sizeof(phrase)];
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    json_t *line = json_pack("{ssso}", "topic", topic, "text", cli_json_text(text));
-    story->lines = cli_json_append(story->lines, line);
+    json_t *line = json_pack("{ssso}", "topic", topic, "text", sim_json_text(text));
+    story->lines = sim_json_append(story->lines, line);
 }

@@ -6,7 +6,7 @@
 
 typedef struct telling {
     const explain_findings *findings;
-    const cli_scenario *scenario;
+    const sim_scenario *scenario;
     json_t *lines; /* NULL once memory has run out */
 } telling;
 

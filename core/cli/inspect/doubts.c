@@ -17,7 +17,7 @@ static float shortest(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
     return fminf(rsv_vec3_length(a), fminf(rsv_vec3_length(b), rsv_vec3_length(c)));
 }
 
-static survey survey_level(const cli_level *level)
+static survey survey_level(const sim_level *level)
 {
     survey found = {0};
     for (size_t i = 0; i < level->triangle_count; i++) {
@@ -80,7 +80,7 @@ static float largest(rsv_vec3 v)
     return fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
 }
 
-cli_doubts cli_doubts_about(const cli_level *level, const rsv_mesh_info *info)
+cli_doubts cli_doubts_about(const sim_level *level, const rsv_mesh_info *info)
 {
     cli_doubts doubts = {0};
     if (info->degenerate_count == info->triangle_count) {

@@ -2,13 +2,13 @@
 #ifndef CLI_INSPECT_DOUBTS_H
 #define CLI_INSPECT_DOUBTS_H
 
-#include "core/cli/level/level.h"
+#include "core/sim/level/level.h"
 
 typedef struct cli_doubts {
     uint32_t count;
     char messages[4][240];
 } cli_doubts;
 
-cli_doubts cli_doubts_about(const cli_level *level, const rsv_mesh_info *info);
+cli_doubts cli_doubts_about(const sim_level *level, const rsv_mesh_info *info);
 
 #endif

@@ -2,16 +2,18 @@
 
 #include <stdlib.h>
 
-#include "core/cli/common/array.h"
-#include "core/cli/common/json.h"
-#include "core/cli/crowd/stage.h"
+#include "core/cli/common/engine_options.h"
+#include "core/cli/common/output.h"
 #include "core/cli/inspect/doubts.h"
-#include "core/cli/level/load.h"
+#include "core/sim/common/array.h"
+#include "core/sim/crowd/stage.h"
+#include "core/sim/level/load.h"
+#include "core/sim/program/level_options.h"
 
 typedef struct inspection {
     const char *name;
-    cli_level level;
-    cli_stage stage;
+    sim_level level;
+    sim_stage stage;
     uint32_t *uses; /* each material's triangles */
     cli_doubts doubts;
 } inspection;
@@ -22,7 +24,7 @@ static void print_materials(const inspection *self)
     for (uint32_t i = 0; i < self->level.material_count; i++) {
         const char *name = self->level.material_names[i];
         (void)printf("  %5u  %9u  ", i, self->uses[i]);
-        cli_print_safely(stdout, *name ? name : "(no name)");
+        sim_print_safely(stdout, *name ? name : "(no name)");
         (void)putchar('\n');
     }
 }
@@ -32,7 +34,7 @@ static void print_text(const inspection *self)
     const rsv_mesh_info *info = &self->stage.mesh_info;
     rsv_vec3 size = rsv_vec3_sub(info->upper, info->lower);
     (void)printf("level       ");
-    cli_print_safely(stdout, self->name);
+    sim_print_safely(stdout, self->name);
     (void)printf("\ntriangles   %u\n", info->triangle_count);
     (void)printf("degenerate  %u\n", info->degenerate_count);
     (void)printf("vertices    %u\n", self->level.vertex_count);
@@ -49,32 +51,32 @@ static void print_text(const inspection *self)
         (void)printf("warning: %s\n", self->doubts.messages[i]);
 }
 
-static bool print_json(const inspection *self, cli_error *error)
+static bool print_json(const inspection *self, sim_error *error)
 {
     const rsv_mesh_info *info = &self->stage.mesh_info;
     json_t *materials = json_array();
     for (uint32_t i = 0; i < self->level.material_count; i++)
-        materials = cli_json_append(
-            materials, json_pack("{so si}", "name", cli_json_text(self->level.material_names[i]),
+        materials = sim_json_append(
+            materials, json_pack("{so si}", "name", sim_json_text(self->level.material_names[i]),
                                  "triangles", (int)self->uses[i]));
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < self->doubts.count; i++)
-        warnings = cli_json_append(warnings, json_string(self->doubts.messages[i]));
+        warnings = sim_json_append(warnings, json_string(self->doubts.messages[i]));
     json_t *report =
-        json_pack("{so si si si s{so so} sf si sI so so}", "level", cli_json_text(self->name),
+        json_pack("{so si si si s{so so} sf si sI so so}", "level", sim_json_text(self->name),
                   "triangles", (int)info->triangle_count, "degenerate", (int)info->degenerate_count,
                   "vertices", (int)self->level.vertex_count, "bounds", "lower",
-                  cli_json_vec3(info->lower), "upper", cli_json_vec3(info->upper), "build_ms",
+                  sim_json_vec3(info->lower), "upper", sim_json_vec3(info->upper), "build_ms",
                   round(1e5 * self->stage.build_seconds) / 100, "depth", (int)info->depth, "bytes",
                   (json_int_t)info->bytes, "materials", materials, "warnings", warnings);
-    return cli_json_print(report, error);
+    return cli_print_json(report, error);
 }
 
-static bool report(inspection *self, bool as_json, cli_error *error)
+static bool report(inspection *self, bool as_json, sim_error *error)
 {
-    self->uses = cli_array_create(self->level.material_count, sizeof *self->uses);
+    self->uses = sim_array_create(self->level.material_count, sizeof *self->uses);
     if (!self->uses)
-        return CLI_FAIL_MEMORY(error);
+        return SIM_FAIL_MEMORY(error);
     for (uint32_t i = 0; i < self->level.triangle_count; i++)
         self->uses[self->level.materials[i]]++;
     self->doubts = cli_doubts_about(&self->level, &self->stage.mesh_info);
@@ -86,28 +88,28 @@ static bool report(inspection *self, bool as_json, cli_error *error)
 
 int cli_inspect(int argc, char **argv)
 {
-    cli_level_options level_options = {0};
-    cli_engine_options engine_options = {0};
+    sim_level_options level_options = {0};
+    sim_engine_options engine_options = {0};
     bool as_json = false;
-    const cli_option options[] = {
-        CLI_LEVEL_OPTIONS(&level_options),
+    const sim_option options[] = {
+        SIM_LEVEL_OPTIONS(&level_options),
         CLI_ENGINE_OPTIONS(&engine_options),
         {"--json", NULL, "print the report as one JSON object", .flag = &as_json},
     };
-    cli_usage usage = {"inspect", "LEVEL",
+    sim_usage usage = {"inspect", "LEVEL",
                        "Says what a level holds and costs, and warns of a likely wrong unit or up "
                        "axis.\nLEVEL is as for `raysalvo simulate`.",
-                       options, CLI_COUNT_OF(options)};
+                       options, SIM_COUNT_OF(options)};
     inspection self = {0};
-    int exit_status = CLI_EXIT_OK;
-    if (!cli_options_parse(&usage, argc, argv, &self.name, &exit_status))
+    int exit_status = SIM_EXIT_OK;
+    if (!sim_arguments_parse(&usage, argc, argv, &self.name, &exit_status))
         return exit_status;
-    cli_error error;
-    bool ok = cli_level_load(self.name, &level_options, &self.level, &error) &&
-              cli_stage_open(&self.stage, &self.level, &engine_options, &error) &&
+    sim_error error;
+    bool ok = sim_level_load(self.name, &level_options, &self.level, &error) &&
+              sim_stage_open(&self.stage, &self.level, &engine_options, &error) &&
               report(&self, as_json, &error);
     free(self.uses);
-    cli_stage_close(&self.stage);
-    cli_level_free(&self.level);
-    return ok ? CLI_EXIT_OK : cli_error_report(&error);
+    sim_stage_close(&self.stage);
+    sim_level_free(&self.level);
+    return ok ? SIM_EXIT_OK : sim_error_report(&error);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/cli/common/json.h"
+#include "core/sim/common/json.h"
 
 extern const char cli_page_css[];
 
@@ -41,7 +41,7 @@ static bool write_page(FILE *file, const cli_page *page)
     (void)fprintf(file, "</title>\n<style>\n%s%s</style>\n</head>\n<body>\n%s", cli_page_css,
                   page->style, page->body);
     (void)fputs("<script type=\"application/json\" id=\"page-data\">", file);
-    size_t flags = JSON_COMPACT | JSON_ENSURE_ASCII | CLI_JSON_DIGITS;
+    size_t flags = JSON_COMPACT | JSON_ENSURE_ASCII | SIM_JSON_DIGITS;
     bool ok = json_dump_callback(page->data, write_json, file, flags) == 0;
     (void)fprintf(file,
                   "</script>\n<script>\n\"use strict\";\n"
@@ -51,13 +51,13 @@ static bool write_page(FILE *file, const cli_page *page)
     return ok && !ferror(file);
 }
 
-bool cli_page_write(const char *path, const cli_page *page, cli_error *error)
+bool cli_page_write(const char *path, const cli_page *page, sim_error *error)
 {
     if (!page->data)
-        return CLI_FAIL_MEMORY(error);
+        return SIM_FAIL_MEMORY(error);
     FILE *file = fopen(path, "wb");
     bool ok = file && write_page(file, page);
     if (file && fclose(file) != 0)
         ok = false;
-    return ok || CLI_FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+    return ok || SIM_FAIL(error, "%s: cannot write: %s", path, strerror(errno));
 }

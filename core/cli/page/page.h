@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "core/cli/common/error.h"
+#include "core/sim/common/error.h"
 
 /* Users' text belongs in `title` and `data`, which are escaped; the script then puts it into the
  * page with textContent. The rest is the program's own, from raysalvo_embed. */
@@ -16,6 +16,6 @@ typedef struct cli_page {
     const json_t *data; /* NULL counts as having run out of memory */
 } cli_page;
 
-bool cli_page_write(const char *path, const cli_page *page, cli_error *error);
+bool cli_page_write(const char *path, const cli_page *page, sim_error *error);
 
 #endif

@@ -7,8 +7,10 @@ target_sources(raysalvo_cli PRIVATE
   report_page.c
   report_text.c
   run.c
+  scoreboard.c
   settings.c
   simulate.c
+  timed_match.c
 )
 raysalvo_embed(raysalvo_cli cli_report_html page/report.html)
 raysalvo_embed(raysalvo_cli cli_report_css page/report.css)

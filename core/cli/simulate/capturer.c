@@ -7,7 +7,7 @@
 
 #include <raysalvo/capture.h>
 
-#include "core/cli/crowd/tally.h"
+#include "core/sim/crowd/tally.h"
 
 enum { LONGEST_PATH = 4096 };
 
@@ -25,7 +25,7 @@ static rsv_status write_text(void *user, const char *text, size_t length)
 static const char *name_of(void *user, rsv_named what, uint32_t number)
 {
     const cli_capturer *capturer = ((const capture_file *)user)->capturer;
-    const cli_level *level = capturer->stage->level;
+    const sim_level *level = capturer->stage->level;
     if (what == RSV_NAMED_PART && capturer->part_name)
         return capturer->part_name(number);
     if (what == RSV_NAMED_MATERIAL && number < level->material_count)
@@ -35,14 +35,14 @@ static const char *name_of(void *user, rsv_named what, uint32_t number)
     return number == capturer->stage->level_body.index ? "level" : "bot";
 }
 
-static bool save(cli_capturer *self, const rsv_shot_batch *batch, uint32_t shot, cli_error *error)
+static bool save(cli_capturer *self, const rsv_shot_batch *batch, uint32_t shot, sim_error *error)
 {
     char path[LONGEST_PATH + 64];
     (void)snprintf(path, sizeof path, "%s/shot-%06" PRIu64 ".json", self->settings->folder,
                    self->shots_seen + shot + 1);
     capture_file file = {.capturer = self, .stream = fopen(path, "wb")};
     if (!file.stream)
-        return CLI_FAIL(error, "%s: %s", path, strerror(errno));
+        return SIM_FAIL(error, "%s: %s", path, strerror(errno));
     rsv_capture_desc desc = {RSV_CAPTURE_DESC_SIZES,
                              .shot = &batch->shots[shot],
                              .rules = batch->rules,
@@ -55,9 +55,9 @@ static bool save(cli_capturer *self, const rsv_shot_batch *batch, uint32_t shot,
     rsv_status status =
         rsv_capture(self->stage->world, self->stage->engine.scratches[0], &desc, &failure);
     if (fclose(file.stream) != 0 || status == RSV_WRITE_FAILED)
-        return CLI_FAIL(error, "%s: %s", path, strerror(errno));
+        return SIM_FAIL(error, "%s: %s", path, strerror(errno));
     self->saved++;
-    return status == RSV_OK || CLI_FAIL(error, "%s: %s", path, failure.message);
+    return status == RSV_OK || SIM_FAIL(error, "%s: %s", path, failure.message);
 }
 
 static bool is_wanted(const cli_capturer *self, const rsv_shot_batch *batch, uint32_t shot)
@@ -68,11 +68,11 @@ static bool is_wanted(const cli_capturer *self, const rsv_shot_batch *batch, uin
     if (settings->only == CLI_CAPTURE_BLOCKED)
         return batch->results[shot].blocked != RSV_BLOCKED_NONE;
     return settings->only == CLI_CAPTURE_ANY ||
-           settings->only == CLI_CAPTURE_CHARACTER + (uint32_t)cli_ending_of(batch, shot);
+           settings->only == CLI_CAPTURE_CHARACTER + (uint32_t)sim_ending_of(batch, shot);
 }
 
 bool cli_capturer_start(cli_capturer *capturer, const cli_settings *settings,
-                        const cli_stage *stage, cli_error *error)
+                        const sim_stage *stage, sim_error *error)
 {
     *capturer =
         (cli_capturer){.settings = &settings->capture, .stage = stage, .random = {settings->seed}};
@@ -80,19 +80,19 @@ bool cli_capturer_start(cli_capturer *capturer, const cli_settings *settings,
     if (!folder)
         return true;
     if (strlen(folder) > LONGEST_PATH)
-        return CLI_FAIL(error, "--capture: the path is longer than %d bytes", LONGEST_PATH);
+        return SIM_FAIL(error, "--capture: the path is longer than %d bytes", LONGEST_PATH);
     struct stat status;
     if (stat(folder, &status) == 0)
         return S_ISDIR(status.st_mode) ||
-               CLI_FAIL(error, "%s: this is a file, but --capture needs a folder", folder);
+               SIM_FAIL(error, "%s: this is a file, but --capture needs a folder", folder);
     return mkdir(folder, 0777) == 0 ||
-           CLI_FAIL(error, "%s: cannot create the folder: %s", folder, strerror(errno));
+           SIM_FAIL(error, "%s: cannot create the folder: %s", folder, strerror(errno));
 }
 
 /* A shot can be captured only in its own tick, so each tick draws what is due by then, evenly
  * among its wanted shots (Knuth's selection sampling). A shortfall is made up later. */
 bool cli_capturer_take(cli_capturer *capturer, const rsv_shot_batch *batch, double progress,
-                       cli_error *error)
+                       sim_error *error)
 {
     if (!capturer->settings->folder)
         return true;
@@ -102,7 +102,7 @@ bool cli_capturer_take(cli_capturer *capturer, const rsv_shot_batch *batch, doub
         left += is_wanted(capturer, batch, shot);
     for (uint32_t shot = 0; shot < batch->count; shot++) {
         if (is_wanted(capturer, batch, shot) &&
-            cli_random_below(&capturer->random, left--) < due - capturer->saved &&
+            sim_random_below(&capturer->random, left--) < due - capturer->saved &&
             !save(capturer, batch, shot, error))
             return false;
     }

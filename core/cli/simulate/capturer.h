@@ -2,26 +2,26 @@
 #ifndef CLI_SIMULATE_CAPTURER_H
 #define CLI_SIMULATE_CAPTURER_H
 
-#include "core/cli/crowd/stage.h"
 #include "core/cli/simulate/settings.h"
+#include "core/sim/crowd/stage.h"
 
 typedef const char *cli_part_name(uint32_t part);
 
 typedef struct cli_capturer {
     const cli_capture_settings *settings;
-    const cli_stage *stage;
+    const sim_stage *stage;
     cli_part_name *part_name; /* or NULL */
-    cli_random random;
+    sim_random random;
     uint64_t shots_seen;
     uint32_t saved;
 } cli_capturer;
 
 /* Creates the folder, so that a bad path fails before the run and not after it. */
 bool cli_capturer_start(cli_capturer *capturer, const cli_settings *settings,
-                        const cli_stage *stage, cli_error *error);
+                        const sim_stage *stage, sim_error *error);
 
 /* Takes its share of a resolved batch. `progress` is the share of the run that is done with it. */
 bool cli_capturer_take(cli_capturer *capturer, const rsv_shot_batch *batch, double progress,
-                       cli_error *error);
+                       sim_error *error);
 
 #endif

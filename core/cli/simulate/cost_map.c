@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/cli/common/array.h"
-#include "core/cli/common/json.h"
+#include "core/sim/common/array.h"
+#include "core/sim/common/json.h"
 
 enum { MOST_SAMPLES = 1 << 16, PIXELS = 512, CELLS = 48, SHADES = 64 };
 
@@ -13,13 +13,13 @@ typedef struct view {
     float low, high;  /* the heights of the darkest and the lightest shade */
 } view;
 
-static bool measure(const cli_stage *stage, rsv_shot_batch one, cli_shot_cost *cost,
-                    cli_error *error)
+static bool measure(const sim_stage *stage, rsv_shot_batch one, cli_shot_cost *cost,
+                    sim_error *error)
 {
     rsv_counters counters = {.size = sizeof counters};
     one.count = 1;
     one.counters = &counters;
-    if (!cli_stage_shoot(stage, &one, error))
+    if (!sim_stage_shoot(stage, &one, error))
         return false;
     *cost =
         (cli_shot_cost){one.shots->hand, (float)counters.nodes +
@@ -27,19 +27,19 @@ static bool measure(const cli_stage *stage, rsv_shot_batch one, cli_shot_cost *c
     return true;
 }
 
-bool cli_cost_map_sample(cli_cost_map *map, const cli_stage *stage, const rsv_shot_batch *batch,
-                         double progress, cli_error *error)
+bool cli_cost_map_sample(cli_cost_map *map, const sim_stage *stage, const rsv_shot_batch *batch,
+                         double progress, sim_error *error)
 {
     size_t due = (size_t)(progress * MOST_SAMPLES);
-    cli_shot_cost *samples = cli_array_reserve(map->samples, &map->capacity, due, sizeof *samples);
+    cli_shot_cost *samples = sim_array_reserve(map->samples, &map->capacity, due, sizeof *samples);
     if (!samples)
-        return CLI_FAIL_MEMORY(error);
+        return SIM_FAIL_MEMORY(error);
     map->samples = samples;
     for (uint32_t shot = 0; shot < batch->count; shot++) {
-        if (cli_random_below(&map->random, batch->count - shot) >= due - map->count ||
+        if (sim_random_below(&map->random, batch->count - shot) >= due - map->count ||
             batch->results[shot].status != RSV_OK)
             continue;
-        if (!measure(stage, cli_batch_from(batch, shot), &samples[map->count++], error))
+        if (!measure(stage, sim_batch_from(batch, shot), &samples[map->count++], error))
             return false;
     }
     return true;
@@ -61,7 +61,7 @@ static view frame(const cli_cost_map *map, const rsv_mesh_info *level)
 }
 
 /* Looks down from just above the highest shooter, and through the backs of ceilings. */
-static bool find_ground(const cli_stage *stage, rsv_vec3 from, float *height)
+static bool find_ground(const sim_stage *stage, rsv_vec3 from, float *height)
 {
     enum { MOST_HITS = 8 };
     rsv_ray ray = {.origin = from,
@@ -85,9 +85,9 @@ static bool find_ground(const cli_stage *stage, rsv_vec3 from, float *height)
 }
 
 /* Row by row, a character for each pixel: a space for none, or "?" plus its height's shade. */
-static json_t *ground_json(const cli_stage *stage, view area)
+static json_t *ground_json(const sim_stage *stage, view area)
 {
-    char *shades = cli_array_create(PIXELS, PIXELS);
+    char *shades = sim_array_create(PIXELS, PIXELS);
     if (!shades)
         return NULL;
     for (int row = 0; row < PIXELS; row++) {
@@ -128,17 +128,17 @@ static json_t *cells_json(const cli_cost_map *map, view area)
     json_t *list = json_array();
     for (int cell = 0; cell < CELLS * CELLS; cell++)
         if (cells[cell].shots > 0)
-            list = cli_json_append(list, json_pack("[iiif]", cell % CELLS, cell / CELLS,
+            list = sim_json_append(list, json_pack("[iiif]", cell % CELLS, cell / CELLS,
                                                    cells[cell].shots,
                                                    round(cells[cell].tests / cells[cell].shots)));
     return list;
 }
 
-json_t *cli_cost_map_json(const cli_cost_map *map, const cli_stage *stage)
+json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage)
 {
     view area = frame(map, &stage->mesh_info);
-    return json_pack("{so so so si si so so}", "x", cli_json_float(area.x), "z",
-                     cli_json_float(area.z), "side", cli_json_float(area.side), "pixels", PIXELS,
+    return json_pack("{so so so si si so so}", "x", sim_json_float(area.x), "z",
+                     sim_json_float(area.z), "side", sim_json_float(area.side), "pixels", PIXELS,
                      "columns", CELLS, "ground", ground_json(stage, area), "cells",
                      cells_json(map, area));
 }

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "core/cli/crowd/stage.h"
+#include "core/sim/crowd/stage.h"
 
 typedef struct cli_shot_cost {
     rsv_vec3 hand;
@@ -15,17 +15,17 @@ typedef struct cli_shot_cost {
 typedef struct cli_cost_map {
     cli_shot_cost *samples;
     size_t count, capacity;
-    cli_random random;
+    sim_random random;
 } cli_cost_map;
 
 /* Shoots some of a batch again, one by one, with counters: a single shot is too quick to time.
  * `progress` is the share of the run that is done with this batch. */
-bool cli_cost_map_sample(cli_cost_map *map, const cli_stage *stage, const rsv_shot_batch *batch,
-                         double progress, cli_error *error);
+bool cli_cost_map_sample(cli_cost_map *map, const sim_stage *stage, const rsv_shot_batch *batch,
+                         double progress, sim_error *error);
 
 /* For the page: a square of the level's floors seen from above, and the cells of a coarser grid
  * that had shots. NULL if there is no memory. */
-json_t *cli_cost_map_json(const cli_cost_map *map, const cli_stage *stage);
+json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage);
 
 void cli_cost_map_free(cli_cost_map *map);
 

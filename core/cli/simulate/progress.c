@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/cli/common/clock.h"
+#include "core/sim/common/clock.h"
 
 enum { LABEL_WIDTH = 20, BAR_WIDTH = 30, LINE_WIDTH = LABEL_WIDTH + BAR_WIDTH + 7 };
 
@@ -15,10 +15,10 @@ cli_progress cli_progress_start(void)
 void cli_progress_show(cli_progress *progress, const char *activity, double share)
 {
     if (!progress->is_shown ||
-        (activity == progress->activity && cli_seconds() < progress->next_draw))
+        (activity == progress->activity && sim_seconds() < progress->next_draw))
         return;
     progress->activity = activity;
-    progress->next_draw = cli_seconds() + 0.1;
+    progress->next_draw = sim_seconds() + 0.1;
     char bar[BAR_WIDTH + 1] = {0};
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i + 1 <= share * BAR_WIDTH ? '#' : '.';

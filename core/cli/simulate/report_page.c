@@ -1,24 +1,24 @@
-#include "core/cli/common/json.h"
 #include "core/cli/page/page.h"
 #include "core/cli/simulate/report.h"
+#include "core/sim/common/json.h"
 
 extern const char cli_report_css[], cli_report_html[], cli_report_js[];
 
 enum { MOST_COLUMNS = 1200 };
 
-static uint32_t slowest_tick(const cli_timing *timing, uint32_t first, uint32_t end)
+static uint32_t slowest_tick(const sim_timing *timing, uint32_t first, uint32_t end)
 {
     uint32_t slowest = first;
     for (uint32_t tick = first + 1; tick < end; tick++)
-        if (cli_timing_get(timing, tick, CLI_WHOLE_TICK) >
-            cli_timing_get(timing, slowest, CLI_WHOLE_TICK))
+        if (sim_timing_get(timing, tick, SIM_WHOLE_TICK) >
+            sim_timing_get(timing, slowest, SIM_WHOLE_TICK))
             slowest = tick;
     return slowest;
 }
 
 /* Each is [tick, microseconds of each phase...]. In a long run one stands for several ticks, and
  * is the slowest of them, so that no spike is lost. */
-static json_t *columns_json(const cli_timing *timing, uint32_t ticks_a_column)
+static json_t *columns_json(const sim_timing *timing, uint32_t ticks_a_column)
 {
     json_t *columns = json_array();
     for (uint32_t first = 0; first < timing->tick_count; first += ticks_a_column) {
@@ -27,14 +27,14 @@ static json_t *columns_json(const cli_timing *timing, uint32_t ticks_a_column)
             slowest_tick(timing, first, end < timing->tick_count ? end : timing->tick_count);
         json_t *column = json_pack("[i]", (int)tick + 1);
         for (uint32_t phase = 0; phase < timing->phase_count; phase++)
-            column = cli_json_append(
-                column, json_real(round(10 * cli_timing_get(timing, tick, phase)) / 10));
-        columns = cli_json_append(columns, column);
+            column = sim_json_append(
+                column, json_real(round(10 * sim_timing_get(timing, tick, phase)) / 10));
+        columns = sim_json_append(columns, column);
     }
     return columns;
 }
 
-bool cli_report_write_page(const cli_run *run, json_t *report, cli_error *error)
+bool cli_report_write_page(const cli_run *run, json_t *report, sim_error *error)
 {
     uint32_t ticks_a_column = (run->timing.tick_count + MOST_COLUMNS - 1) / MOST_COLUMNS;
     json_t *data = json_pack("{sO si so so}", "report", report, "ticksAColumn", (int)ticks_a_column,

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "core/cli/simulate/report.h"
+#include "core/sim/program/terminal.h"
 
 static double per_shot(const cli_run *run, uint64_t total)
 {
@@ -10,36 +11,36 @@ static double per_shot(const cli_run *run, uint64_t total)
 static void print_setting(const cli_run *run)
 {
     const cli_settings *settings = run->settings;
-    const cli_stage *stage = &run->stage;
+    const sim_stage *stage = &run->stage;
     (void)printf("level    ");
-    cli_print_safely(stdout, settings->level);
+    sim_print_safely(stdout, settings->level);
     (void)printf(": %u triangles, built in %.0f ms, %.0f bytes a triangle%s\n",
                  run->level.triangle_count, 1e3 * stage->build_seconds,
                  (double)stage->mesh_info.bytes / run->level.triangle_count,
                  stage->engine.backend ? " beside Embree's" : "");
     (void)printf("crowd    %u players", settings->players);
     if (settings->players)
-        (void)printf(" of %.0f bytes", (double)cli_stage_world_bytes(stage) / settings->players);
+        (void)printf(" of %.0f bytes", (double)sim_stage_world_bytes(stage) / settings->players);
     (void)printf(", %.0f shots a tick, %u ticks at %u Hz\n",
                  (double)run->tally.shots / run->timing.tick_count, run->timing.tick_count,
                  settings->hz);
-    (void)printf("engine   %s, %s, %u thread%s\n", cli_engine_backend_name(&stage->engine),
+    (void)printf("engine   %s, %s, %u thread%s\n", sim_engine_backend_name(&stage->engine),
                  rsv_isa_name(stage->engine.isa), stage->engine.threads,
                  stage->engine.threads == 1 ? "" : "s");
 }
 
-static void print_spread(const char *name, cli_spread spread)
+static void print_spread(const char *name, sim_spread spread)
 {
     (void)printf("  %-14s%10.1f%10.1f%10.1f\n", name, spread.p50, spread.p99, spread.max);
 }
 
 static void print_times(const cli_run *run)
 {
-    const cli_timing *timing = &run->timing;
+    const sim_timing *timing = &run->timing;
     (void)printf("\n%-16s%10s%10s%10s\n", "microseconds", "p50", "p99", "max");
     for (uint32_t phase = 0; phase < timing->phase_count; phase++)
-        print_spread(timing->phase_names[phase], cli_timing_spread(timing, phase));
-    cli_spread tick = cli_timing_spread(timing, CLI_WHOLE_TICK);
+        print_spread(timing->phase_names[phase], sim_timing_spread(timing, phase));
+    sim_spread tick = sim_timing_spread(timing, SIM_WHOLE_TICK);
     print_spread("tick", tick);
     double percent = run->settings->hz / 1e4;
     (void)printf("  %-14s%9.1f%%%9.1f%%%9.1f%%   of %.1f ms\n\n", "budget used", tick.p50 * percent,
@@ -48,12 +49,12 @@ static void print_times(const cli_run *run)
 
 static void print_shots(const cli_run *run)
 {
-    const cli_tally *tally = &run->tally;
+    const sim_tally *tally = &run->tally;
     (void)printf("shots    %" PRIu64 ": %.1f%% ended on a character, %.1f%% on scenery, %.1f%% on "
                  "nothing\n",
-                 tally->shots, 100 * per_shot(run, tally->ended[CLI_ENDED_CHARACTER]),
-                 100 * per_shot(run, tally->ended[CLI_ENDED_SCENERY]),
-                 100 * per_shot(run, tally->ended[CLI_ENDED_NOTHING]));
+                 tally->shots, 100 * per_shot(run, tally->ended[SIM_ENDED_CHARACTER]),
+                 100 * per_shot(run, tally->ended[SIM_ENDED_SCENERY]),
+                 100 * per_shot(run, tally->ended[SIM_ENDED_NOTHING]));
     (void)printf("blocked  %.1f%% at the hand, %.1f%% at the weapon\n",
                  100 * per_shot(run, tally->blocked_at_hand),
                  100 * per_shot(run, tally->blocked_at_weapon));
@@ -66,7 +67,7 @@ static void print_shots(const cli_run *run)
     (void)printf("hash     %016" PRIx64 "\n", tally->hash);
     if (run->settings->capture.folder) {
         (void)printf("captured %u in ", run->capturer.saved);
-        cli_print_safely(stdout, run->settings->capture.folder);
+        sim_print_safely(stdout, run->settings->capture.folder);
         (void)putchar('\n');
     }
 }

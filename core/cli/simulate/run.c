@@ -1,34 +1,34 @@
 #include "core/cli/simulate/run.h"
 
 bool cli_run_open(cli_run *run, const cli_settings *settings, const char *const *phase_names,
-                  uint32_t phase_count, cli_error *error)
+                  uint32_t phase_count, sim_error *error)
 {
     *run = (cli_run){.settings = settings,
-                     .tally.hash = CLI_HASH_START,
+                     .tally.hash = SIM_HASH_START,
                      .counters.size = sizeof run->counters,
                      .progress = cli_progress_start()};
     if (!cli_capturer_start(&run->capturer, settings, &run->stage, error))
         return false;
     cli_progress_show(&run->progress, "reading the level", 0);
-    if (!cli_level_load(settings->level, &settings->level_options, &run->level, error))
+    if (!sim_level_load(settings->level, &settings->level_options, &run->level, error))
         return false;
     cli_progress_show(&run->progress, "building its tree", 0);
-    if (!cli_stage_open(&run->stage, &run->level, &settings->engine, error))
+    if (!sim_stage_open(&run->stage, &run->level, &settings->engine, error))
         return false;
     cli_progress_show(&run->progress, "warming up", 0);
-    return cli_timing_create(&run->timing, phase_names, phase_count, settings->ticks, error);
+    return sim_timing_create(&run->timing, phase_names, phase_count, settings->ticks, error);
 }
 
 void cli_run_close(cli_run *run)
 {
     cli_progress_clear(&run->progress);
     cli_cost_map_free(&run->cost_map);
-    cli_timing_free(&run->timing);
-    cli_stage_close(&run->stage);
-    cli_level_free(&run->level);
+    sim_timing_free(&run->timing);
+    sim_stage_close(&run->stage);
+    sim_level_free(&run->level);
 }
 
-void cli_run_check_bots(const cli_run *run, const cli_bots *bots)
+void cli_run_check_bots(const cli_run *run, const sim_bots *bots)
 {
     if (!bots->places.are_imagined)
         return;
@@ -39,21 +39,21 @@ void cli_run_check_bots(const cli_run *run, const cli_bots *bots)
 }
 
 /* Counting slows the kernels, so the batch is shot a second time, off the clock. */
-static bool count_work(cli_run *run, rsv_shot_batch batch, cli_error *error)
+static bool count_work(cli_run *run, rsv_shot_batch batch, sim_error *error)
 {
     batch.counters = &run->counters;
-    return cli_stage_shoot(&run->stage, &batch, error);
+    return sim_stage_shoot(&run->stage, &batch, error);
 }
 
-bool cli_run_end_tick(cli_run *run, const rsv_shot_batch *batch, bool is_warm_up, cli_error *error)
+bool cli_run_end_tick(cli_run *run, const rsv_shot_batch *batch, bool is_warm_up, sim_error *error)
 {
-    cli_timing_end_tick(&run->timing, !is_warm_up);
+    sim_timing_end_tick(&run->timing, !is_warm_up);
     if (is_warm_up)
         return true;
     const cli_settings *settings = run->settings;
     double progress = (double)run->timing.tick_count / settings->ticks;
     cli_progress_show(&run->progress, "simulating", progress);
-    cli_tally_add(&run->tally, batch);
+    sim_tally_add(&run->tally, batch);
     run->capturer.part_name = run->part_name;
     return cli_capturer_take(&run->capturer, batch, progress, error) &&
            (!settings->counters || count_work(run, *batch, error)) &&

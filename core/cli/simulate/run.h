@@ -3,20 +3,20 @@
 #ifndef CLI_SIMULATE_RUN_H
 #define CLI_SIMULATE_RUN_H
 
-#include "core/cli/crowd/stage.h"
-#include "core/cli/crowd/tally.h"
-#include "core/cli/crowd/timing.h"
 #include "core/cli/simulate/capturer.h"
 #include "core/cli/simulate/cost_map.h"
 #include "core/cli/simulate/progress.h"
 #include "core/cli/simulate/settings.h"
+#include "core/sim/crowd/stage.h"
+#include "core/sim/crowd/tally.h"
+#include "core/sim/crowd/timing.h"
 
 typedef struct cli_run {
     const cli_settings *settings;
-    cli_level level;
-    cli_stage stage;
-    cli_timing timing;
-    cli_tally tally;
+    sim_level level;
+    sim_stage stage;
+    sim_timing timing;
+    sim_tally tally;
     rsv_counters counters;
     cli_cost_map cost_map;
     cli_capturer capturer;
@@ -27,15 +27,15 @@ typedef struct cli_run {
 /* Loads the level and opens the stage, which has no world yet. `phase_names` is borrowed. Close the
  * run even if this fails. */
 bool cli_run_open(cli_run *run, const cli_settings *settings, const char *const *phase_names,
-                  uint32_t phase_count, cli_error *error);
+                  uint32_t phase_count, sim_error *error);
 
 void cli_run_close(cli_run *run);
 
 /* Says so if the level gave the bots no floor. */
-void cli_run_check_bots(const cli_run *run, const cli_bots *bots);
+void cli_run_check_bots(const cli_run *run, const sim_bots *bots);
 
 /* Ends a tick, before the next commit, with the batch that it resolved. The run has ended when
  * timing.tick_count reaches the settings' ticks. */
-bool cli_run_end_tick(cli_run *run, const rsv_shot_batch *batch, bool is_warm_up, cli_error *error);
+bool cli_run_end_tick(cli_run *run, const rsv_shot_batch *batch, bool is_warm_up, sim_error *error);
 
 #endif

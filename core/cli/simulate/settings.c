@@ -1,6 +1,8 @@
 #include "core/cli/simulate/settings.h"
 
-#include "core/cli/common/array.h"
+#include "core/cli/common/engine_options.h"
+#include "core/sim/common/array.h"
+#include "core/sim/program/level_options.h"
 
 enum { DEFAULT_PLAYERS = 1000, ROUNDS_A_SECOND = 10, MOST_SHOTS_PER_TICK = 1000000 };
 
@@ -11,7 +13,7 @@ static const char SUMMARY[] =
 
 static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_status)
 {
-    const cli_option options[] = {
+    const sim_option options[] = {
         {"--players", "N", "of 16 hitboxes each; 0 leaves only the level (default 1000)",
          .count = &self->players, .most = 250000},
         {"--shots-per-tick", "N", "default 600 a minute from each player",
@@ -25,7 +27,7 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
          .flag = &self->match},
         {"--seed", "N", "for the bots and the choice of captures (default 0)", .count = &self->seed,
          .most = UINT32_MAX},
-        CLI_LEVEL_OPTIONS(&self->level_options),
+        SIM_LEVEL_OPTIONS(&self->level_options),
         CLI_ENGINE_OPTIONS(&self->engine),
         {"--json", NULL, "print the report as one JSON object", .flag = &self->json},
         {"--counters", NULL, "also count the nodes, triangles and hitboxes visited",
@@ -41,30 +43,30 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
         {"--capture-shot", "N", "only the Nth timed shot; with --shots, that of the Nth row",
          .count = &self->capture.shot, .least = 1, .most = CLI_NOT_GIVEN - 1},
     };
-    cli_usage usage = {"simulate", "[LEVEL]", SUMMARY, options, CLI_COUNT_OF(options)};
-    return cli_options_parse(&usage, argc, argv, &self->level, exit_status);
+    sim_usage usage = {"simulate", "[LEVEL]", SUMMARY, options, SIM_COUNT_OF(options)};
+    return sim_arguments_parse(&usage, argc, argv, &self->level, exit_status);
 }
 
-static bool check_capture(const cli_settings *self, cli_error *error)
+static bool check_capture(const cli_settings *self, sim_error *error)
 {
     const cli_capture_settings *capture = &self->capture;
     bool is_drawn = capture->count != CLI_NOT_GIVEN || capture->only != CLI_CAPTURE_ANY;
     bool is_named = capture->shot != CLI_NOT_GIVEN;
     if (!capture->folder && (is_drawn || is_named))
-        return CLI_FAIL(error, "shots are chosen for capture, but --capture FOLDER is missing");
+        return SIM_FAIL(error, "shots are chosen for capture, but --capture FOLDER is missing");
     if (is_drawn && is_named)
-        return CLI_FAIL(error,
+        return SIM_FAIL(error,
                         "--capture-shot goes with neither --capture-count nor --capture-only");
     return true;
 }
 
-static bool check_match(const cli_settings *self, cli_error *error)
+static bool check_match(const cli_settings *self, sim_error *error)
 {
     if (self->match && (self->shot_file || self->shots_per_tick != CLI_NOT_GIVEN))
-        return CLI_FAIL(error, "--match goes with neither --shots nor --shots-per-tick: its bots "
+        return SIM_FAIL(error, "--match goes with neither --shots nor --shots-per-tick: its bots "
                                "fire when they choose");
     if (self->match && self->players < 2)
-        return CLI_FAIL(error, "--match needs at least 2 --players");
+        return SIM_FAIL(error, "--match needs at least 2 --players");
     return true;
 }
 
@@ -85,9 +87,9 @@ bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit
                                .capture = {.count = CLI_NOT_GIVEN, .shot = CLI_NOT_GIVEN}};
     if (!parse_options(settings, argc, argv, exit_status))
         return false;
-    cli_error error;
+    sim_error error;
     if (!check_capture(settings, &error) || !check_match(settings, &error)) {
-        *exit_status = cli_usage_report("simulate", &error);
+        *exit_status = sim_usage_report("simulate", &error);
         return false;
     }
     if (settings->shots_per_tick == CLI_NOT_GIVEN)

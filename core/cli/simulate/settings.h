@@ -2,10 +2,10 @@
 #ifndef CLI_SIMULATE_SETTINGS_H
 #define CLI_SIMULATE_SETTINGS_H
 
-#include "core/cli/common/engine.h"
-#include "core/cli/level/load.h"
+#include "core/sim/common/engine.h"
+#include "core/sim/level/load.h"
 
-/* The middle three follow cli_ending. */
+/* The middle three follow sim_ending. */
 enum {
     CLI_CAPTURE_ANY,
     CLI_CAPTURE_CHARACTER,
@@ -25,8 +25,8 @@ typedef struct cli_capture_settings {
 
 typedef struct cli_settings {
     const char *level;
-    cli_level_options level_options;
-    cli_engine_options engine;
+    sim_level_options level_options;
+    sim_engine_options engine;
     const char *shot_file; /* or NULL */
     uint32_t players, shots_per_tick, ticks, hz, seed;
     bool match, json, counters;
@@ -34,7 +34,7 @@ typedef struct cli_settings {
     cli_capture_settings capture;
 } cli_settings;
 
-/* As cli_options_parse. */
+/* As sim_arguments_parse. */
 bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit_status);
 
 #endif

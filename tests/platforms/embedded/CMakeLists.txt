@@ -11,7 +11,7 @@ set(match
   crowd/bots.c crowd/places.c crowd/tally.c
   level/arena.c level/level.c level/shapes.c
   match/armory.c match/fighter.c match/hash.c match/match.c match/score.c match/tick.c)
-list(TRANSFORM match PREPEND ${root}/core/cli/)
+list(TRANSFORM match PREPEND ${root}/core/sim/)
 
 add_executable(golden ../golden.c ${match})
 raysalvo_configure_target(golden)

@@ -1,0 +1,76 @@
+# Levels, crowds, matches and scenarios: what the command, the benchmarks and the tests share.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
+
+# What needs neither Assimp nor Jansson.
+add_library(raysalvo_sim_base STATIC
+  common/array.c
+  common/clock.c
+  common/csv.c
+  common/engine.c
+  common/error.c
+  common/file.c
+  common/number.c
+  common/pool.c
+  common/text.c
+  crowd/bots.c
+  crowd/circling.c
+  crowd/crowd.c
+  crowd/places.c
+  crowd/roaming.c
+  crowd/shot_file.c
+  crowd/shot_header.c
+  crowd/stage.c
+  crowd/tally.c
+  crowd/timing.c
+  level/arena.c
+  level/level.c
+  level/obj.c
+  level/open_world.c
+  level/polygon.c
+  level/shapes.c
+  level/words.c
+  match/armory.c
+  match/fighter.c
+  match/hash.c
+  match/match.c
+  match/score.c
+  match/tick.c
+  program/arguments.c
+  program/terminal.c
+)
+raysalvo_configure_target(raysalvo_sim_base)
+target_include_directories(raysalvo_sim_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(raysalvo_sim_base PUBLIC _POSIX_C_SOURCE=200809L)
+target_link_libraries(raysalvo_sim_base PUBLIC raysalvo Threads::Threads)
+if(TARGET raysalvo_embree)
+  target_link_libraries(raysalvo_sim_base PUBLIC raysalvo_embree)
+  target_compile_definitions(raysalvo_sim_base PUBLIC SIM_HAS_EMBREE)
+endif()
+
+add_library(raysalvo_sim STATIC
+  common/json.c
+  level/completeness.c
+  level/import.c
+  level/import_files.c
+  level/isolate.c
+  level/load.c
+  scenario/answer.c
+  scenario/answer_json.c
+  scenario/compare.c
+  scenario/labels.c
+  scenario/node.c
+  scenario/read.c
+  scenario/read_body.c
+  scenario/read_mesh.c
+  scenario/read_queries.c
+  scenario/read_rules.c
+  scenario/read_timeline.c
+  scenario/read_world.c
+  scenario/scenario.c
+  scenario/trace.c
+)
+raysalvo_configure_target(raysalvo_sim)
+target_link_libraries(raysalvo_sim PUBLIC raysalvo_sim_base PkgConfig::jansson PkgConfig::assimp)

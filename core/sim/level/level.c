@@ -1,0 +1,118 @@
+#include "core/sim/level/level.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/sim/common/array.h"
+#include "core/sim/common/hash.h"
+
+/* At most half full, so that a search always ends. */
+enum { NAME_TABLE_SIZE = 2 * SIM_MAX_MATERIALS };
+
+bool sim_level_add_vertex(sim_level *level, rsv_vec3 vertex, sim_error *error)
+{
+    if (!rsv_vec3_in_range(vertex))
+        return SIM_FAIL(error, "the vertex (%g, %g, %g) is not within %g of the origin",
+                        (double)vertex.x, (double)vertex.y, (double)vertex.z,
+                        (double)RSV_MAX_COORDINATE);
+    if (level->vertex_count == SIM_MAX_VERTICES)
+        return SIM_FAIL(error, "more vertices than the limit of %u", SIM_MAX_VERTICES);
+    rsv_vec3 *vertices = sim_array_reserve(level->vertices, &level->vertex_capacity,
+                                           level->vertex_count + 1, sizeof *vertices);
+    if (!vertices)
+        return SIM_FAIL_MEMORY(error);
+    level->vertices = vertices;
+    vertices[level->vertex_count++] = vertex;
+    return true;
+}
+
+bool sim_level_add_triangle(sim_level *level, uint32_t a, uint32_t b, uint32_t c, uint16_t material,
+                            sim_error *error)
+{
+    size_t count = level->triangle_count;
+    if (count == RSV_MAX_TRIANGLES)
+        return SIM_FAIL(error, "more triangles than the limit of %u", RSV_MAX_TRIANGLES);
+    uint32_t *indices =
+        sim_array_reserve(level->indices, &level->index_capacity, 3 * count + 3, sizeof *indices);
+    if (!indices)
+        return SIM_FAIL_MEMORY(error);
+    level->indices = indices;
+    uint16_t *materials = sim_array_reserve(level->materials, &level->material_capacity, count + 1,
+                                            sizeof *materials);
+    if (!materials)
+        return SIM_FAIL_MEMORY(error);
+    level->materials = materials;
+    indices[3 * count] = a;
+    indices[3 * count + 1] = b;
+    indices[3 * count + 2] = c;
+    materials[level->triangle_count++] = material;
+    return true;
+}
+
+/* The slot that holds this material's number plus one, or the empty slot where that belongs. */
+static uint32_t *find_name_slot(const sim_level *level, sim_text name)
+{
+    size_t length = sim_text_length(name);
+    for (uint64_t at = sim_hash_bytes(SIM_HASH_START, name.start, length);; at++) {
+        uint32_t *slot = &level->name_table[at % NAME_TABLE_SIZE];
+        if (*slot == 0)
+            return slot;
+        const char *known = level->material_names[*slot - 1];
+        if (strlen(known) == length && memcmp(known, name.start, length) == 0)
+            return slot;
+    }
+}
+
+static bool add_material(sim_level *level, sim_text name, sim_error *error)
+{
+    if (level->material_count == SIM_MAX_MATERIALS)
+        return SIM_FAIL(error, "more materials than the limit of %u", SIM_MAX_MATERIALS);
+    char **names = sim_array_reserve(level->material_names, &level->name_capacity,
+                                     level->material_count + 1, sizeof *names);
+    if (!names)
+        return SIM_FAIL_MEMORY(error);
+    level->material_names = names;
+    char *copy = sim_array_create(sim_text_length(name) + 1, 1);
+    if (!copy)
+        return SIM_FAIL_MEMORY(error);
+    names[level->material_count++] = memcpy(copy, name.start, sim_text_length(name));
+    return true;
+}
+
+bool sim_level_find_material(sim_level *level, sim_text name, uint16_t *material, sim_error *error)
+{
+    if (!level->name_table)
+        level->name_table = sim_array_create(NAME_TABLE_SIZE, sizeof *level->name_table);
+    if (!level->name_table)
+        return SIM_FAIL_MEMORY(error);
+    uint32_t *slot = find_name_slot(level, name);
+    if (*slot == 0) {
+        if (!add_material(level, name, error))
+            return false;
+        *slot = level->material_count;
+    }
+    *material = (uint16_t)(*slot - 1);
+    return true;
+}
+
+rsv_mesh_desc sim_level_mesh_desc(const sim_level *level)
+{
+    return (rsv_mesh_desc){.size = sizeof(rsv_mesh_desc),
+                           .vertex_count = level->vertex_count,
+                           .triangle_count = level->triangle_count,
+                           .vertices = level->vertices,
+                           .indices = level->indices,
+                           .materials = level->materials};
+}
+
+void sim_level_free(sim_level *level)
+{
+    for (uint32_t i = 0; i < level->material_count; i++)
+        free(level->material_names[i]);
+    free(level->material_names);
+    free(level->name_table);
+    free(level->materials);
+    free(level->indices);
+    free(level->vertices);
+    *level = (sim_level){0};
+}

@@ -1,0 +1,156 @@
+#include "core/sim/level/load.h"
+
+#include <string.h>
+
+#include "core/sim/common/file.h"
+#include "core/sim/level/built_in.h"
+#include "core/sim/level/completeness.h"
+#include "core/sim/level/import.h"
+#include "core/sim/level/isolate.h"
+#include "core/sim/level/obj.h"
+
+#define MOST_BYTES (3072 * SIM_MEBIBYTE)
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    return sim_text_is(sim_text_of(extension_of(path)), extension);
+}
+
+static bool run_import(const void *source, sim_level *level, sim_error *error)
+{
+    return sim_import(source, level, error);
+}
+
+/* Several of Assimp's readers trip over a byte order mark or a blank first line. Binary STL, which
+ * alone may start with any bytes, has zeros near its start. */
+static sim_text without_preamble(const sim_file *file)
+{
+    sim_text bytes = {file->bytes, file->bytes + file->size};
+    if (memchr(file->bytes, 0, file->size < 256 ? file->size : 256))
+        return bytes;
+    bytes.start += strncmp(bytes.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    bytes.start += strspn(bytes.start, " \t\r\n");
+    return bytes;
+}
+
+static bool check_complete(const sim_import_source *source, sim_error *error)
+{
+    if (sim_text_length(source->bytes) == 0)
+        return SIM_FAIL(error, "the file is empty");
+    if (has_extension(source->path, ".ply"))
+        return sim_ply_check_complete(source->bytes, error);
+    return !has_extension(source->path, ".stl") || sim_stl_check_complete(source->bytes, error);
+}
+
+static bool read_with_assimp(const char *path, uint32_t up, sim_level *level, sim_error *error)
+{
+    sim_file file;
+    bool is_text = has_extension(path, ".dae") || has_extension(path, ".gltf");
+    if (!(is_text ? sim_file_read_text : sim_file_read)(path, MOST_BYTES, &file, error))
+        return false;
+    sim_import_source source = {path, without_preamble(&file), up == SIM_UP_DEFAULT};
+    sim_isolated_reader reader = {.name = "Assimp",
+                                  .read = run_import,
+                                  .context = &source,
+                                  .most_seconds = 20 + floor((double)file.size / SIM_MEBIBYTE),
+                                  .most_bytes = (UINT64_C(3) << 30) + UINT64_C(32) * file.size};
+    bool ok = check_complete(&source, error) && sim_level_isolate(&reader, level, error);
+    sim_file_free(&file);
+    if (!ok)
+        sim_error_prefix(error, "%s", path);
+    return ok;
+}
+
+static bool read_obj(const char *path, bool is_guess, sim_level *level, sim_error *error)
+{
+    sim_file file;
+    if (!sim_file_read_text(path, MOST_BYTES, &file, error))
+        return false;
+    bool ok = sim_obj_parse(file.bytes, file.size, level, error);
+    sim_file_free(&file);
+    if (!ok)
+        sim_error_prefix(error, "%s%s", path,
+                         is_guess ? " (read as OBJ, since its extension is of no known format)"
+                                  : "");
+    return ok;
+}
+
+/* Turns, and so never mirrors: the faces keep their fronts. */
+static rsv_vec3 turn_up(rsv_vec3 point, uint32_t up)
+{
+    if (up == SIM_UP_X)
+        return rsv_vec3_make(-point.y, point.x, point.z);
+    return up == SIM_UP_Z ? rsv_vec3_make(point.x, point.z, -point.y) : point;
+}
+
+/* Adding zero turns -0 into 0, so that equal levels have equal bits. */
+static bool apply_options(const sim_level_options *options, sim_level *level, sim_error *error)
+{
+    double scale = options->scale != 0 ? options->scale : 1;
+    for (uint32_t i = 0; i < level->vertex_count; i++) {
+        rsv_vec3 point = turn_up(level->vertices[i], options->up);
+        level->vertices[i] =
+            rsv_vec3_make((float)(point.x * scale + 0), (float)(point.y * scale + 0),
+                          (float)(point.z * scale + 0));
+        if (!rsv_vec3_in_range(level->vertices[i]))
+            return SIM_FAIL(error, "a scale of %g takes vertex %u beyond the limit of %g", scale,
+                            i + 1, (double)RSV_MAX_COORDINATE);
+    }
+    return true;
+}
+
+static bool check_has_triangles(const sim_level *level, sim_error *error)
+{
+    if (level->triangle_count > 0)
+        return true;
+    return SIM_FAIL(error, "the file has no faces%s",
+                    level->vertex_count ? ", only points or lines" : "");
+}
+
+static bool finish(const char *name, const sim_level_options *options, sim_level *level,
+                   sim_error *error)
+{
+    if (check_has_triangles(level, error) && apply_options(options, level, error))
+        return true;
+    sim_level_free(level);
+    sim_error_prefix(error, "%s", name);
+    return false;
+}
+
+static const sim_level_options DEFAULTS = {0};
+
+bool sim_level_read(const char *path, const sim_level_options *options, sim_level *level,
+                    sim_error *error)
+{
+    *level = (sim_level){0};
+    options = options ? options : &DEFAULTS;
+    const char *extension = extension_of(path);
+    bool is_obj = has_extension(path, ".obj");
+    bool ok = !is_obj && *extension && sim_import_knows(extension)
+                  ? read_with_assimp(path, options->up, level, error)
+                  : read_obj(path, !is_obj, level, error);
+    return ok && finish(path, options, level, error);
+}
+
+bool sim_level_load(const char *name, const sim_level_options *options, sim_level *level,
+                    sim_error *error)
+{
+    options = options ? options : &DEFAULTS;
+    if (strcmp(name, "arena") == 0)
+        return sim_generate_arena(level, error) && finish(name, options, level, error);
+    if (strcmp(name, "open-world") == 0)
+        return sim_generate_open_world(level, error) && finish(name, options, level, error);
+    if (sim_level_read(name, options, level, error))
+        return true;
+    if (!strpbrk(name, "./")) {
+        sim_error cause = *error;
+        sim_error_set(error, "%s (the built-in levels are arena and open-world)", cause.message);
+    }
+    return false;
+}

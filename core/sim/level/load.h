@@ -1,0 +1,24 @@
+/* Levels from files of any format that the command reads. */
+#ifndef SIM_LEVEL_LOAD_H
+#define SIM_LEVEL_LOAD_H
+
+#include "core/sim/level/level.h"
+
+enum { SIM_UP_DEFAULT, SIM_UP_X, SIM_UP_Y, SIM_UP_Z };
+
+/* All zero is the default. */
+typedef struct sim_level_options {
+    double scale; /* multiplies the level, after any unit that the file itself states */
+    uint32_t up;  /* the file's axis that becomes Y; default the one that it states, or Y */
+} sim_level_options;
+
+/* Reads a file by its extension. `options` may be NULL. The message names the path, and on failure
+ * there is nothing to free. */
+bool sim_level_read(const char *path, const sim_level_options *options, sim_level *level,
+                    sim_error *error);
+
+/* The same, but `name` may also be that of a built-in level. */
+bool sim_level_load(const char *name, const sim_level_options *options, sim_level *level,
+                    sim_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+#include "core/sim/program/terminal.h"
+
+void sim_print_safely(FILE *stream, const char *string)
+{
+    for (; *string; string++)
+        (void)fputc((unsigned char)*string < ' ' || *string == '\x7F' ? '?' : *string, stream);
+}
+
+int sim_error_report(const sim_error *error)
+{
+    (void)fputs("raysalvo: ", stderr);
+    sim_print_safely(stderr, error->message);
+    (void)fputc('\n', stderr);
+    return SIM_EXIT_BAD_INPUT;
+}

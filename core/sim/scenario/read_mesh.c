@@ -1,0 +1,193 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/sim/common/array.h"
+#include "core/sim/level/load.h"
+#include "core/sim/scenario/reader.h"
+
+/* For free(). */
+static char *path_beside(const char *scenario_path, const char *name, const doc_node *node)
+{
+    const char *slash = strrchr(scenario_path, '/');
+    size_t folder = slash && name[0] != '/' ? (size_t)(slash - scenario_path) + 1 : 0;
+    size_t size = folder + strlen(name) + 1;
+    char *path = node_allocate(node, size, 1);
+    if (path)
+        (void)snprintf(path, size, "%.*s%s", (int)folder, scenario_path, name);
+    return path;
+}
+
+static sim_level_options read_level_options(const doc_node *node)
+{
+    static const char *const AXES[] = {"auto", "x", "y", "z"};
+    doc_node scale = node_get(node, "scale");
+    float factor = node_float(scale, 1.0f);
+    if (!(factor > 0.0f) || isinf(factor))
+        node_fail(&scale, "must be finite and above 0");
+    /* The file's own double, so that 0.01 here does what --scale 0.01 does. */
+    return (sim_level_options){
+        .scale = json_number_value(scale.value),
+        .up = node_choice(node_get(node, "up"), AXES, SIM_COUNT_OF(AXES), SIM_UP_DEFAULT)};
+}
+
+/* Swaps the level's own numbers for those of the scenario's labels. */
+static void label_materials(sim_labels *labels, sim_level *level, const doc_node *node)
+{
+    uint16_t *numbers = node_allocate(node, level->material_count + 1, sizeof *numbers);
+    if (!numbers)
+        return;
+    for (uint32_t i = 0; i < level->material_count; i++)
+        if (level->material_names[i][0])
+            numbers[i] = sim_labels_add(labels, level->material_names[i], node);
+    for (uint32_t i = 0; i < level->triangle_count; i++)
+        level->materials[i] = numbers[level->materials[i]];
+    free(numbers);
+}
+
+static void read_file(scenario_reader *reader, const doc_node *node, sim_level *level)
+{
+    doc_node file = node_get(node, "file");
+    const char *name = node_text(file, "");
+    sim_level_options options = read_level_options(node);
+    if (!reader->path)
+        node_fail(&file, "a scenario that is no file cannot name one");
+    if (!reader->path || node_failed(node))
+        return;
+    char *path = path_beside(reader->path, name, node);
+    sim_error error;
+    if (path && sim_level_read(path, &options, level, &error))
+        label_materials(&reader->scenario->materials, level, &file);
+    else if (path)
+        node_fail(&file, "%s", error.message);
+    free(path);
+}
+
+static void read_vertices(const doc_node *list, sim_level *level)
+{
+    sim_error error;
+    for (uint32_t i = 0; i < node_length(list); i++) {
+        doc_node item = node_item(list, i);
+        if (!sim_level_add_vertex(level, node_vec3(item, (rsv_vec3){0}), &error))
+            node_fail(&item, "%s", error.message);
+    }
+}
+
+static void read_triangle(const doc_node *node, sim_level *level)
+{
+    uint32_t corners[3];
+    uint32_t length = node_length(node);
+    if (length != 3)
+        node_fail(node, "expected 3 numbers, not %u", length);
+    for (uint32_t i = 0; i < 3; i++) {
+        corners[i] = node_whole(node_item(node, i), 0, UINT32_MAX, 0);
+        if (corners[i] >= level->vertex_count)
+            node_fail(node, "there is no vertex %u: the mesh has %u, counted from 0", corners[i],
+                      level->vertex_count);
+    }
+    sim_error error;
+    if (!sim_level_add_triangle(level, corners[0], corners[1], corners[2], 0, &error))
+        node_fail(node, "%s", error.message);
+}
+
+static void read_inline(const doc_node *node, sim_level *level)
+{
+    doc_node vertices = node_get(node, "vertices");
+    read_vertices(&vertices, level);
+    doc_node triangles = node_need(node, "triangles");
+    for (uint32_t i = 0; i < node_length(&triangles); i++) {
+        doc_node item = node_item(&triangles, i);
+        read_triangle(&item, level);
+    }
+}
+
+static bool has_one_per_triangle(const doc_node *list, const sim_level *level)
+{
+    uint32_t length = node_length(list);
+    if (list->value && length != level->triangle_count)
+        node_fail(list, "has %u entries for %u triangles", length, level->triangle_count);
+    return list->value && !node_failed(list);
+}
+
+static void read_materials(sim_labels *labels, const doc_node *node, sim_level *level)
+{
+    doc_node all = node_get(node, "material");
+    doc_node each = node_get(node, "materials");
+    if (all.value && each.value)
+        node_fail(node, "has both \"material\" and \"materials\"");
+    if (all.value) {
+        uint16_t material = sim_labels_read(labels, all);
+        for (uint32_t i = 0; i < level->triangle_count; i++)
+            level->materials[i] = material;
+    }
+    if (has_one_per_triangle(&each, level))
+        for (uint32_t i = 0; i < level->triangle_count; i++)
+            level->materials[i] = sim_labels_read(labels, node_item(&each, i));
+}
+
+static void read_primitives(const doc_node *node, sim_scenario_mesh *mesh)
+{
+    doc_node list = node_get(node, "primitives");
+    if (!has_one_per_triangle(&list, &mesh->level))
+        return;
+    mesh->primitives = node_allocate(&list, mesh->level.triangle_count, sizeof *mesh->primitives);
+    for (uint32_t i = 0; mesh->primitives && i < mesh->level.triangle_count; i++)
+        mesh->primitives[i] = node_whole(node_item(&list, i), 0, UINT32_MAX, 0);
+}
+
+static const sim_scenario_mesh *read_new_mesh(scenario_reader *reader, const doc_node *node)
+{
+    static const char *const SOURCES[] = {"file", "vertices"};
+    sim_scenario *scenario = reader->scenario;
+    bool is_file = node_get(node, "file").value != NULL;
+    node_is_object(node, is_file ? "file, scale, up, material, materials"
+                                 : "file, vertices, triangles, material, materials, primitives");
+    node_which_key(node, SOURCES, SIM_COUNT_OF(SOURCES));
+    if (node_failed(node))
+        return NULL;
+
+    sim_scenario_mesh *mesh = &scenario->meshes[scenario->mesh_count++];
+    if (is_file)
+        read_file(reader, node, &mesh->level);
+    else
+        read_inline(node, &mesh->level);
+    read_materials(&scenario->materials, node, &mesh->level);
+    read_primitives(node, mesh);
+
+    sim_error error;
+    if (!node_failed(node) &&
+        !sim_engine_build_mesh(reader->engine, sim_level_mesh_desc(&mesh->level), &mesh->built,
+                               &error))
+        node_fail(node, "%s", error.message);
+    return node_failed(node) ? NULL : mesh;
+}
+
+const sim_scenario_mesh *read_mesh(scenario_reader *reader, const doc_node *node)
+{
+    const char *name = json_string_value(node->value);
+    if (!name)
+        return read_new_mesh(reader, node);
+    json_t *number = json_object_get(reader->mesh_numbers, name);
+    if (number)
+        return &reader->scenario->meshes[json_integer_value(number)];
+    node_fail(node, "\"meshes\" has none named \"%.80s\"", name);
+    return NULL;
+}
+
+void read_meshes(scenario_reader *reader, const doc_node *root)
+{
+    sim_scenario *scenario = reader->scenario;
+    doc_node shared = node_get(root, "meshes");
+    doc_node bodies = node_get(root, "bodies");
+    size_t room = json_object_size(shared.value) + node_length(&bodies);
+    scenario->meshes = node_allocate(root, room, sizeof *scenario->meshes);
+    if (!node_is_object(&shared, NULL))
+        return;
+    for (void *at = json_object_iter(shared.value); at && !node_failed(root);
+         at = json_object_iter_next(shared.value, at)) {
+        const char *name = json_object_iter_key(at);
+        if (json_object_set_new(reader->mesh_numbers, name, json_integer(scenario->mesh_count)))
+            node_fail(root, "out of memory");
+        doc_node mesh = node_need(&shared, name);
+        read_new_mesh(reader, &mesh);
+    }
+}

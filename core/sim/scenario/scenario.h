@@ -1,0 +1,73 @@
+/* A scenario file, read and played into a world that is ready for its queries. */
+#ifndef SIM_SCENARIO_SCENARIO_H
+#define SIM_SCENARIO_SCENARIO_H
+
+#include <raysalvo/shot.h>
+
+#include "core/sim/common/engine.h"
+#include "core/sim/level/level.h"
+#include "core/sim/scenario/labels.h"
+
+#define SIM_SCENARIO_MAX_HITS (1u << 20) /* for one query */
+
+typedef struct sim_scenario_mesh {
+    rsv_mesh *built;
+    sim_level level;      /* its materials are numbers of the scenario's labels */
+    uint32_t *primitives; /* the number to report for each triangle; NULL for its own */
+} sim_scenario_mesh;
+
+typedef struct sim_scenario_body {
+    const char *name;
+    const sim_scenario_mesh *mesh; /* NULL for a character */
+    uint16_t *parts;               /* one for each hitbox */
+    rsv_body_id id;                /* its index is the body's place in the file */
+} sim_scenario_body;
+
+typedef enum sim_scenario_kind {
+    SIM_SCENARIO_RAY,
+    SIM_SCENARIO_SWEEP,
+    SIM_SCENARIO_OVERLAP,
+    SIM_SCENARIO_SIGHT,
+    SIM_SCENARIO_LOCATE,
+    SIM_SCENARIO_SHOT,
+    SIM_SCENARIO_KIND_COUNT
+} sim_scenario_kind;
+
+typedef struct sim_scenario_query {
+    sim_scenario_kind kind;
+    rsv_time time;
+    rsv_cast_mode mode;
+    uint32_t max_hits; /* 0 for as many as there are */
+    union {
+        rsv_ray ray;
+        rsv_sphere sphere;
+        rsv_line line;
+        rsv_body_id located;
+        rsv_shot shot;
+    };
+    rsv_shot_rules rules;
+    rsv_material_rule *materials; /* what `rules` borrows */
+    rsv_body_id *skipped;         /* what the filter borrows */
+    char *rejection;              /* why it is invalid before the library is asked; or NULL */
+    json_t *recorded;             /* the answer that it had when it was captured; or NULL */
+} sim_scenario_query;
+
+typedef struct sim_scenario {
+    rsv_world *world;
+    float units_per_metre;
+    const char *library;   /* the version that captured it; or NULL */
+    uint32_t nearby_ticks; /* how far from a query's time the poses can be trusted */
+    sim_scenario_mesh *meshes;
+    sim_scenario_body *bodies;
+    sim_scenario_query *queries;
+    uint32_t mesh_count, body_count, query_count;
+    sim_labels parts, materials;
+    json_t *document; /* owns the names and the recorded answers */
+} sim_scenario;
+
+void sim_scenario_free(sim_scenario *scenario);
+
+/* The number that the file gives a body's triangle or hitbox. */
+uint32_t sim_scenario_primitive(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive);
+
+#endif
