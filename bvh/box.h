@@ -6,21 +6,12 @@
 #include <stdbool.h>
 
 #include "bvh/simd/quad.h"
+#include "core/base/maths.h"
 
 /* The fourth lanes are ordinary numbers that mean nothing, unless the box is tagged. */
 typedef struct bvh_box {
     float lower[4], upper[4];
 } bvh_box;
-
-BVH_INLINE float least(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-BVH_INLINE float greatest(float a, float b)
-{
-    return a > b ? a : b;
-}
 
 BVH_INLINE bvh_box box_of(quad lower, quad upper)
 {

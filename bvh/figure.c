@@ -1,7 +1,7 @@
 #include "bvh/figure.h"
 
 #include "bvh/shape/hitbox.h"
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 
 static void prepare_hitbox(bvh_figure *figure, uint32_t index)
 {
@@ -82,5 +82,5 @@ rsv_hitbox rsv_bvh_figure_hitbox(const bvh_stance *from, const bvh_stance *to, f
     rsv_transform before = rsv_bvh_figure_bone(from, hitbox);
     rsv_transform after = rsv_bvh_figure_bone(to, hitbox);
     return rsv_bvh_hitbox_moved(&from->figure->hitboxes[hitbox],
-                                transform_blend(&before, &after, fraction));
+                                rsv_transform_blend(before, after, fraction));
 }

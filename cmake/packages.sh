@@ -28,7 +28,6 @@ has_package() {
     libc6-dev) has_header math.h ;;
     libassimp-dev) has_header assimp/cimport.h ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;
-    libcglm-dev) has_header cglm/version.h ;;
     libclang-rt-dev) has_sanitizers ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libembree-dev) has_header embree4/rtcore.h || has_header embree3/rtcore.h ;;

@@ -24,7 +24,7 @@ function(raysalvo_add_script_test name)
   add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${arg_SCRIPT} ${arg_ARGUMENTS})
   set(environment CC=${CMAKE_C_COMPILER} "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
-    Cglm_ROOT=${Cglm_INCLUDE_DIR} Embree_ROOT=${Embree_INCLUDE_DIR})
+    Embree_ROOT=${Embree_INCLUDE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "${environment}")
 endfunction()
 

@@ -1,7 +1,7 @@
 #include "bvh/shape/hitbox.h"
 
 #include "bvh/shape/precise.h"
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 
 rsv_hitbox rsv_bvh_hitbox_moved(const rsv_hitbox *hitbox, rsv_transform transform)
 {
@@ -13,7 +13,7 @@ rsv_hitbox rsv_bvh_hitbox_moved(const rsv_hitbox *hitbox, rsv_transform transfor
         moved.center = rsv_transform_point(transform, hitbox->center);
     }
     if (hitbox->shape == RSV_SHAPE_BOX)
-        moved.rotation = quat_unit(quat_multiply(transform.rotation, hitbox->rotation));
+        moved.rotation = quat_unit_product(transform.rotation, hitbox->rotation);
     return moved;
 }
 
@@ -35,7 +35,7 @@ static d3 nearest_face(d3 half, d3 point)
 
 static d3 into_box_frame(const rsv_hitbox *box, rsv_vec3 point)
 {
-    return d3_of(transform_point_back(&(rsv_transform){box->center, box->rotation}, point));
+    return d3_of(rsv_transform_point_inverse((rsv_transform){box->center, box->rotation}, point));
 }
 
 bvh_nearest rsv_bvh_hitbox_nearest(const rsv_hitbox *hitbox, rsv_vec3 point)
@@ -127,7 +127,7 @@ bvh_contact rsv_bvh_box_contact(const rsv_hitbox *box, rsv_vec3 origin, rsv_vec3
                                 float radius)
 {
     d3 half = d3_of(box->half), from = into_box_frame(box, origin);
-    d3 way = d3_unit(d3_of(rsv_quat_rotate(quat_inverse(box->rotation), direction)));
+    d3 way = d3_unit(d3_of(rsv_quat_rotate_inverse(box->rotation, direction)));
     span inside =
         radius > 0 ? rounded_span(half, (double)radius, from, way) : slab_span(half, from, way);
     if (inside.exit < 0)

@@ -1,5 +1,5 @@
 /* The triangles that a capture keeps of a mesh, in their own order, which breaks ties. */
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 #include "core/capture/selection.h"
 
 /* A crate or a door is easier to recognise whole, and may have come nearer at another time. */
@@ -57,7 +57,7 @@ void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer
     const body_state *to = &body->rest;
     body_states_at(body, when, &from, &to);
     const rsv_transform root =
-        transform_blend(&from->stance.root, &to->stance.root, when->fraction);
+        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction);
     mesh_region region = rsv_region_for_mesh(&selection->region, body, &root);
     /* A shooter's limits are measured from the middle of all its triangles. */
     region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||

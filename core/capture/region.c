@@ -1,7 +1,7 @@
 #include "core/capture/region.h"
 
 #include "bvh/shape/hitbox.h"
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 
 /* Of the coordinates' size: a hundred times what the queries' own rounding can move a hit. */
 #define ROUNDING_SLACK 0x1p-16f
@@ -18,7 +18,7 @@ static bool corridor_meets_ball(const corridor *along, rsv_vec3 center, float ra
 static bool has_character(const capture_region *region, const bvh_stance *from,
                           const bvh_stance *to, float fraction)
 {
-    const rsv_transform root = transform_blend(&from->root, &to->root, fraction);
+    const rsv_transform root = rsv_transform_blend(from->root, to->root, fraction);
     for (uint32_t hitbox = 0; hitbox < from->figure->hitbox_count; hitbox++) {
         const rsv_hitbox shape = rsv_bvh_figure_hitbox(from, to, fraction, hitbox);
         const rsv_vec3 center = rsv_transform_point(root, hitbox_center(&shape));
@@ -49,9 +49,10 @@ mesh_region rsv_region_for_mesh(const capture_region *region, const body_record 
     for (uint32_t i = 0; i < region->count; i++) {
         const corridor *along = &region->corridors[i];
         const float radius = along->radius + (size + vec3_largest(along->origin)) * ROUNDING_SLACK;
-        store_unscaled(local.corridors[i].origin, transform_point_back(root, along->origin), s);
+        store_unscaled(local.corridors[i].origin, rsv_transform_point_inverse(*root, along->origin),
+                       s);
         store_unscaled(local.corridors[i].direction,
-                       rsv_quat_rotate(quat_inverse(root->rotation), along->direction), s);
+                       rsv_quat_rotate_inverse(root->rotation, along->direction), s);
         store_unscaled(local.corridors[i].radius, (rsv_vec3){radius, radius, radius},
                        (rsv_vec3){fabsf(s.x), fabsf(s.y), fabsf(s.z)});
         local.corridors[i].length = (double)along->length;
@@ -152,7 +153,7 @@ bool rsv_region_has_body(const capture_region *region, const body_record *body, 
     if (!body->mesh)
         return has_character(region, &from->stance, &to->stance, when->fraction);
     const rsv_transform root =
-        transform_blend(&from->stance.root, &to->stance.root, when->fraction);
+        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction);
     const mesh_region local = rsv_region_for_mesh(region, body, &root);
     kept_triangle any;
     return has_box(&local, &body->mesh->bounds) && rsv_region_triangles(&local, 0, &any, 1) > 0;

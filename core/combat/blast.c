@@ -9,7 +9,7 @@ static rsv_ray cover_ray(const resolver *tick, const projectile *shell, rsv_vec3
                          const rsv_body_id *own)
 {
     rsv_vec3 way = rsv_vec3_sub(to, shell->position);
-    float reach = greater(rsv_vec3_length(way) - skin_at(tick, to), 0.0f);
+    float reach = greatest(rsv_vec3_length(way) - skin_at(tick, to), 0.0f);
     return (rsv_ray){.origin = shell->position,
                      .reach = reach,
                      .direction = reach > 0.0f ? way : tick->combat->desc.up,
@@ -53,7 +53,7 @@ static bool find_exposed_hitbox(const resolver *tick, const projectile *shell, r
     hit->distance = INFINITY;
     for (uint32_t i = 0; i < location.hitbox_count; i++) {
         rsv_vec3 center = center_of(&work->hitboxes[i]);
-        float distance = distance_between(center, shell->position);
+        float distance = rsv_vec3_distance(center, shell->position);
         if (work->results[i].hit_count == 0 && distance < hit->distance) {
             hit->distance = distance;
             hit->point = center;
@@ -122,7 +122,7 @@ static void flash(const resolver *tick, const projectile *shell, const cause *fr
             continue;
         float share = fade(distance, weapon->blast_inner, weapon->blast_radius);
         effect glare = {.kind = RSV_EVENT_FLASH,
-                        .amount = lesser(facing, 1.0f) * share,
+                        .amount = least(facing, 1.0f) * share,
                         .player = player,
                         .body = tick->state.bindings[player].body,
                         .point = &shell->position,

@@ -80,7 +80,7 @@ static inline float seconds_in(const rsv_combat *combat, moment span)
 /* The seconds that a projectile has left, once it has been held armed for `held`. */
 static inline float fuse_after(const rsv_weapon *weapon, float held)
 {
-    return greater(weapon->lifetime - held, weapon->min_fuse);
+    return greatest(weapon->lifetime - held, weapon->min_fuse);
 }
 
 /* The player whose body this is, or RSV_NO_PLAYER. */

@@ -26,7 +26,7 @@ static rsv_status input_status(const rsv_weapon_input *input, uint32_t slot_coun
 /* A turn against the stored recoil uses it up. It never adds to it, and never reverses it. */
 static float oppose(float stored, float turn)
 {
-    return clamped(stored + turn, lesser(stored, 0.0f), greater(stored, 0.0f));
+    return clamp(stored + turn, least(stored, 0.0f), greatest(stored, 0.0f));
 }
 
 /* Does what every player needs in every tick, and returns whether this one needs more. */

@@ -74,7 +74,7 @@ static void settle(const resolver *tick, projectile *body)
     float seconds = tick->combat->tick_seconds;
     float tremor = 4.0f * skin_at(tick, body->position) +
                    fabsf(weapon_of(tick, body)->gravity) * seconds * seconds;
-    if (distance_between(body->position, body->anchor) > tremor) {
+    if (rsv_vec3_distance(body->position, body->anchor) > tremor) {
         body->anchor = body->position;
         body->still_ticks = 0;
     } else if ((float)++body->still_ticks * seconds >= SETTLING_TIME) {
@@ -100,7 +100,7 @@ static bool begin_tick(flock *all, uint32_t index, flight *leg)
     *leg = (flight){.index = index, .elapsed = body->delay, .end = 1.0f};
     if (body->life < span) {
         leg->fuse_ends = true;
-        leg->end = lesser(body->delay + moment_in_ticks(body->life), 1.0f);
+        leg->end = least(body->delay + moment_in_ticks(body->life), 1.0f);
     }
     body->life -= earlier_of(span, body->life);
     body->delay = 0.0f;
@@ -120,7 +120,7 @@ static bool begin_tick(flock *all, uint32_t index, flight *leg)
 static float radius_of(const rsv_weapon *weapon, float skin)
 {
     /* What lives on after touching a surface needs a body, to tell which side of it it is on. */
-    return weapon->switches & RSV_WEAPON_BOUNCES ? greater(weapon->radius, 2.0f * skin)
+    return weapon->switches & RSV_WEAPON_BOUNCES ? greatest(weapon->radius, 2.0f * skin)
                                                  : weapon->radius;
 }
 
@@ -154,12 +154,12 @@ static void approach(const resolver *tick, projectile *body, flight *leg, const 
                      const rsv_hit *hit)
 {
     rsv_vec3 direction = rsv_vec3_unit(ray->direction);
-    float steepness = greater(-rsv_vec3_dot(direction, hit->normal), 0.01f);
+    float steepness = greatest(-rsv_vec3_dot(direction, hit->normal), 0.01f);
     float clear = hit->distance - skin_at(tick, hit->point) / steepness;
-    body->position = rsv_vec3_along(body->position, direction, greater(clear, 0.0f));
+    body->position = rsv_vec3_along(body->position, direction, greatest(clear, 0.0f));
     body->flown += hit->distance;
     float share = hit->distance < leg->length ? hit->distance / leg->length : 1.0f;
-    leg->elapsed = lesser(leg->elapsed + (leg->end - leg->elapsed) * share, leg->end);
+    leg->elapsed = least(leg->elapsed + (leg->end - leg->elapsed) * share, leg->end);
     fall(tick, body, leg->gain * share);
     leg->gain -= leg->gain * share;
 }
@@ -176,9 +176,9 @@ static void roll(const resolver *tick, projectile *body, flight *leg, const rsv_
         body->neighbour = hit->body;
         body->on_neighbour = true;
     }
-    float pressing = greater(-rsv_vec3_dot(body->velocity, hit->normal), 0.0f);
+    float pressing = greatest(-rsv_vec3_dot(body->velocity, hit->normal), 0.0f);
     rsv_vec3 along = rsv_vec3_along(body->velocity, hit->normal, pressing);
-    float speed = greater(rsv_vec3_length(along) - weapon->friction * pressing, 0.0f) / slowing;
+    float speed = greatest(rsv_vec3_length(along) - weapon->friction * pressing, 0.0f) / slowing;
     body->velocity = rsv_vec3_scale(rsv_vec3_unit(along), speed);
 }
 
@@ -204,7 +204,7 @@ static void get_clear(const resolver *tick, projectile *body, flight *leg, const
         leg->inside_character = true;
         return;
     }
-    float depth = greater(ray->radius - distance_between(body->position, hit->point), 0.0f);
+    float depth = greatest(ray->radius - rsv_vec3_distance(body->position, hit->point), 0.0f);
     rsv_vec3 way = rsv_vec3_scale(hit->normal, depth + skin_at(tick, hit->point));
     rsv_projectile_nudge(tick, body, way, (rsv_body_id){0, 0});
 }

@@ -30,7 +30,7 @@ static float bloom_at(const hands *own, moment at)
 {
     const gunner *self = own->gunner;
     float rested = seconds_in(own->combat, later_of(at, self->fire_stops) - self->fire_stops);
-    return greater(self->bloom - own->weapon->given.dispersion_recovery * rested, 0.0f);
+    return greatest(self->bloom - own->weapon->given.dispersion_recovery * rested, 0.0f);
 }
 
 static float dispersion(const rsv_weapon *weapon, float bloom, uint32_t stance)
@@ -39,7 +39,7 @@ static float dispersion(const rsv_weapon *weapon, float bloom, uint32_t stance)
     angle *= stance & RSV_INPUT_RUNNING ? weapon->running_multiplier : 1.0f;
     angle *= stance & RSV_INPUT_AIRBORNE ? weapon->airborne_multiplier : 1.0f;
     angle *= stance & RSV_INPUT_AIMING ? weapon->aiming_multiplier : 1.0f;
-    return clamped(angle, weapon->dispersion_min, weapon->dispersion_max);
+    return clamp(angle, weapon->dispersion_min, weapon->dispersion_max);
 }
 
 float rsv_gunner_dispersion(const hands *own, moment at)
@@ -52,17 +52,11 @@ static bool is_zero(rsv_turn turn)
     return turn.yaw == 0.0f && turn.pitch == 0.0f;
 }
 
-static rsv_vec3 turn_about(rsv_vec3 axis, float angle, rsv_vec3 v)
-{
-    float sine, cosine;
-    rsv_sin_cos(angle / 2, &sine, &cosine);
-    return rsv_quat_rotate((rsv_quat){axis.x * sine, axis.y * sine, axis.z * sine, cosine}, v);
-}
-
 static rsv_vec3 turn_aim(rsv_vec3 aim, rsv_turn turn, rsv_vec3 up)
 {
     rsv_vec3 level_axis = rsv_vec3_unit(rsv_vec3_cross(aim, up));
-    return turn_about(up, turn.yaw, turn_about(level_axis, turn.pitch, aim));
+    rsv_vec3 pitched = rsv_quat_rotate(rsv_quat_about(level_axis, turn.pitch), aim);
+    return rsv_quat_rotate(rsv_quat_about(up, turn.yaw), pitched);
 }
 
 static void write_shots(const step *tick, moment at, float spread, float held)
@@ -125,8 +119,8 @@ static bool fire_round(const step *tick, moment at, float held)
     write_shots(tick, at, dispersion(weapon, bloom, own->pulse->stance), held);
     kick(tick, at);
     gunner *self = own->gunner;
-    self->bloom = lesser(bloom + weapon->dispersion_per_shot,
-                         weapon->dispersion_peak - weapon->dispersion_rest);
+    self->bloom = least(bloom + weapon->dispersion_per_shot,
+                        weapon->dispersion_peak - weapon->dispersion_rest);
     self->fire_stops = at + own->weapon->recovery_delay;
     self->seed += SEED_STEP;
     self->press_used = true;

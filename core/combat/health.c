@@ -51,10 +51,10 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
         return;
     }
     vitals *life = &tick->state.vitals[blow->player];
-    float taken = clamped(blow->amount, life->health - life->max_health, life->health);
+    float taken = clamp(blow->amount, life->health - life->max_health, life->health);
     if (!(life->health > 0.0f) || taken == 0.0f)
         return;
-    life->health = lesser(life->health - taken, life->max_health);
+    life->health = least(life->health - taken, life->max_health);
     blow->kind = taken > 0.0f ? RSV_EVENT_DAMAGE : RSV_EVENT_HEAL;
     blow->amount = fabsf(taken);
     emit(tick, from, blow);
@@ -97,7 +97,7 @@ void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *h
     float amount = weapon->damage * fade(distance, weapon->falloff_start, weapon->falloff_end);
     if (hit->flags & RSV_HIT_CHARACTER && hit->part < desc->part_count)
         amount *= desc->part_multipliers[hit->part];
-    effect blow = {.amount = amount * clamped(hit->share, 0.0f, 1.0f),
+    effect blow = {.amount = amount * clamp(hit->share, 0.0f, 1.0f),
                    .player = player,
                    .body = hit->body,
                    .part = hit->part,
@@ -111,7 +111,7 @@ void rsv_health_blind(const resolver *tick, const cause *from, const effect *fla
     vitals *life = &tick->state.vitals[flash->player];
     if (flash->amount > life->blindness) {
         life->blindness = flash->amount;
-        life->sight_recovery = lesser(tick->combat->tick_seconds / seconds, 1.0f);
+        life->sight_recovery = least(tick->combat->tick_seconds / seconds, 1.0f);
         tick->state.match->anyone_blind = true;
     }
     emit(tick, from, flash);
@@ -124,7 +124,7 @@ void rsv_health_recover_sight(const resolver *tick)
     uint32_t still_blind = 0;
     for (uint32_t i = 0; i < tick->combat->desc.max_players; i++) {
         vitals *life = &tick->state.vitals[i];
-        life->blindness = greater(life->blindness - life->sight_recovery, 0.0f);
+        life->blindness = greatest(life->blindness - life->sight_recovery, 0.0f);
         still_blind |= life->blindness > 0.0f;
     }
     tick->state.match->anyone_blind = still_blind;

@@ -23,7 +23,7 @@ void rsv_projectile_nudge(const resolver *tick, projectile *body, rsv_vec3 way, 
 {
     rsv_hit hit;
     if (find_scenery(tick, body, body->position, way, past, &hit)) {
-        float clear = greater(hit.distance - skin_at(tick, hit.point), 0.0f);
+        float clear = greatest(hit.distance - skin_at(tick, hit.point), 0.0f);
         way = rsv_vec3_scale(rsv_vec3_unit(way), clear / 2.0f);
     }
     body->position = rsv_vec3_add(body->position, way);
@@ -62,10 +62,8 @@ bool rsv_projectile_follow_neighbour(const resolver *tick, projectile *body, nei
     }
     if (!last->moved)
         return true;
-    rsv_transform was = last->places[0].root, is = last->places[1].root;
-    was.rotation.w = -was.rotation.w;
-    rsv_vec3 local = rsv_quat_rotate(was.rotation, rsv_vec3_sub(body->position, was.position));
-    rsv_vec3 carried = rsv_transform_point(is, local);
+    rsv_vec3 local = rsv_transform_point_inverse(last->places[0].root, body->position);
+    rsv_vec3 carried = rsv_transform_point(last->places[1].root, local);
     if (body->on_neighbour)
         rsv_projectile_nudge(tick, body, rsv_vec3_sub(carried, body->position), body->neighbour);
     else

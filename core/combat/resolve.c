@@ -60,7 +60,7 @@ static void record_bullet(const resolver *tick, uint32_t index)
     if (result->hit_count)
         last = &hits_of(tick->batch->shots, index)[result->hit_count - 1];
     /* One that pierced its last hit ended in the air. */
-    if (last && distance_between(last->point, result->tracer_end) > skin_at(tick, last->point))
+    if (last && rsv_vec3_distance(last->point, result->tracer_end) > skin_at(tick, last->point))
         last = NULL;
     record_tracer(tick, source->player, source->slot, source->weapon, &result->tracer_end, last);
 }

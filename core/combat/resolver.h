@@ -72,8 +72,8 @@ static inline uint32_t team_of(const resolver *tick, rsv_body_id body)
 /* How far from a surface to stay so that no rounding crosses it: 1 mm, or 8 steps of a float. */
 static inline float skin_at(const resolver *tick, rsv_vec3 point)
 {
-    float extent = greater(greater(fabsf(point.x), fabsf(point.y)), fabsf(point.z));
-    return greater(0.001f * tick->combat->desc.units_per_metre, extent * (8.0f * FLT_EPSILON));
+    float extent = greatest(greatest(fabsf(point.x), fabsf(point.y)), fabsf(point.z));
+    return greatest(0.001f * tick->combat->desc.units_per_metre, extent * (8.0f * FLT_EPSILON));
 }
 
 /* Field by field here and below: a record that was just written so and is then copied whole stalls

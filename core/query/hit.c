@@ -5,7 +5,7 @@
 
 BVH_INLINE rsv_transform root_of(const trace *t)
 {
-    return transform_blend(&t->from->root, &t->to->root, t->fraction);
+    return rsv_transform_blend(t->from->root, t->to->root, t->fraction);
 }
 
 /* All but where it is. */
@@ -99,7 +99,7 @@ void rsv_hit_describe_nearest(const rsv_world *world, const trace *t, float alon
         rsv_hitbox hitbox =
             rsv_bvh_figure_hitbox(t->from, t->to, t->fraction, t->contact.primitive);
         rsv_vec3 point = rsv_vec3_along(t->probe.ray.origin, t->probe.ray.direction, along);
-        nearest = rsv_bvh_hitbox_nearest(&hitbox, transform_point_back(&root, point));
+        nearest = rsv_bvh_hitbox_nearest(&hitbox, rsv_transform_point_inverse(root, point));
     } else {
         bvh_probe local;
         rsv_trace_into_mesh(world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe}, 0,

@@ -18,7 +18,7 @@ static rsv_vec3 middle_of_figure(const bvh_stance *from, const bvh_stance *to, f
     rsv_vec3 sum = {0, 0, 0};
     for (uint32_t i = 0; i < figure->hitbox_count; i++) {
         rsv_transform before = rsv_bvh_figure_bone(from, i), after = rsv_bvh_figure_bone(to, i);
-        sum = rsv_vec3_add(sum, rsv_transform_point(transform_blend(&before, &after, fraction),
+        sum = rsv_vec3_add(sum, rsv_transform_point(rsv_transform_blend(before, after, fraction),
                                                     hitbox_center(&figure->hitboxes[i])));
     }
     return rsv_vec3_scale(sum, 1 / (float)figure->hitbox_count);
@@ -30,7 +30,7 @@ bool rsv_locate_middle(const body_record *body, const moment *when, rsv_vec3 *mi
     if (!body_states_at(body, when, &from, &to))
         return false;
     *middle = rsv_transform_point(
-        transform_blend(&from->stance.root, &to->stance.root, when->fraction),
+        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction),
         body->mesh ? middle_of_mesh(body)
                    : middle_of_figure(&from->stance, &to->stance, when->fraction));
     return true;
@@ -51,10 +51,11 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
     location->flags = world_rewind(world, &location->time, &when) ? RSV_RESULT_CLAMPED : 0;
     if (!body_states_at(body, &when, &from, &to))
         return;
-    const rsv_transform root = transform_blend(&from->stance.root, &to->stance.root, when.fraction);
+    const rsv_transform root =
+        rsv_transform_blend(from->stance.root, to->stance.root, when.fraction);
     location->present = 1;
     location->layers = from->layers;
-    location->root = (rsv_transform){root.position, quat_unit(root.rotation)};
+    location->root = (rsv_transform){root.position, rsv_quat_unit(root.rotation)};
     if (batch->flags & RSV_LOCATE_ROOT_ONLY)
         return;
     rsv_locate_middle(body, &when, &location->middle);

@@ -52,8 +52,8 @@ static void overlap_figures(const query_run *run, const meeting_list *list, void
 {
     for (uint32_t i = 0; i < list->count; i++) {
         const bvh_meeting *m = &list->meetings[i];
-        const rsv_transform root = transform_blend(&m->from->root, &m->to->root, m->fraction);
-        const rsv_vec3 center = transform_point_back(&root, m->probe->ray.origin);
+        const rsv_transform root = rsv_transform_blend(m->from->root, m->to->root, m->fraction);
+        const rsv_vec3 center = rsv_transform_point_inverse(root, m->probe->ray.origin);
         bvh_mesh_hit found = {.distance = INFINITY};
         for (uint32_t k = 0; k < m->from->figure->hitbox_count; k++) {
             rsv_hitbox hitbox = rsv_bvh_figure_hitbox(m->from, m->to, m->fraction, k);

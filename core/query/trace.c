@@ -13,9 +13,9 @@ void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, flo
     ray.start = start;
     if (!state_of(meeting->from)->plain) {
         rsv_transform root =
-            transform_blend(&meeting->from->root, &meeting->to->root, meeting->fraction);
-        rsv_vec3 origin = transform_point_back(&root, ray.origin);
-        rsv_vec3 way = rsv_quat_rotate(quat_inverse(root.rotation), ray.direction);
+            rsv_transform_blend(meeting->from->root, meeting->to->root, meeting->fraction);
+        rsv_vec3 origin = rsv_transform_point_inverse(root, ray.origin);
+        rsv_vec3 way = rsv_quat_rotate_inverse(root.rotation, ray.direction);
         ray.origin = (rsv_vec3){origin.x / s.x, origin.y / s.y, origin.z / s.z};
         ray.direction = (rsv_vec3){way.x / s.x, way.y / s.y, way.z / s.z};
     }

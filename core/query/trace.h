@@ -5,7 +5,7 @@
 
 #include <raysalvo/query.h>
 
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 #include "core/world/rewind.h"
 
 /* The world as one query sees it. */

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "core/base/maths.h"
 #include "core/rig/label.h"
-#include "core/rig/maths.h"
 
 /* Seconds. The least bounds how often a loop can wrap in one step. */
 static const float SHORTEST_CLIP = 1e-3f, LONGEST_CLIP = 1e6f;

@@ -1,6 +1,6 @@
 #include "core/rig/axes.h"
 
-#include "core/rig/maths.h"
+#include "core/base/maths.h"
 
 static const float SKEW_TOLERANCE = 1e-3f;
 

@@ -1,7 +1,7 @@
 /* The shot's camera: the eye, or the end of a boom that a sweep keeps out of walls. */
 #include <raysalvo/view.h>
 
-#include "core/rig/maths.h"
+#include "core/base/maths.h"
 
 /* Booms swept in one call, from arrays on the stack. */
 enum { WAVE = 64 };
@@ -70,9 +70,9 @@ static void begin_camera(const rsv_camera *camera, const boom_shape *boom,
     result->position = camera->eye;
     if (camera->view == RSV_VIEW_FIRST_PERSON)
         return;
-    frame axes = {rsv_vec3_unit(camera->right), rsv_vec3_unit(camera->up),
+    basis axes = {rsv_vec3_unit(camera->right), rsv_vec3_unit(camera->up),
                   rsv_vec3_unit(camera->aim)};
-    rsv_vec3 way = frame_apply(&axes, rsv_vec3_make(boom->right, boom->up, -boom->back));
+    rsv_vec3 way = basis_apply(&axes, rsv_vec3_make(boom->right, boom->up, -boom->back));
     float length = rsv_vec3_length(way);
     if (length == 0)
         return;

@@ -121,7 +121,7 @@ static rsv_status check_arm(const rsv_rig_desc *desc, float metre, rsv_error *er
             return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, desc->hand),
                           "is the hand, but does not hang from a forearm and an upper arm");
         bone = link.parent;
-        if (vec3_distance(link.socket, bones[bone].joint) < SHORTEST_SEGMENT * metre)
+        if (rsv_vec3_distance(link.socket, bones[bone].joint) < SHORTEST_SEGMENT * metre)
             return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, bone),
                           "is in the gun arm, but has no length");
     }
@@ -143,8 +143,8 @@ static rsv_status check_pose(const rsv_rig_desc *desc, const rsv_transform *pose
         const char *fault = transform_fault(status);
         bone_link link = rsv_skeleton_link(desc->bones, i);
         if (!status && link.parent != RSV_BONE_ROOT &&
-            vec3_distance(rsv_transform_point(pose[link.parent], link.socket),
-                          rsv_transform_point(pose[i], link.joint)) > tolerance) {
+            rsv_vec3_distance(rsv_transform_point(pose[link.parent], link.socket),
+                              rsv_transform_point(pose[i], link.joint)) > tolerance) {
             status = RSV_BAD_ARGUMENT;
             fault = "has come off its parent: is the pose in the root's frame?";
         }
@@ -188,7 +188,7 @@ static rsv_status check_weapon(const rsv_rig_desc *desc, uint32_t index, rsv_err
     label name = label_of("weapon", index, NULL);
     rsv_transform grip = weapon->grip;
     if (quat_is_zero(grip.rotation))
-        grip.rotation = NO_ROTATION;
+        grip.rotation = QUAT_IDENTITY;
     if (!in_range(weapon->offset, 0, RSV_MAX_COORDINATE))
         return refuse(error, RSV_BAD_NUMBER, name, "has an offset that is negative, huge or NaN");
     if (!rsv_vec3_in_range(weapon->muzzle) || transform_status(grip))

@@ -57,7 +57,7 @@ static void set_skeleton(rsv_rig *rig, const rsv_rig_desc *desc)
     uint32_t lower = desc->bone_count, fingers = 0;
     for (uint32_t i = 0; i < desc->bone_count; i++) {
         rig->links[i] = rsv_skeleton_link(desc->bones, i);
-        rig->rest[i] = transform_unit(desc->bones[i].rest);
+        rig->rest[i] = transform_renormalise(desc->bones[i].rest);
         bool upper = rsv_skeleton_descends(desc->bones, i, desc->waist);
         rig->by_half[upper ? rig->upper_count++ : --lower] = i;
         if (is_finger(desc, i))
@@ -78,9 +78,9 @@ static rsv_vec3 rest_shoulder(const rsv_rig_desc *desc)
 static void set_axes(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
 {
     rig->outward_right = rsv_vec3_dot(rest_shoulder(desc), axes->right) >= 0 ? 1.0f : -1.0f;
-    rig->body = (frame){axes->forward, axes->up, rsv_vec3_scale(axes->right, rig->outward_right)};
+    rig->body = (basis){axes->forward, axes->up, rsv_vec3_scale(axes->right, rig->outward_right)};
     rig->turn_axis = rsv_vec3_cross(rig->body.x, rig->body.z);
-    rig->to_xy = quat_inverse(quat_from_axes(axes->forward, axes->up));
+    rig->to_xy = rsv_quat_conjugate(quat_from_axes(axes->forward, axes->up));
 }
 
 static void set_tuning(rsv_rig *rig, const rsv_rig_desc *desc)
@@ -111,19 +111,20 @@ static rsv_quat straight_wrist(const rsv_rig *rig)
 {
     const two_bone_limb *arm = &rig->arm;
     rsv_quat ahead = quat_from_axes(rig->body.x, rsv_vec3_cross(rig->body.y, rig->body.x));
-    rsv_quat swing = quat_multiply(ahead, quat_inverse(quat_from_axes(arm->home, arm->hinge)));
-    rsv_quat wrist = quat_multiply(quat_inverse(rig->rest[arm->lower.bone].rotation),
-                                   rig->rest[rig->hand].rotation);
-    return quat_unit(quat_multiply(quat_multiply(swing, arm->lower.flat), wrist));
+    rsv_quat swing =
+        rsv_quat_multiply(ahead, rsv_quat_conjugate(quat_from_axes(arm->home, arm->hinge)));
+    rsv_quat wrist = rsv_quat_multiply(rsv_quat_conjugate(rig->rest[arm->lower.bone].rotation),
+                                       rig->rest[rig->hand].rotation);
+    return quat_renormalise(rsv_quat_multiply(rsv_quat_multiply(swing, arm->lower.flat), wrist));
 }
 
 static rsv_rig_weapon default_weapon(const rsv_rig *rig, const rsv_rig_desc *desc, float metre)
 {
-    float slack = vec3_distance(point_in_pose(rig->rest, rig->center), rest_shoulder(desc));
-    float reach = glm_max(0.97f * rig->arm.longest - slack, 0.5f * rig->arm.longest);
+    float slack = rsv_vec3_distance(point_in_pose(rig->rest, rig->center), rest_shoulder(desc));
+    float reach = greatest(0.97f * rig->arm.longest - slack, 0.5f * rig->arm.longest);
     return (rsv_rig_weapon){
         .offset = reach + rsv_vec3_length(rig->links[rig->hand].joint),
-        .muzzle = frame_apply(&rig->body, rsv_vec3_make(0.25f * metre, 0.06f * metre, 0))};
+        .muzzle = basis_apply(&rig->body, rsv_vec3_make(0.25f * metre, 0.06f * metre, 0))};
 }
 
 /* Every row takes the signs of the first, so that a weighted sum of rows is a blend. */
@@ -133,8 +134,9 @@ static void set_hand_pose(rsv_rig *rig, uint32_t row, const rsv_transform *pose)
     rsv_quat *turns = rig->finger_turns + (size_t)row * rig->finger_count;
     for (uint32_t i = 0; i < rig->finger_count; i++) {
         uint32_t finger = rig->fingers[i];
-        rsv_quat parent = quat_unit(pose[rig->links[finger].parent].rotation);
-        turns[i] = quat_multiply(quat_inverse(parent), quat_unit(pose[finger].rotation));
+        rsv_quat parent = quat_renormalise(pose[rig->links[finger].parent].rotation);
+        turns[i] =
+            rsv_quat_multiply(rsv_quat_conjugate(parent), quat_renormalise(pose[finger].rotation));
         turns[i] = quat_beside(turns[i], rig->finger_turns[i]);
     }
 }
@@ -142,7 +144,8 @@ static void set_hand_pose(rsv_rig *rig, uint32_t row, const rsv_transform *pose)
 static void set_weapon(rsv_rig *rig, uint32_t index, rsv_rig_weapon given)
 {
     rsv_transform grip = given.grip;
-    grip.rotation = quat_is_zero(grip.rotation) ? straight_wrist(rig) : quat_unit(grip.rotation);
+    grip.rotation =
+        quat_is_zero(grip.rotation) ? straight_wrist(rig) : quat_renormalise(grip.rotation);
     rig->weapons[index] = (rig_weapon){.offset = given.offset,
                                        .wrist = point_on(&grip, rig->links[rig->hand].joint),
                                        .grip = grip,

@@ -3,8 +3,8 @@
  * not pass the gap. Keeping the chest to the camera is the same rule, with the gap behind. */
 #include "core/rig/heading.h"
 
+#include "core/base/maths.h"
 #include "core/rig/diamond.h"
-#include "core/rig/maths.h"
 
 static level turned(level heading, level by)
 {
@@ -17,7 +17,7 @@ static inline level clear_of_gap(level heading, level aim, float limit, bool fro
 {
     if (level_seen_from(aim, heading).y >= -limit)
         return heading;
-    float length = glm_max(sqrtf(level_dot(aim, aim)), limit);
+    float length = greatest(sqrtf(level_dot(aim, aim)), limit);
     float across = limit / length, ahead = sqrtf(1 - across * across);
     level edge = {front_edge ? ahead : -ahead, -across};
     return level_seen_from((level){aim.x / length, aim.y / length}, edge);

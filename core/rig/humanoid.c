@@ -2,7 +2,7 @@
  * joint, because the world bounds a hitbox by a sphere about its bone. */
 #include "core/rig/humanoid.h"
 
-#include "core/rig/maths.h"
+#include "core/base/maths.h"
 
 /* In metres to the right, up and forward of a point between the feet. */
 typedef struct body_piece {
@@ -64,7 +64,7 @@ static rsv_rig_bone bone_of(const game_axes *axes, const body_piece *piece)
 {
     return (rsv_rig_bone){.name = piece->name,
                           .parent = piece->parent,
-                          .rest = {axes_vector(axes, piece->center), NO_ROTATION},
+                          .rest = {axes_vector(axes, piece->center), QUAT_IDENTITY},
                           .joint = axes_vector(axes, rsv_vec3_sub(piece->joint, piece->center))};
 }
 

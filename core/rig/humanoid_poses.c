@@ -29,14 +29,14 @@ static const float BELLY_SHARE = 0.6f, STILL_PELVIS_SHARE = 0.35f;
 /* Turns `from` toward `to`, whichever hand the axes have. */
 static rsv_quat tip(rsv_vec3 from, rsv_vec3 to, float degrees)
 {
-    return quat_about(rsv_vec3_cross(from, to), degrees * RSV_DEGREE);
+    return rsv_quat_about(rsv_vec3_cross(from, to), degrees * RSV_DEGREE);
 }
 
 static rsv_quat trunk_turn(const game_axes *axes, const stance *key, float share)
 {
-    rsv_quat bend = quat_multiply(tip(axes->up, axes->forward, key->lean * share),
-                                  tip(axes->up, axes->right, key->side_bend * share));
-    return quat_multiply(bend, tip(axes->forward, axes->right, key->twist * share));
+    rsv_quat bend = rsv_quat_multiply(tip(axes->up, axes->forward, key->lean * share),
+                                      tip(axes->up, axes->right, key->side_bend * share));
+    return rsv_quat_multiply(bend, tip(axes->forward, axes->right, key->twist * share));
 }
 
 static void turn_upper_body(const game_axes *axes, const stance *key, rsv_transform *pose)
@@ -45,14 +45,14 @@ static void turn_upper_body(const game_axes *axes, const stance *key, rsv_transf
     pose[RSV_HUMANOID_BELLY].rotation = trunk_turn(axes, key, BELLY_SHARE);
     pose[RSV_HUMANOID_CHEST].rotation = chest;
     pose[RSV_HUMANOID_HEAD].rotation =
-        quat_multiply(tip(axes->forward, axes->right, key->head_twist),
-                      tip(axes->forward, axes->up, key->head_lift));
+        rsv_quat_multiply(tip(axes->forward, axes->right, key->head_twist),
+                          tip(axes->forward, axes->up, key->head_lift));
 
-    rsv_quat clear_of_ribs = quat_multiply(chest, tip(axes->up, axes->right, 10));
-    rsv_quat forearm = quat_multiply(
+    rsv_quat clear_of_ribs = rsv_quat_multiply(chest, tip(axes->up, axes->right, 10));
+    rsv_quat forearm = rsv_quat_multiply(
         clear_of_ribs, tip(axes->forward, axes->up, key->arm_swing + key->elbow_bend));
     pose[RSV_HUMANOID_LEFT_UPPER_ARM].rotation =
-        quat_multiply(clear_of_ribs, tip(axes->forward, axes->up, key->arm_swing));
+        rsv_quat_multiply(clear_of_ribs, tip(axes->forward, axes->up, key->arm_swing));
     pose[RSV_HUMANOID_LEFT_FOREARM].rotation = pose[RSV_HUMANOID_LEFT_HAND].rotation = forearm;
 }
 

@@ -10,13 +10,13 @@ enum {
 static const float DEFAULT_DEAD_ZONE = 0.25f;
 
 /* Leaves `direction` alone if v is zero. Returns false if it is NaN or infinite. */
-static inline bool read_direction(const frame *axes, rsv_vec3 v, rsv_vec3 *direction)
+static inline bool read_direction(const basis *axes, rsv_vec3 v, rsv_vec3 *direction)
 {
     float square = rsv_vec3_dot(v, v);
     if (square > 1e-30f && square < 1e30f)
-        *direction = rsv_vec3_scale(frame_resolve(axes, v), 1 / sqrtf(square));
+        *direction = rsv_vec3_scale(basis_project(axes, v), 1 / sqrtf(square));
     else if (!vec3_is_zero(v))
-        *direction = frame_resolve(axes, rsv_vec3_unit(v));
+        *direction = basis_project(axes, rsv_vec3_unit(v));
     return square <= FLT_MAX || vec3_is_finite(v);
 }
 
@@ -74,9 +74,9 @@ static rsv_status read_root(const rsv_rig *rig, const rsv_transform *root, rig_i
     rsv_status status = transform_status(*root);
     if (status)
         return status;
-    rsv_quat turn = intent->carrier = quat_unit(root->rotation);
+    rsv_quat turn = intent->carrier = quat_renormalise(root->rotation);
     intent->axes =
-        (frame){rotate(turn, rig->body.x), rotate(turn, rig->body.y), rotate(turn, rig->body.z)};
+        (basis){rotate(turn, rig->body.x), rotate(turn, rig->body.y), rotate(turn, rig->body.z)};
     return RSV_OK;
 }
 

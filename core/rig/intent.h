@@ -6,7 +6,7 @@
 
 typedef struct rig_intent {
     rsv_quat carrier; /* the input's rotation, if it is `carried` */
-    frame axes;       /* the rig's forward, up and outward, turned by that */
+    basis axes;       /* the rig's forward, up and outward, turned by that */
     /* Along those axes: of length one, or zero where there is none. */
     rsv_vec3 aim, facing, to_camera;
     bool carried, raise;

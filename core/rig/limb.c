@@ -31,9 +31,10 @@ static void lay_flat(limb_segment *segment, const two_bone_limb *limb, const rsv
     rsv_vec3 along = rest_direction(bones, segment);
     rsv_quat at_rest = quat_from_axes(along, rsv_vec3_unit(vec3_across(hinge_at_rest, along)));
     rsv_quat to_home =
-        quat_multiply(quat_from_axes(limb->home, limb->hinge), quat_inverse(at_rest));
-    segment->flat = quat_multiply(to_home, quat_unit(bones[segment->bone].rest.rotation));
-    segment->folded = quat_multiply(quat_make(limb->hinge, 0), segment->flat);
+        rsv_quat_multiply(quat_from_axes(limb->home, limb->hinge), rsv_quat_conjugate(at_rest));
+    segment->flat =
+        rsv_quat_multiply(to_home, quat_renormalise(bones[segment->bone].rest.rotation));
+    segment->folded = rsv_quat_multiply(quat_make(limb->hinge, 0), segment->flat);
 }
 
 two_bone_limb rsv_limb_make(const rsv_rig_bone *bones, uint32_t end, rsv_vec3 home, rsv_vec3 pole,
@@ -50,7 +51,7 @@ two_bone_limb rsv_limb_make(const rsv_rig_bone *bones, uint32_t end, rsv_vec3 ho
 
     /* Folded flat on itself, the limb would have no direction to its end. */
     float a = limb.upper.length, b = limb.lower.length;
-    limb.shortest = fabsf(a - b) + 0.01f * glm_min(a, b);
+    limb.shortest = fabsf(a - b) + 0.01f * least(a, b);
     limb.longest = a + b;
     return limb;
 }
@@ -61,7 +62,7 @@ static rsv_quat bend(const limb_segment *segment, rsv_quat swing, float run, flo
 {
     rsv_quat bent =
         quat_sum(segment->flat, 1 + run / segment->length, segment->folded, rise / segment->length);
-    return quat_unit(quat_multiply(swing, bent));
+    return quat_renormalise(rsv_quat_multiply(swing, bent));
 }
 
 bool rsv_limb_reach(const two_bone_limb *limb, const bone_link *links, rsv_vec3 start,
@@ -73,9 +74,9 @@ bool rsv_limb_reach(const two_bone_limb *limb, const bone_link *links, rsv_vec3 
     rsv_quat swing = quat_swing(limb->home, way, limb->hinge);
 
     float a = limb->upper.length, b = limb->lower.length;
-    float reach = glm_clamp(distance, limb->shortest, limb->longest);
+    float reach = clamp(distance, limb->shortest, limb->longest);
     float run = (reach * reach + (a - b) * (a + b)) / (2 * reach);
-    float rise = sqrtf(glm_max((a - run) * (a + run), 0));
+    float rise = sqrtf(greatest((a - run) * (a + run), 0));
 
     rsv_transform *upper = &pose[limb->upper.bone], *lower = &pose[limb->lower.bone];
     upper->rotation = bend(&limb->upper, swing, run, rise);

@@ -1,7 +1,7 @@
 /* What one character plays and wears. There is one copy of it, and each actor is a reading of that
  * copy: so requests reach both, and events have one source, by construction. */
+#include "core/base/maths.h"
 #include "core/rig/actors.h"
-#include "core/rig/maths.h"
 
 static const float FASTEST = 100, LONGEST_STEP = 10;
 

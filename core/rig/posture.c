@@ -26,7 +26,7 @@ static void pose_trunk(const rsv_rig *rig, const posture_order *order,
     if (order->still > 0) {
         rsv_transform still[RSV_MAX_RIG_BONES];
         rsv_sweep_sample(&rig->still, order->aim, still);
-        rsv_skeleton_blend(rig->links, rig->bone_count, pose, still, ease(order->still));
+        rsv_skeleton_blend(rig->links, rig->bone_count, pose, still, smoothstep(order->still));
     }
 }
 
@@ -54,13 +54,14 @@ static uint32_t aim_gun(const rsv_rig *rig, const rig_weapon *weapon, body_aim a
                         rsv_transform *pose, landmarks *marks)
 {
     rsv_transform *gun = &marks->gun;
-    rsv_vec3 barrel = frame_apply(&rig->body, rsv_vec3_make(aim.forward, aim.up, aim.outward));
+    rsv_vec3 barrel = basis_apply(&rig->body, rsv_vec3_make(aim.forward, aim.up, aim.outward));
     gun->position = rsv_vec3_along(marks->center, barrel, weapon->offset);
-    gun->rotation = quat_multiply(quat_from_axes(barrel, gun_top(rig, aim, barrel)), rig->to_xy);
+    gun->rotation =
+        rsv_quat_multiply(quat_from_axes(barrel, gun_top(rig, aim, barrel)), rig->to_xy);
 
     rsv_vec3 wrist = point_on(gun, weapon->wrist);
     bool reached = rsv_limb_reach(&rig->arm, rig->links, marks->shoulder, &wrist, pose);
-    pose[rig->hand].rotation = quat_multiply(gun->rotation, weapon->grip.rotation);
+    pose[rig->hand].rotation = rsv_quat_multiply(gun->rotation, weapon->grip.rotation);
     bone_pin(&pose[rig->hand], &rig->links[rig->hand], wrist);
 
     bool flipped = aim.forward + rig->flip_tilt * aim.up * aim.up < 0;
@@ -70,7 +71,8 @@ static uint32_t aim_gun(const rsv_rig *rig, const rig_weapon *weapon, body_aim a
 
 static rsv_transform gun_in_hand(const rig_weapon *weapon, const rsv_transform *hand)
 {
-    rsv_quat rotation = quat_multiply(hand->rotation, quat_inverse(weapon->grip.rotation));
+    rsv_quat rotation =
+        rsv_quat_multiply(hand->rotation, rsv_quat_conjugate(weapon->grip.rotation));
     return (rsv_transform){rsv_vec3_sub(hand->position, rotate(rotation, weapon->grip.position)),
                            rotation};
 }
@@ -79,14 +81,15 @@ static rsv_transform gun_in_hand(const rig_weapon *weapon, const rsv_transform *
 static rsv_quat blend_segment(const limb_segment *segment, const rsv_transform *from,
                               const rsv_transform *to, float share)
 {
-    return quat_unit(quat_sum(quat_beside(from[segment->bone].rotation, segment->flat), 1 - share,
-                              quat_beside(to[segment->bone].rotation, segment->flat), share));
+    return quat_renormalise(
+        quat_sum(quat_beside(from[segment->bone].rotation, segment->flat), 1 - share,
+                 quat_beside(to[segment->bone].rotation, segment->flat), share));
 }
 
 static rsv_quat wrist_of(const rsv_rig *rig, const rsv_transform *pose)
 {
-    return quat_multiply(quat_inverse(pose[rig->arm.lower.bone].rotation),
-                         pose[rig->hand].rotation);
+    return rsv_quat_multiply(rsv_quat_conjugate(pose[rig->arm.lower.bone].rotation),
+                             pose[rig->hand].rotation);
 }
 
 static void lower_arm(const rsv_rig *rig, rsv_transform *pose, const rsv_transform *animation,
@@ -94,11 +97,11 @@ static void lower_arm(const rsv_rig *rig, rsv_transform *pose, const rsv_transfo
 {
     rsv_quat upper = blend_segment(&rig->arm.upper, pose, animation, share);
     rsv_quat lower = blend_segment(&rig->arm.lower, pose, animation, share);
-    rsv_quat wrist = quat_blend(wrist_of(rig, pose), wrist_of(rig, animation), share);
+    rsv_quat wrist = quat_nlerp(wrist_of(rig, pose), wrist_of(rig, animation), share);
     rsv_skeleton_blend(rig->links, rig->bone_count, pose, animation, share);
 
     const uint32_t bones[] = {rig->arm.upper.bone, rig->arm.lower.bone, rig->hand};
-    const rsv_quat rotations[] = {upper, lower, quat_multiply(lower, wrist)};
+    const rsv_quat rotations[] = {upper, lower, rsv_quat_multiply(lower, wrist)};
     for (size_t i = 0; i < sizeof bones / sizeof *bones; i++) {
         pose[bones[i]].rotation = rotations[i];
         bone_hang(pose, rig->links, bones[i]);
@@ -113,7 +116,7 @@ uint32_t rsv_posture_solve(const rsv_rig *rig, const posture_order *order, rsv_t
     rsv_transform given[RSV_MAX_RIG_BONES];
     if (order->animation) {
         for (uint32_t i = 0; i < rig->bone_count; i++)
-            given[i] = transform_unit(order->animation[i]);
+            given[i] = transform_renormalise(order->animation[i]);
         animation = given;
     }
     uint32_t flags = 0;
@@ -127,7 +130,7 @@ uint32_t rsv_posture_solve(const rsv_rig *rig, const posture_order *order, rsv_t
     /* Until the arm is all the way up, the gun is the animation's. */
     if (order->raised < 1) {
         if (order->raised > 0)
-            lower_arm(rig, pose, animation, 1 - ease(order->raised));
+            lower_arm(rig, pose, animation, 1 - smoothstep(order->raised));
         mark_trunk(rig, pose, marks);
         marks->gun = gun_in_hand(weapon, &pose[rig->hand]);
         flags = 0;
@@ -147,9 +150,9 @@ void rsv_posture_curl_fingers(const rsv_rig *rig, uint32_t weapon, const float w
     for (size_t i = 0; i < count; i++) {
         rsv_quat turn =
             quat_sum(relaxed[i], weights[HAND_RELAXED], sprinting[i], weights[HAND_SPRINTING]);
-        turn = quat_unit(quat_sum(turn, 1, grip[i], weights[HAND_GRIP]));
+        turn = quat_renormalise(quat_sum(turn, 1, grip[i], weights[HAND_GRIP]));
         uint32_t finger = rig->fingers[i];
-        pose[finger].rotation = quat_multiply(pose[rig->links[finger].parent].rotation, turn);
+        pose[finger].rotation = rsv_quat_multiply(pose[rig->links[finger].parent].rotation, turn);
         bone_hang(pose, rig->links, finger);
     }
 }

@@ -44,8 +44,8 @@ static arm_pose lerp_rows(const presolved_row *row, float share)
 static bool are_close(const rsv_rig *rig, rsv_transform a, rsv_transform b)
 {
     rsv_quat apart = quat_sum(a.rotation, 1, quat_beside(b.rotation, a.rotation), -1);
-    return vec3_distance(a.position, b.position) <= rig->tolerance &&
-           quat_dot(apart, apart) <= LERP_TOLERANCE * LERP_TOLERANCE;
+    return rsv_vec3_distance(a.position, b.position) <= rig->tolerance &&
+           rsv_quat_dot(apart, apart) <= LERP_TOLERANCE * LERP_TOLERANCE;
 }
 
 static bool lerp_holds(const rsv_rig *rig, const presolved_row *row, const presolved_row *middle)

@@ -38,7 +38,7 @@ typedef struct presolved_row presolved_row;
 
 struct rsv_rig {
 
-    frame body;          /* forward, up and outward, which is the gun arm's side */
+    basis body;          /* forward, up and outward, which is the gun arm's side */
     rsv_vec3 turn_axis;  /* turns forward toward outward */
     rsv_quat to_xy;      /* takes forward to X, and up to Y */
     float outward_right; /* 1 if the gun arm is the right one, else -1 */

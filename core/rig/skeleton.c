@@ -4,12 +4,12 @@
 
 bone_link rsv_skeleton_link(const rsv_rig_bone *bones, uint32_t bone)
 {
-    rsv_transform rest = transform_unit(bones[bone].rest);
+    rsv_transform rest = transform_renormalise(bones[bone].rest);
     bone_link link = {bones[bone].parent, point_on(&rest, bones[bone].joint), bones[bone].joint};
     if (link.parent != RSV_BONE_ROOT) {
-        rsv_transform parent = transform_unit(bones[link.parent].rest);
+        rsv_transform parent = transform_renormalise(bones[link.parent].rest);
         link.socket =
-            rotate(quat_inverse(parent.rotation), rsv_vec3_sub(link.socket, parent.position));
+            rotate(rsv_quat_conjugate(parent.rotation), rsv_vec3_sub(link.socket, parent.position));
     }
     return link;
 }
@@ -30,7 +30,7 @@ void rsv_skeleton_blend(const bone_link *links, uint32_t count, rsv_transform *p
         moves[i] = memcmp(&pose[i], &other[i], sizeof *pose) != 0 ||
                    (links[i].parent != RSV_BONE_ROOT && moves[links[i].parent]);
         if (moves[i])
-            pose[i].rotation = quat_blend(pose[i].rotation, other[i].rotation, share);
+            pose[i].rotation = quat_nlerp(pose[i].rotation, other[i].rotation, share);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (links[i].parent == RSV_BONE_ROOT)

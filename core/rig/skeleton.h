@@ -7,7 +7,7 @@
 
 #include <raysalvo/rig.h>
 
-#include "core/rig/maths.h"
+#include "core/rig/rotation.h"
 
 typedef struct bone_link {
     uint32_t parent;

@@ -43,7 +43,7 @@ static step_rates rates_over(const rsv_rig *rig, float seconds)
 
 static float approach(float weight, bool toward_one, float rate)
 {
-    return glm_clamp_zo(toward_one ? weight + rate : weight - rate);
+    return clamp(toward_one ? weight + rate : weight - rate, 0, 1);
 }
 
 static uint32_t wanted_hand(uint32_t flags, bool raise)
@@ -58,7 +58,7 @@ static void shift_hand(float weights[HAND_POSES], uint32_t wanted, float rate)
     float others = 1 - weights[wanted];
     if (others <= 0)
         return;
-    float left = glm_max(others - rate, 0);
+    float left = greatest(others - rate, 0);
     for (uint32_t i = 0; i < HAND_POSES; i++)
         weights[i] = i == wanted ? 1 - left : weights[i] * (left / others);
 }
@@ -82,7 +82,7 @@ static level level_part(rsv_vec3 v)
 /* An arm that points down has the hips in its way, and can hardly cross at all. */
 static float cross_limit(const rsv_rig *rig, float aim_up)
 {
-    float down = glm_min(aim_up, 0);
+    float down = least(aim_up, 0);
     return rig->cross_sine * (1 - 0.92f * down * down);
 }
 
@@ -144,7 +144,7 @@ static rsv_vec3 locate_eye(const rsv_rig *rig, const character *c)
     if (vec3_is_zero(c->intent.to_camera))
         return c->marks.eye;
     level seen = level_seen_from(level_part(c->intent.to_camera), c->state->heading);
-    rsv_vec3 normal = frame_apply(&rig->body, rsv_vec3_make(seen.x, c->intent.to_camera.y, seen.y));
+    rsv_vec3 normal = basis_apply(&rig->body, rsv_vec3_make(seen.x, c->intent.to_camera.y, seen.y));
     return vec3_across(c->marks.center, normal);
 }
 
@@ -155,21 +155,21 @@ static void report(const rsv_rig *rig, const character *c, rsv_transform *root,
     rsv_vec3 origin = c->input->root.position;
     rsv_quat rotation = heading_rotation(rig, c->state->heading);
     if (intent->carried)
-        rotation = quat_multiply(intent->carrier, rotation);
+        rotation = rsv_quat_multiply(intent->carrier, rotation);
     *root = (rsv_transform){origin, rotation};
 
-    frame world = frame_of(rotation);
+    basis world = basis_of(rotation);
     result->status = RSV_OK;
     result->flags = c->flags;
-    result->hand = rsv_vec3_add(origin, frame_apply(&world, c->hand));
-    result->muzzle = rsv_vec3_add(origin, frame_apply(&world, c->marks.muzzle));
-    result->shoulder = rsv_vec3_add(origin, frame_apply(&world, c->marks.shoulder));
-    result->eye = rsv_vec3_add(origin, frame_apply(&world, locate_eye(rig, c)));
-    result->gun.position = rsv_vec3_add(origin, frame_apply(&world, c->marks.gun.position));
-    result->gun.rotation = quat_multiply(rotation, c->marks.gun.rotation);
+    result->hand = rsv_vec3_add(origin, basis_apply(&world, c->hand));
+    result->muzzle = rsv_vec3_add(origin, basis_apply(&world, c->marks.muzzle));
+    result->shoulder = rsv_vec3_add(origin, basis_apply(&world, c->marks.shoulder));
+    result->eye = rsv_vec3_add(origin, basis_apply(&world, locate_eye(rig, c)));
+    result->gun.position = rsv_vec3_add(origin, basis_apply(&world, c->marks.gun.position));
+    result->gun.rotation = rsv_quat_multiply(rotation, c->marks.gun.rotation);
 
     level ahead = level_heading(level_part(intent->aim), c->state->heading);
-    result->aim = frame_apply(&intent->axes, intent->aim);
+    result->aim = basis_apply(&intent->axes, intent->aim);
     result->right = rsv_vec3_along(rsv_vec3_scale(intent->axes.z, ahead.x * rig->outward_right),
                                    intent->axes.x, -ahead.y * rig->outward_right);
     result->up = intent->axes.y;

@@ -24,7 +24,7 @@ float rsv_sweep_angle_between(float from, float to)
 static void copy_key(const pose_sweep *sweep, const rsv_rig_key *key, rsv_transform *pose)
 {
     for (uint32_t i = 0; i < sweep->bone_count; i++)
-        pose[i] = transform_unit(key->pose[i]);
+        pose[i] = transform_renormalise(key->pose[i]);
 }
 
 static void blend_keys(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count,
@@ -52,7 +52,7 @@ static void blend_keys(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_
 static void mend_joints(const pose_sweep *sweep, rsv_transform *pose)
 {
     for (uint32_t i = 0; i < sweep->bone_count; i++) {
-        pose[i].rotation = quat_unit(pose[i].rotation);
+        pose[i].rotation = quat_renormalise(pose[i].rotation);
         bone_hang(pose, sweep->links, i);
     }
 }
@@ -64,7 +64,7 @@ static bool lerp_parts_a_joint(const pose_sweep *sweep, uint32_t row, float tole
     for (uint32_t i = 0; i < sweep->bone_count; i++) {
         rsv_transform lerped = pose[i];
         bone_hang(pose, sweep->links, i);
-        if (vec3_distance(lerped.position, pose[i].position) > tolerance)
+        if (rsv_vec3_distance(lerped.position, pose[i].position) > tolerance)
             return true;
         pose[i] = lerped;
     }

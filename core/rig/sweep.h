@@ -39,8 +39,18 @@ static inline rsv_transform *sweep_row(const pose_sweep *sweep, uint32_t row)
 static inline sweep_place sweep_place_of(body_aim aim)
 {
     float place = diamond_angle(aim.forward, aim.up) * SWEEP_QUARTER;
-    int32_t row = (int32_t)glm_min(place, SWEEP_LAST_ROW - 1);
+    int32_t row = (int32_t)least(place, SWEEP_LAST_ROW - 1);
     return (sweep_place){(uint32_t)row, place - (float)row};
+}
+
+/* Lerps rows that hold only floats in one loop, which compilers vectorise. */
+static inline void lerp_floats(void *restrict blend, const void *restrict from,
+                               const void *restrict to, size_t bytes, float share)
+{
+    float *out = blend;
+    const float *a = from, *b = to;
+    for (size_t i = 0; i < bytes / sizeof(float); i++)
+        out[i] = a[i] + (b[i] - a[i]) * share;
 }
 
 /* The aim of a row, or of a place between two. */

@@ -85,7 +85,7 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
 
 static uint32_t breach_if_beyond(rsv_vec3 point, rsv_vec3 middle, float limit, uint32_t breach)
 {
-    return rsv_vec3_length(rsv_vec3_sub(point, middle)) > limit ? breach : 0;
+    return rsv_vec3_distance(point, middle) > limit ? breach : 0;
 }
 
 bool rsv_shot_check_client(const rsv_world *world, shot_lane *lane, query_scope *scope)

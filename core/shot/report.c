@@ -42,7 +42,7 @@ static const flight *decide(const shot_lane *lane)
 
 BVH_INLINE void measure_from_muzzle(rsv_hit *hit, const rsv_hit *along_line, rsv_vec3 muzzle)
 {
-    const float distance = rsv_vec3_length(rsv_vec3_sub(along_line->point, muzzle));
+    const float distance = rsv_vec3_distance(along_line->point, muzzle);
     hit->exit_distance = distance + (along_line->exit_distance - along_line->distance);
     hit->distance = distance;
 }

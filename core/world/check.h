@@ -2,17 +2,13 @@
 #ifndef RSV_WORLD_CHECK_H
 #define RSV_WORLD_CHECK_H
 
+#include "bvh/box.h"
 #include "bvh/figure.h"
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 
 BVH_INLINE bool same_bits(const void *a, const void *b, size_t bytes)
 {
     return memcmp(a, b, bytes) == 0;
-}
-
-BVH_INLINE bool quat_is_zero(rsv_quat q)
-{
-    return q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0;
 }
 
 /* In a descriptor, where zero means the default. */
@@ -28,8 +24,8 @@ BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
         return RSV_OK;
     if (quat_is_zero(*q))
         return RSV_NO_DIRECTION;
-    *q = quat_unit(*q);
-    return isnan(quat_dot(*q, *q)) ? RSV_BAD_NUMBER : RSV_OK;
+    *q = rsv_quat_unit(*q);
+    return isnan(rsv_quat_dot(*q, *q)) ? RSV_BAD_NUMBER : RSV_OK;
 }
 
 BVH_INLINE rsv_status transform_accept(rsv_transform *transform)

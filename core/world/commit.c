@@ -1,5 +1,5 @@
 /* The commit: the next frame gets its tree and becomes the newest. */
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 #include "core/world/movers.h"
 #include "core/world/still.h"
 

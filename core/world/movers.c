@@ -1,6 +1,6 @@
 #include "core/world/movers.h"
 
-#include "bvh/transform.h"
+#include "core/base/maths.h"
 
 static rsv_vec3 vec3_abs(rsv_vec3 v)
 {

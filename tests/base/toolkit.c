@@ -67,6 +67,61 @@ TEST(a_transform_turns_counter_clockwise_and_then_moves)
     assert_vec3_near(rsv_transform_point(transform, xyz(1, 2, 3)), xyz(8, 21, 33), 1e-5);
 }
 
+static void assert_quat_near(rsv_quat q, float x, float y, float z, float w)
+{
+    assert_vec3_near(xyz(q.x, q.y, q.z), xyz(x, y, z), 1e-6);
+    assert_near(q.w, w, 1e-6);
+}
+
+TEST(a_third_of_a_turn_about_the_diagonal_takes_each_axis_to_the_next)
+{
+    const rsv_quat turn = rsv_quat_about(rsv_vec3_unit(xyz(1, 1, 1)), 120 * RSV_DEGREE);
+    assert_quat_near(turn, 0.5f, 0.5f, 0.5f, 0.5f);
+    assert_vec3_near(rsv_quat_rotate(turn, xyz(1, 2, 3)), xyz(3, 1, 2), 1e-5);
+    assert_vec3_near(rsv_quat_rotate(rsv_quat_conjugate(turn), xyz(1, 2, 3)), xyz(2, 3, 1), 1e-5);
+}
+
+TEST(a_product_turns_by_its_right_factor_first)
+{
+    const rsv_quat about_x = {1, 0, 0, 1}, about_z = {0, 0, 1, 1};
+    assert_vec3_near(rsv_quat_rotate(rsv_quat_multiply(about_x, about_z), xyz(1, 0, 0)),
+                     xyz(0, 0, 1), 1e-6);
+    const rsv_quat a = {2, 3, 4, 1}, b = {6, 7, 8, 5};
+    assert_quat_near(rsv_quat_multiply(a, b), 12, 30, 24, -60);
+    assert_quat_near(rsv_quat_multiply(a, rsv_quat_conjugate(a)), 0, 0, 0, 30);
+    assert_near(rsv_quat_dot(a, b), 70, 0);
+}
+
+TEST(a_quaternion_of_any_length_has_a_unit_quaternion)
+{
+    const float sizes[] = {0x1p-140f, 1, 0x1p124f};
+    for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+        const float s = sizes[i];
+        assert_quat_near(rsv_quat_unit((rsv_quat){s, -2 * s, 2 * s, 4 * s}), 0.2f, -0.4f, 0.4f,
+                         0.8f);
+    }
+    assert_quat_near(rsv_quat_unit((rsv_quat){0, 0, 0, 0}), 0, 0, 0, 0);
+}
+
+TEST(the_inverses_lead_into_a_transforms_own_space)
+{
+    const rsv_transform quarter_about_z = {{10, 20, 30}, {0, 0, 3, 3}};
+    assert_vec3_near(rsv_quat_rotate_inverse(quarter_about_z.rotation, xyz(1, 2, 3)), xyz(2, -1, 3),
+                     1e-6);
+    assert_vec3_near(rsv_transform_point_inverse(quarter_about_z, xyz(11, 22, 33)), xyz(2, -1, 3),
+                     1e-6);
+    assert_near(rsv_vec3_distance(quarter_about_z.position, xyz(12, 23, 24)), 7, 0);
+}
+
+TEST(a_blend_is_linear_and_takes_the_shorter_arc)
+{
+    const rsv_transform from = rsv_transform_at(4, 0, -8);
+    const rsv_transform to = {{8, 4, 0}, {0, -0.6f, 0, -0.8f}};
+    const rsv_transform blend = rsv_transform_blend(from, to, 0.25f);
+    assert_vec3_near(blend.position, xyz(5, 1, -6), 0);
+    assert_quat_near(blend.rotation, 0, 0.15f, 0, 0.95f);
+}
+
 TEST(points_are_in_range_up_to_the_limit)
 {
     assert_true(rsv_vec3_in_range(xyz(RSV_MAX_COORDINATE, -RSV_MAX_COORDINATE, 0)));
@@ -170,6 +225,11 @@ int main(void)
         cmocka_unit_test(arc_tangent_is_within_its_bound_at_every_scale),
         cmocka_unit_test(a_vector_of_any_length_has_a_unit_vector),
         cmocka_unit_test(a_transform_turns_counter_clockwise_and_then_moves),
+        cmocka_unit_test(a_third_of_a_turn_about_the_diagonal_takes_each_axis_to_the_next),
+        cmocka_unit_test(a_product_turns_by_its_right_factor_first),
+        cmocka_unit_test(a_quaternion_of_any_length_has_a_unit_quaternion),
+        cmocka_unit_test(the_inverses_lead_into_a_transforms_own_space),
+        cmocka_unit_test(a_blend_is_linear_and_takes_the_shorter_arc),
         cmocka_unit_test(points_are_in_range_up_to_the_limit),
         cmocka_unit_test(every_status_has_words_of_its_own),
         cmocka_unit_test(the_version_and_the_instruction_sets_have_names),

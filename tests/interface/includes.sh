@@ -14,14 +14,15 @@ may_include() {
 base='base|toolkit'
 world="$base|mesh|world"
 may_include core/base 'core/base/' "$base"
+may_include core/base/maths.h 'nothing private' "$base"
 may_include core/base/sized.h 'nothing private' "$base" # so a user could have written it
 may_include bvh 'bvh/|core/base/' "$world|embree" # for the values that they define
 may_include core/world 'bvh/|core/(base|world)/' "$world"
 may_include core/query 'bvh/|core/(base|world|query)/' "$world|query"
 may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
 may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
-may_include core/combat 'core/combat/|core/base/sized' '[a-z_]*'
-may_include core/rig 'core/rig/|core/base/sized' '[a-z_]*'
+may_include core/combat 'core/combat/|core/base/(maths|sized)' '[a-z_]*'
+may_include core/rig 'core/rig/|core/base/(maths|sized)' '[a-z_]*'
 may_include core/sim 'core/sim/' '[a-z_]*'
 may_include core/cli 'core/(sim|cli)/' '[a-z_]*'
 may_include core/include 'nothing private' '[a-z_]*'

@@ -13,17 +13,8 @@ hash=$(<tests/platforms/golden.txt)
 build() {
     golden=$builds/$1/golden
     cmake -S tests/platforms/embedded -B "$builds/$1" -G Ninja --log-level=WARNING \
-        -DCMAKE_C_FLAGS="$2" -DCglm_INCLUDE_DIR="$builds/include" "${@:3}" \
-        --no-warn-unused-cli >/dev/null
+        -DCMAKE_C_FLAGS="$2" "${@:3}" --no-warn-unused-cli >/dev/null
     cmake --build "$builds/$1" --target golden -- --quiet
-}
-
-# A cross compiler must see cglm's headers, but not the rest of this system's.
-isolate_cglm() {
-    local header
-    header=$(echo '#include <cglm/version.h>' | "${CC:-cc}" -M -x c - | grep -o '[^ ]*/cglm/version.h')
-    mkdir -p "$builds/include"
-    ln -sfn "${header%/*}" "$builds/include/cglm"
 }
 
 # run_on_cpu MODEL ISA: the emulated CPU must also be found to have that instruction set at best.
@@ -77,8 +68,6 @@ check() {
 }
 
 need gcc libc6-dev cmake ninja-build
-need libcglm-dev
-isolate_cglm
 (($#)) || set -- "${all[@]}"
 for platform; do
     echo "== $platform"

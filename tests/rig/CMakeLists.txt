@@ -12,9 +12,8 @@ check_c_compiler_flag(-march=native RAYSALVO_HAS_MARCH_NATIVE)
 if(RAYSALVO_HAS_MARCH_NATIVE AND NOT CMAKE_CROSSCOMPILING)
   get_target_property(rig_sources raysalvo_rig SOURCES)
   list(TRANSFORM rig_sources PREPEND ${PROJECT_SOURCE_DIR}/core/rig/)
-  find_package(Cglm REQUIRED)
   raysalvo_add_test(rig_golden_native LABEL rig SOURCES golden.c ${rig_sources}
-    LIBRARIES test_rig_figure Cglm::Headers)
+    LIBRARIES test_rig_figure)
   target_compile_options(test_rig_golden_native PRIVATE -march=native)
 endif()
 

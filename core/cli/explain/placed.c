@@ -49,8 +49,8 @@ static rsv_vec3 nearest_in_capsule(const rsv_hitbox *capsule, rsv_vec3 point)
 
 static rsv_vec3 nearest_in_box(const rsv_hitbox *box, rsv_vec3 point)
 {
-    rsv_quat back = {box->rotation.x, box->rotation.y, box->rotation.z, -box->rotation.w};
-    rsv_vec3 local = rsv_quat_rotate(back, rsv_vec3_sub(point, box->center));
+    rsv_vec3 local =
+        rsv_transform_point_inverse((rsv_transform){box->center, box->rotation}, point);
     rsv_vec3 inside = {clamp(local.x, -box->half.x, box->half.x),
                        clamp(local.y, -box->half.y, box->half.y),
                        clamp(local.z, -box->half.z, box->half.z)};
@@ -67,7 +67,7 @@ static explain_gap gap_at(const explain_path *path, const rsv_hitbox *hitbox, fl
         gap.on_hitbox = nearest_in_capsule(hitbox, gap.on_path);
     else
         gap.on_hitbox = nearest_in_box(hitbox, gap.on_path);
-    gap.distance = rsv_vec3_length(rsv_vec3_sub(gap.on_path, gap.on_hitbox));
+    gap.distance = rsv_vec3_distance(gap.on_path, gap.on_hitbox);
     return gap;
 }
 
@@ -79,7 +79,7 @@ explain_gap explain_gap_to_hitbox(const explain_path *path, const rsv_hitbox *hi
     float extent = hitbox->shape == RSV_SHAPE_BOX ? rsv_vec3_length(hitbox->half) : 0.0f;
     if (hitbox->shape == RSV_SHAPE_CAPSULE) {
         center = rsv_vec3_scale(rsv_vec3_add(hitbox->a, hitbox->b), 0.5f);
-        extent = rsv_vec3_length(rsv_vec3_sub(hitbox->a, center));
+        extent = rsv_vec3_distance(hitbox->a, center);
     }
     float low = explain_path_progress(path, rsv_vec3_along(center, path->direction, -extent));
     float high = explain_path_progress(path, rsv_vec3_along(center, path->direction, extent));

@@ -35,10 +35,10 @@ static float rough_distance(const explain_path *path, const rsv_vec3 corners[3])
         rsv_vec3_scale(rsv_vec3_add(rsv_vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
     float radius = 0.0f;
     for (int i = 0; i < 3; i++)
-        radius = fmaxf(radius, rsv_vec3_length(rsv_vec3_sub(corners[i], center)));
+        radius = fmaxf(radius, rsv_vec3_distance(corners[i], center));
     rsv_vec3 nearest =
         rsv_vec3_along(path->origin, path->direction, explain_path_progress(path, center));
-    return rsv_vec3_length(rsv_vec3_sub(center, nearest)) - radius;
+    return rsv_vec3_distance(center, nearest) - radius;
 }
 
 static bool collect(const explain_findings *findings, uint32_t index, const explain_path *path,

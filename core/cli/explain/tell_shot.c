@@ -35,7 +35,7 @@ static void tell_distance_breach(telling *story, const char *what, rsv_vec3 poin
     const explain_findings *findings = story->findings;
     placed_body shooter;
     explain_place(story->scenario, findings->shooter, findings->shooter_time, &shooter);
-    float distance = rsv_vec3_length(rsv_vec3_sub(point, shooter.location.middle));
+    float distance = rsv_vec3_distance(point, shooter.location.middle);
     tell(story, "Breach", "The %s was %s from the middle of the shooter's body; the limit is %s.",
          what, phrase_length(story->scenario, distance).text,
          phrase_length(story->scenario, limit).text);

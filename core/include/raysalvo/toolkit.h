@@ -1,5 +1,5 @@
-/* For code that builds on the library as its own combat and rig layers do: vector maths and
- * trigonometry that give the same bits everywhere, and the library's way with errors and memory.
+/* For code that builds on the library as its own combat and rig layers do: deterministic
+ * vectors, quaternions and trigonometry, and the library's way with errors and memory.
  *
  * The inline functions give the same bits as long as the compiler does not fuse their multiplies
  * and adds: -ffp-contract=off, or MSVC's /fp:precise. */
@@ -23,6 +23,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Trigonometry within 2e-7 of the truth that, unlike libm's, is the same on every platform.
+ * An angle beyond a million radians gives NaN. rsv_atan2(0, 0) is 0. */
+RSV_API void rsv_sin_cos(float angle, float *sine, float *cosine);
+RSV_API float rsv_atan2(float y, float x);
 
 static inline rsv_vec3 rsv_vec3_make(float x, float y, float z)
 {
@@ -66,6 +71,11 @@ static inline float rsv_vec3_length(rsv_vec3 v)
     return sqrtf(rsv_vec3_dot(v, v));
 }
 
+static inline float rsv_vec3_distance(rsv_vec3 a, rsv_vec3 b)
+{
+    return rsv_vec3_length(rsv_vec3_sub(a, b));
+}
+
 /* Scales v to length one, however long or short it is. A zero vector stays zero. */
 static inline rsv_vec3 rsv_vec3_unit(rsv_vec3 v)
 {
@@ -82,6 +92,48 @@ static inline bool rsv_vec3_in_range(rsv_vec3 v)
            fabsf(v.z) <= RSV_MAX_COORDINATE;
 }
 
+/* A turn of `angle` radians about `axis`, which has length one. About +Z, it takes +X toward +Y. */
+static inline rsv_quat rsv_quat_about(rsv_vec3 axis, float angle)
+{
+    float sine, cosine;
+    rsv_sin_cos(angle / 2, &sine, &cosine);
+    rsv_quat q = {axis.x * sine, axis.y * sine, axis.z * sine, cosine};
+    return q;
+}
+
+static inline float rsv_quat_dot(rsv_quat a, rsv_quat b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+/* Scales q to length one, however long or short it is. A zero quaternion stays zero. */
+static inline rsv_quat rsv_quat_unit(rsv_quat q)
+{
+    double x = (double)q.x, y = (double)q.y, z = (double)q.z, w = (double)q.w;
+    double length = sqrt(x * x + y * y + z * z + w * w);
+    double factor = length > 0.0 ? 1.0 / length : 0.0;
+    rsv_quat unit = {(float)(x * factor), (float)(y * factor), (float)(z * factor),
+                     (float)(w * factor)};
+    return unit;
+}
+
+/* Turns by b, then by a. The lengths multiply. */
+static inline rsv_quat rsv_quat_multiply(rsv_quat a, rsv_quat b)
+{
+    rsv_quat product = {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                        a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+    return product;
+}
+
+/* The opposite turn, of the same length. */
+static inline rsv_quat rsv_quat_conjugate(rsv_quat q)
+{
+    rsv_quat conjugate = {-q.x, -q.y, -q.z, q.w};
+    return conjugate;
+}
+
 /* Turns v by q, which may have any length but zero. */
 static inline rsv_vec3 rsv_quat_rotate(rsv_quat q, rsv_vec3 v)
 {
@@ -91,9 +143,37 @@ static inline rsv_vec3 rsv_quat_rotate(rsv_quat q, rsv_vec3 v)
     return rsv_vec3_add(rsv_vec3_along(v, side, q.w), rsv_vec3_cross(axis, side));
 }
 
+/* Undoes rsv_quat_rotate. */
+static inline rsv_vec3 rsv_quat_rotate_inverse(rsv_quat q, rsv_vec3 v)
+{
+    q.w = -q.w;
+    return rsv_quat_rotate(q, v);
+}
+
 static inline rsv_vec3 rsv_transform_point(rsv_transform transform, rsv_vec3 point)
 {
     return rsv_vec3_add(transform.position, rsv_quat_rotate(transform.rotation, point));
+}
+
+/* Undoes rsv_transform_point: from the world into the transform's own space. */
+static inline rsv_vec3 rsv_transform_point_inverse(rsv_transform transform, rsv_vec3 point)
+{
+    return rsv_quat_rotate_inverse(transform.rotation, rsv_vec3_sub(point, transform.position));
+}
+
+/* Interpolates as lag compensation does between two ticks: both parts linearly, and the rotation
+ * along the shorter arc. The rotations have length one. The result's is shorter, which the library
+ * takes as it is; rsv_quat_unit makes it fit for others. */
+static inline rsv_transform rsv_transform_blend(rsv_transform from, rsv_transform to,
+                                                float fraction)
+{
+    rsv_quat a = from.rotation, b = to.rotation;
+    float side = copysignf(1.0f, rsv_quat_dot(a, b));
+    rsv_transform blend = {
+        rsv_vec3_along(from.position, rsv_vec3_sub(to.position, from.position), fraction),
+        {a.x + (b.x * side - a.x) * fraction, a.y + (b.y * side - a.y) * fraction,
+         a.z + (b.z * side - a.z) * fraction, a.w + (b.w * side - a.w) * fraction}};
+    return blend;
 }
 
 /* A transform that moves to `position` and does not turn. */
@@ -107,11 +187,6 @@ static inline bool rsv_body_id_equal(rsv_body_id a, rsv_body_id b)
 {
     return a.index == b.index && a.generation == b.generation;
 }
-
-/* Trigonometry within 2e-7 of the truth that, unlike libm's, is the same on every platform.
- * An angle beyond a million radians gives NaN. rsv_atan2(0, 0) is 0. */
-RSV_API void rsv_sin_cos(float angle, float *sine, float *cosine);
-RSV_API float rsv_atan2(float y, float x);
 
 /* Puts this thread's arithmetic in the mode that the library's results are defined in: round to
  * nearest, subnormals kept, no traps. Returns the caller's mode, for rsv_float_mode_leave. */

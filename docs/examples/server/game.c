@@ -61,8 +61,8 @@ player_poses game_move(uint32_t tick)
         const float angle = (float)i * (2.0f * RSV_PI / PLAYER_COUNT) + 0.2f * sway;
         const float lean = 0.3f * sway;
         poses.roots[i] = (rsv_transform){{12.0f * sinf(angle), 0, 12.0f * cosf(angle)},
-                                         {0, sinf(angle / 2), 0, cosf(angle / 2)}};
-        poses.torsos[i] = (rsv_transform){{0, 1, 0}, {0, 0, sinf(lean / 2), cosf(lean / 2)}};
+                                         rsv_quat_about((rsv_vec3){0, 1, 0}, angle)};
+        poses.torsos[i] = (rsv_transform){{0, 1, 0}, rsv_quat_about((rsv_vec3){0, 0, 1}, lean)};
     }
     return poses;
 }

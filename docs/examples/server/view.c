@@ -33,19 +33,6 @@ static const player_poses *poses_at(const struct view *view, uint32_t tick)
     return held ? &view->snapshots[slot].poses : NULL;
 }
 
-/* As the server blends: linearly, and rotations along the shorter arc. */
-static rsv_transform blend(rsv_transform from, rsv_transform to, float fraction)
-{
-    const rsv_quat a = from.rotation;
-    const rsv_quat b = to.rotation;
-    const float keep = 1.0f - fraction;
-    const float take = copysignf(fraction, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
-    return (rsv_transform){
-        rsv_vec3_along(from.position, rsv_vec3_sub(to.position, from.position), fraction),
-        {keep * a.x + take * b.x, keep * a.y + take * b.y, keep * a.z + take * b.z,
-         keep * a.w + take * b.w}};
-}
-
 bool view_show(const struct view *view, int64_t now, rsv_time *time, player_poses *poses)
 {
     const int64_t elapsed = now - view->first_arrival - INTERPOLATION_DELAY;
@@ -58,8 +45,8 @@ bool view_show(const struct view *view, int64_t now, rsv_time *time, player_pose
     if (!from || !to)
         return false;
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
-        poses->roots[i] = blend(from->roots[i], to->roots[i], time->fraction);
-        poses->torsos[i] = blend(from->torsos[i], to->torsos[i], time->fraction);
+        poses->roots[i] = rsv_transform_blend(from->roots[i], to->roots[i], time->fraction);
+        poses->torsos[i] = rsv_transform_blend(from->torsos[i], to->torsos[i], time->fraction);
     }
     return true;
 }
