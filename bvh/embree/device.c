@@ -4,6 +4,7 @@
 
 #include "bvh/embree/embree_backend.h"
 #include "core/base/memory.h"
+#include "core/base/sized.h"
 
 typedef struct embree_backend {
     rsv_backend calls;
@@ -44,10 +45,6 @@ static void destroy_scene(const rsv_backend *backend, void *scene)
 
 static rsv_status check_desc(const rsv_embree_desc *desc, rsv_error *error)
 {
-    rsv_status status =
-        rsv_error_check_size(error, "rsv_embree_desc.size", desc->size, sizeof *desc);
-    if (status != RSV_OK)
-        return status;
     if (desc->reserved != 0)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_embree_desc.reserved is not zero");
     if (desc->device && desc->config)
@@ -110,6 +107,8 @@ rsv_status rsv_embree_create(const rsv_embree_desc *desc, rsv_backend **backend,
     *backend = NULL;
     if (!desc)
         desc = &defaults;
+    rsv_embree_desc room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_embree_desc, desc, &room, error));
 
     RTCDevice device = NULL;
     rsv_status status = check_desc(desc, error);

@@ -10,6 +10,8 @@
 
 #include <raysalvo/toolkit.h>
 
+#include "core/base/sized.h"
+
 #define HUGE_PAGE ((size_t)2 << 20)
 
 /* Rays read trees and poses at random, so with small pages most reads would miss the TLB too. */
@@ -49,8 +51,8 @@ rsv_status rsv_memory_choose(const rsv_allocator *given, rsv_allocator *allocato
             .size = sizeof *allocator, .allocate = default_allocate, .release = default_release};
         return RSV_OK;
     }
-    if (rsv_error_check_size(error, "rsv_allocator.size", given->size, sizeof *given))
-        return RSV_BAD_SIZE;
+    rsv_allocator room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_allocator, given, &room, error));
     if (given->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_allocator.reserved is not zero");
     if (!given->allocate || !given->release)

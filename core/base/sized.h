@@ -112,6 +112,10 @@ enum {
     (CHECK_GIVEN(desc, error) ? RSV_BAD_ARGUMENT                                                   \
                               : CHECK_SIZE_NAMED(type, (desc)->size, #type ".size", error))
 
+/* In an array of descriptors the first size is the stride, and every other must equal it. */
+#define CHECK_STRIDE(array, element, error)                                                        \
+    rsv_error_check_size(error, "size", (element)->size, (array)->size)
+
 /* Checks a descriptor, and points the variable `desc` at one that has every field. Its `size` stays
  * the caller's. */
 #define ACCEPT_DESCRIPTOR(type, desc, room, error)                                                 \

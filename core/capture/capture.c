@@ -1,4 +1,5 @@
 /* Resolves the shot, works out the space and the ticks that it depends on, and writes them. */
+#include "core/base/sized.h"
 #include "core/capture/selection.h"
 #include "core/query/locate.h"
 
@@ -8,11 +9,8 @@ enum { FORMAT = 1, DEFAULT_NEARBY_TICKS = 6 };
 
 static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "rsv_capture_desc.size", desc->size, sizeof *desc) ||
-        rsv_error_check_size(error, "shot_size", desc->shot_size, sizeof(rsv_shot)))
-        return RSV_BAD_SIZE;
-    if (!desc->shot || !desc->write)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", desc->shot ? "write" : "shot");
+    TRY(CHECK_RECORDS(rsv_shot, desc->shot, desc->shot_size, 1, error));
+    TRY(CHECK_GIVEN(desc->write, error));
     if (!(desc->margin >= 0 && desc->margin <= RSV_MAX_COORDINATE))
         return rsv_error_set(error, RSV_BAD_NUMBER, "margin is %g, not 0 to %g",
                              (double)desc->margin, (double)RSV_MAX_COORDINATE);
@@ -77,10 +75,13 @@ static rsv_status resolve(capture_selection *selection, rsv_scratch *scratch,
     selection->view_ages =
         ages_around(selection->world, time_used(selection), desc->nearby_ticks, &selection->view);
 
-    selection->rules =
-        desc->rules ? desc->rules[desc->shot->rules] : (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
-    if (desc->rules)
+    if (desc->rules) {
+        rsv_shot_rules room;
+        selection->rules =
+            *SIZED_READ(rsv_shot_rules, desc->rules, desc->rules->size, desc->shot->rules, &room);
         return RSV_OK;
+    }
+    selection->rules = (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
     return rsv_shot_rules_preset(&selection->rules, RSV_PRESET_THREE_TRACE,
                                  selection->world->desc.units_per_metre, error);
 }
@@ -148,6 +149,8 @@ static bool write_scenario(const capture_selection *selection, const rsv_capture
 static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capture_desc desc,
                           rsv_error *error)
 {
+    rsv_shot room;
+    desc.shot = SIZED_READ(rsv_shot, desc.shot, desc.shot_size, 0, &room);
     if (desc.margin == 0)
         desc.margin = DEFAULT_MARGIN_METRES * world->desc.units_per_metre;
     if (desc.nearby_ticks == 0)
@@ -168,8 +171,9 @@ static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capt
 rsv_status rsv_capture(const rsv_world *world, rsv_scratch *scratch, const rsv_capture_desc *desc,
                        rsv_error *error)
 {
-    if (!world || !desc)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_capture needs a world and a desc");
+    rsv_capture_desc room;
+    TRY(CHECK_GIVEN(world, error));
+    TRY(ACCEPT_DESCRIPTOR(rsv_capture_desc, desc, &room, error));
     uint64_t float_mode = rsv_float_mode_enter();
     rsv_status status = check_desc(desc, error);
     if (status == RSV_OK)

@@ -1,4 +1,5 @@
 /* A capture's one query. Every rule is written out, so that no preset is needed to read it. */
+#include "core/base/sized.h"
 #include "core/capture/selection.h"
 
 static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
@@ -6,7 +7,9 @@ static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
     rsv_write_open(writer, "materials", '{', false);
     for (uint32_t material = 0; material < rules->material_count && material <= UINT16_MAX;
          material++) {
-        const rsv_material_rule *rule = &rules->materials[material];
+        rsv_material_rule room;
+        const rsv_material_rule *rule =
+            SIZED_READ(rsv_material_rule, rules->materials, rules->material_size, material, &room);
         if (rule->multiplier == 0)
             continue;
         rsv_write_label_key(writer, RSV_NAMED_MATERIAL, material);

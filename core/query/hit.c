@@ -155,17 +155,17 @@ static bool comes_before(const rsv_hit *a, const rsv_hit *b)
            (a->distance == b->distance && a->body.index < b->body.index);
 }
 
-void rsv_hit_insert(const rsv_hit *hit, rsv_hit *list, uint32_t room, rsv_result *result)
+void rsv_hit_insert(const rsv_hit *hit, hit_list list, rsv_result *result)
 {
     uint32_t at = result->hit_count;
-    if (at < room) {
+    if (at < list.room) {
         result->hit_count++;
     } else {
         result->flags |= RSV_RESULT_TRUNCATED;
-        if (!comes_before(hit, &list[--at]))
+        if (!comes_before(hit, hit_list_at(list, --at)))
             return;
     }
-    for (; at > 0 && comes_before(hit, &list[at - 1]); at--)
-        list[at] = list[at - 1];
-    list[at] = *hit;
+    for (; at > 0 && comes_before(hit, hit_list_at(list, at - 1)); at--)
+        hit_list_write(list, at, hit_list_at(list, at - 1));
+    hit_list_write(list, at, hit);
 }

@@ -2,6 +2,7 @@
 #include "core/query/locate.h"
 
 #include "bvh/shape/hitbox.h"
+#include "core/base/sized.h"
 #include "core/query/scratch.h"
 
 static rsv_vec3 middle_of_mesh(const body_record *body)
@@ -36,9 +37,9 @@ bool rsv_locate_middle(const body_record *body, const moment *when, rsv_vec3 *mi
     return true;
 }
 
-static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, size_t i)
+static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, size_t i,
+                       rsv_location *location)
 {
-    rsv_location *location = &batch->locations[i];
     const body_record *body = world_find(world, batch->bodies[i]);
     const rsv_time time = batch->times ? batch->times[i] : rsv_world_now(world);
     if (!body || !time_is_valid(time)) {
@@ -69,29 +70,29 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
     }
     for (uint32_t k = 0; k < location->hitbox_count; k++) {
         rsv_hitbox local = rsv_bvh_figure_hitbox(&from->stance, &to->stance, when.fraction, k);
-        batch->hitboxes[i * batch->max_hitboxes + k] = rsv_bvh_hitbox_moved(&local, root);
+        const rsv_hitbox moved = rsv_bvh_hitbox_moved(&local, root);
+        SIZED_WRITE(rsv_hitbox, batch->hitboxes, batch->hitbox_size, i * batch->max_hitboxes + k,
+                    &moved);
     }
 }
 
 rsv_status rsv_locate(const rsv_world *world, const rsv_locate_batch *batch, rsv_error *error)
 {
-    if (!batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate needs a batch");
-    if (rsv_error_check_size(error, "rsv_locate_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "location_size", batch->location_size, sizeof(rsv_location)) ||
-        rsv_error_check_size(error, "hitbox_size", batch->hitbox_size, sizeof(rsv_hitbox)))
-        return RSV_BAD_SIZE;
-    if (batch->count > 0 && (!batch->bodies || !batch->locations))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL",
-                             batch->bodies ? "locations" : "bodies");
+    rsv_locate_batch batch_room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_locate_batch, batch, &batch_room, error));
+    TRY(CHECK_ARRAY(batch->bodies, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_location, batch->locations, batch->location_size, batch->count, error));
+    TRY(CHECK_SIZE(rsv_hitbox, batch->hitbox_size, error));
     if (batch->flags & ~(uint32_t)RSV_LOCATE_ROOT_ONLY)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_locate_batch.flags has an unknown bit");
-    rsv_status status = rsv_batch_check_world(world, error);
-    if (status)
-        return status;
+    TRY(rsv_batch_check_world(world, error));
     uint64_t float_mode = rsv_float_mode_enter();
-    for (size_t i = 0; i < batch->count; i++)
-        locate_one(world, batch, i);
+    for (size_t i = 0; i < batch->count; i++) {
+        rsv_location room,
+            *location = SIZED_STAGE(rsv_location, batch->locations, batch->location_size, i, &room);
+        locate_one(world, batch, i, location);
+        SIZED_FLUSH(rsv_location, batch->locations, batch->location_size, i, location);
+    }
     rsv_float_mode_leave(float_mode);
     return RSV_OK;
 }

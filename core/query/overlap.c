@@ -1,5 +1,6 @@
 /* Sphere overlaps. Each is a sweep that goes nowhere, and keeps every body that it meets. */
 #include "bvh/shape/hitbox.h"
+#include "core/base/sized.h"
 #include "core/query/hit.h"
 #include "core/query/meet.h"
 #include "core/query/scratch.h"
@@ -7,9 +8,8 @@
 typedef struct overlap_lanes {
     trace traces[BVH_LANES];
     query_scope scopes[BVH_LANES];
-    rsv_result *results;
-    rsv_hit *hits;
-    uint32_t max_hits;
+    rsv_result results[BVH_LANES];
+    hit_list lists; /* the first lane's */
 } overlap_lanes;
 
 static_assert(sizeof(overlap_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
@@ -28,8 +28,7 @@ static void list_body(const query_run *run, overlap_lanes *lanes, const bvh_meet
     rsv_hit_describe_nearest(run->world, t, 0, &hit);
     hit.flags |= hit.distance == 0 ? RSV_HIT_INSIDE : 0;
     const size_t lane = (size_t)(t - lanes->traces);
-    rsv_hit_insert(&hit, &lanes->hits[lane * lanes->max_hits], lanes->max_hits,
-                   &lanes->results[lane]);
+    rsv_hit_insert(&hit, hit_list_of(lanes->lists, lane), &lanes->results[lane]);
 }
 
 static void overlap_meshes(const query_run *run, const meeting_list *list, void *lanes)
@@ -69,13 +68,14 @@ static void overlap_figures(const query_run *run, const meeting_list *list, void
 static void overlap_wave(const query_run *run, const rsv_overlap_batch *batch, uint32_t first)
 {
     overlap_lanes *lanes = run->scratch->batch;
-    lanes->max_hits = batch->max_hits ? batch->max_hits : 1;
-    lanes->results = batch->results + first;
-    lanes->hits = batch->hits + (size_t)first * lanes->max_hits;
+    lanes->lists = hit_list_of(
+        (hit_list){batch->hits, batch->hit_size, batch->max_hits ? batch->max_hits : 1}, first);
     bvh_wave traces;
     traces.count = 0;
     for (uint32_t lane = 0; lane < wave_length(first, batch->count); lane++) {
-        const rsv_sphere *sphere = &batch->spheres[first + lane];
+        rsv_sphere room;
+        const rsv_sphere *sphere =
+            SIZED_READ(rsv_sphere, batch->spheres, batch->sphere_size, first + lane, &room);
         query_scope *scope = &lanes->scopes[lane];
         if (!rsv_vec3_in_range(sphere->center) || !is_radius(sphere->radius)) {
             lanes->results[lane] = (rsv_result){.status = RSV_BAD_NUMBER};
@@ -87,28 +87,21 @@ static void overlap_wave(const query_run *run, const rsv_overlap_batch *batch, u
         }
     }
     rsv_meet_bodies(run, &traces, &(meet_handlers){overlap_meshes, overlap_figures, NULL, lanes});
+    for (uint32_t lane = 0; lane < wave_length(first, batch->count); lane++)
+        SIZED_WRITE(rsv_result, batch->results, batch->result_size, first + lane,
+                    &lanes->results[lane]);
 }
 
 rsv_status rsv_overlap(const rsv_world *world, rsv_scratch *scratch, const rsv_overlap_batch *batch,
                        rsv_error *error)
 {
-    if (!batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_overlap needs a batch");
-    if (rsv_error_check_size(error, "rsv_overlap_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "sphere_size", batch->sphere_size, sizeof(rsv_sphere)) ||
-        rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_result)) ||
-        rsv_error_check_size(error, "hit_size", batch->hit_size, sizeof(rsv_hit)))
-        return RSV_BAD_SIZE;
-    const char *missing = !batch->spheres   ? "spheres"
-                          : !batch->results ? "results"
-                          : !batch->hits    ? "hits"
-                                            : NULL;
-    if (missing && batch->count > 0)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
+    rsv_overlap_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_overlap_batch, batch, &room, error));
+    TRY(CHECK_RECORDS(rsv_sphere, batch->spheres, batch->sphere_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_result, batch->results, batch->result_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_hit, batch->hits, batch->hit_size, batch->count, error));
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    rsv_status status = rsv_batch_begin(&run, error);
-    if (status)
-        return status;
+    TRY(rsv_batch_begin(&run, error));
     for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
         overlap_wave(&run, batch, first);
     rsv_batch_end(&run);

@@ -1,5 +1,6 @@
 #include "core/query/scratch.h"
 
+#include "core/base/sized.h"
 #include "core/query/meet.h"
 
 static const size_t SCRATCH_BYTES = sizeof(rsv_scratch) + SCRATCH_BATCH_BYTES;
@@ -48,9 +49,8 @@ rsv_status rsv_batch_begin(query_run *run, rsv_error *error)
 {
     if (!run->scratch)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "the scratch is NULL");
-    if (run->counters &&
-        rsv_error_check_size(error, "rsv_counters.size", run->counters->size, sizeof(rsv_counters)))
-        return RSV_BAD_SIZE;
+    if (run->counters)
+        TRY(CHECK_DESCRIPTOR(rsv_counters, run->counters, error));
     if (run->counters && run->counters->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_counters.reserved is not zero");
     rsv_status status = rsv_batch_check_world(run->world, error);

@@ -1,13 +1,17 @@
 #include "core/shot/flight.h"
 
+#include "core/base/sized.h"
 #include "core/query/hit.h"
 
 /* Each function that takes a hit returns whether the flight goes on. */
 
 static rsv_material_rule material_rule(const rsv_shot_rules *rules, const rsv_hit *hit)
 {
-    return hit->material < rules->material_count ? rules->materials[hit->material]
-                                                 : (rsv_material_rule){0, 0};
+    if (hit->material >= rules->material_count)
+        return (rsv_material_rule){0};
+    rsv_material_rule room;
+    return *SIZED_READ(rsv_material_rule, rules->materials, rules->material_size, hit->material,
+                       &room);
 }
 
 bool rsv_flight_meets_target(const rsv_hit *hit, const rsv_hit *target)

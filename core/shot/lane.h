@@ -2,6 +2,7 @@
 #ifndef RSV_SHOT_LANE_H
 #define RSV_SHOT_LANE_H
 
+#include "core/query/hit.h"
 #include "core/shot/flight.h"
 
 typedef struct shot_lane {
@@ -12,6 +13,7 @@ typedef struct shot_lane {
     const rsv_shot *shot;
     const rsv_shot_rules *rules;
     rsv_shot_result *result;
+    uint32_t index;                 /* in the batch */
     rsv_vec3 aim;                   /* of length one, after the spread */
     rsv_vec3 target, way_to_target; /* the way is from the muzzle, and of length one */
     float hand_reach, target_distance;
@@ -35,7 +37,7 @@ bool rsv_shot_admit(const rsv_world *world, shot_lane *lane);
 bool rsv_shot_check_client(const rsv_world *world, shot_lane *lane, query_scope *scope);
 
 /* Once the traces have run: picks the hits that stand, and writes all that the caller gets. */
-void rsv_shot_report(const rsv_world *world, shot_lane *lane, rsv_hit *hits, uint32_t max_hits);
+void rsv_shot_report(const rsv_world *world, shot_lane *lane, hit_list hits);
 void rsv_shot_report_traces(const rsv_world *world, const shot_lane *lane, rsv_shot_trace *traces);
 
 #endif

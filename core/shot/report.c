@@ -47,7 +47,7 @@ BVH_INLINE void measure_from_muzzle(rsv_hit *hit, const rsv_hit *along_line, rsv
     hit->distance = distance;
 }
 
-static void copy_hits(const shot_lane *lane, const flight *f, rsv_hit *hits, uint32_t max_hits)
+static void copy_hits(const shot_lane *lane, const flight *f, hit_list hits)
 {
     uint32_t count = 0;
     bool truncated = f->truncated;
@@ -55,13 +55,13 @@ static void copy_hits(const shot_lane *lane, const flight *f, rsv_hit *hits, uin
         const rsv_hit *surface = flight_surface(f, i);
         if (surface->flags & SURFACE_WAY_OUT)
             continue;
-        if (count == max_hits) {
+        if (count == hits.room) {
             truncated = true;
             break;
         }
-        hits[count] = *surface;
+        hit_list_write(hits, count, surface);
         if (f == &lane->camera)
-            measure_from_muzzle(&hits[count], surface, lane->shot->muzzle);
+            measure_from_muzzle(hit_list_at(hits, count), surface, lane->shot->muzzle);
         count++;
     }
     lane->result->hit_count = count;
@@ -95,14 +95,16 @@ static void report_hand(const rsv_world *world, const shot_lane *lane, rsv_hit *
     draw_tracer(lane, line->origin, line, line->end);
 }
 
-void rsv_shot_report(const rsv_world *world, shot_lane *lane, rsv_hit *hits, uint32_t max_hits)
+void rsv_shot_report(const rsv_world *world, shot_lane *lane, hit_list hits)
 {
     if (!lane->weapon_ran) {
-        report_hand(world, lane, hits);
+        rsv_hit hit;
+        report_hand(world, lane, &hit);
+        hit_list_write(hits, 0, &hit);
         return;
     }
     const flight *f = decide(lane);
-    copy_hits(lane, f, hits, max_hits);
+    copy_hits(lane, f, hits);
     lane->result->origin = lane->shot->muzzle;
     lane->result->direction = lane->weapon.trace.probe.ray.direction;
     draw_tracer(lane, lane->shot->muzzle, &f->trace.probe.ray,

@@ -2,44 +2,37 @@
 #include <raysalvo/shot.h>
 #include <raysalvo/toolkit.h>
 
-static rsv_status check_sizes(const rsv_shot_rules *rules, rsv_error *error)
-{
-    if (rsv_error_check_size(error, "rsv_shot_rules.size", rules->size, sizeof *rules))
-        return RSV_BAD_SIZE;
-    return rsv_error_check_size(error, "rsv_shot_rules.material_size", rules->material_size,
-                                sizeof(rsv_material_rule));
-}
+#include "core/base/sized.h"
 
 static void fill(rsv_shot_rules *rules, rsv_preset preset, float metre)
 {
     const bool corner = preset == RSV_PRESET_CORNER;
-    *rules = (rsv_shot_rules){RSV_SHOT_RULES_SIZES,
-                              .switches = RSV_RULE_HAND_TRACE | RSV_RULE_FRIENDLY_FIRE,
-                              .range = 500 * metre,
-                              .weapon_reach = 7 * metre,
-                              .corner_from = corner ? 3 * metre : INFINITY,
-                              .corner_short = metre,
-                              .max_angle = corner ? 18 * RSV_DEGREE : INFINITY,
-                              .target_tolerance = 0.001f * metre,
-                              .character_multiplier = 1,
-                              .tracer_curve = 5 * metre,
-                              .max_rewind = INFINITY,
-                              .max_hand_distance = INFINITY,
-                              .max_muzzle_distance = INFINITY,
-                              .max_camera_distance = INFINITY};
+    rsv_shot_rules filled = {.material_size = rules->material_size,
+                             .switches = RSV_RULE_HAND_TRACE | RSV_RULE_FRIENDLY_FIRE,
+                             .range = 500 * metre,
+                             .weapon_reach = 7 * metre,
+                             .corner_from = corner ? 3 * metre : INFINITY,
+                             .corner_short = metre,
+                             .max_angle = corner ? 18 * RSV_DEGREE : INFINITY,
+                             .target_tolerance = 0.001f * metre,
+                             .character_multiplier = 1,
+                             .tracer_curve = 5 * metre,
+                             .max_rewind = INFINITY,
+                             .max_hand_distance = INFINITY,
+                             .max_muzzle_distance = INFINITY,
+                             .max_camera_distance = INFINITY};
     if (preset != RSV_PRESET_THREE_TRACE)
-        rules->switches |= RSV_RULE_FLY_FROM_MUZZLE;
+        filled.switches |= RSV_RULE_FLY_FROM_MUZZLE;
     if (preset == RSV_PRESET_CROSSHAIR)
-        rules->switches |= RSV_RULE_SPARE_BYSTANDERS;
+        filled.switches |= RSV_RULE_SPARE_BYSTANDERS;
+    SIZED_FILL(rsv_shot_rules, rules, &filled);
 }
 
 rsv_status rsv_shot_rules_preset(rsv_shot_rules *rules, rsv_preset preset, float units_per_metre,
                                  rsv_error *error)
 {
-    if (!rules)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rules is NULL");
-    if (check_sizes(rules, error))
-        return RSV_BAD_SIZE;
+    TRY(CHECK_DESCRIPTOR(rsv_shot_rules, rules, error));
+    TRY(CHECK_SIZE(rsv_material_rule, rules->material_size, error));
     if (preset > RSV_PRESET_CORNER)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "preset %u is unknown", preset);
     uint64_t float_mode = rsv_float_mode_enter();
@@ -75,7 +68,9 @@ static rsv_status check_numbers(const rsv_shot_rules *rules, rsv_error *error)
             return rsv_error_set(error, RSV_BAD_NUMBER, "%s is %g, not 0 to %g", fields[i].name,
                                  (double)fields[i].value, (double)fields[i].most);
     for (uint32_t i = 0; i < rules->material_count; i++) {
-        const rsv_material_rule *material = &rules->materials[i];
+        rsv_material_rule room;
+        const rsv_material_rule *material =
+            SIZED_READ(rsv_material_rule, rules->materials, rules->material_size, i, &room);
         if (!(material->multiplier >= 0 && material->multiplier <= 1))
             return rsv_error_set(error, RSV_BAD_NUMBER,
                                  "materials[%u].multiplier is %g, not 0 to 1", i,
@@ -90,18 +85,15 @@ static rsv_status check_numbers(const rsv_shot_rules *rules, rsv_error *error)
 
 rsv_status rsv_shot_rules_check(const rsv_shot_rules *rules, rsv_error *error)
 {
-    if (!rules)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rules is NULL");
-    if (check_sizes(rules, error))
-        return RSV_BAD_SIZE;
+    rsv_shot_rules room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_shot_rules, rules, &room, error));
+    TRY(CHECK_RECORDS(rsv_material_rule, rules->materials, rules->material_size,
+                      rules->material_count, error));
     if (rules->switches >= 2 * RSV_RULE_VOID_BREACHES)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "switches has unknown bits: %#x",
                              rules->switches);
     if (rules->tracer > RSV_TRACER_CURVED)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "tracer %u is unknown", rules->tracer);
-    if (rules->material_count > 0 && !rules->materials)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "materials is NULL, but material_count is %u",
-                             rules->material_count);
     uint64_t float_mode = rsv_float_mode_enter();
     rsv_status status = check_numbers(rules, error);
     rsv_float_mode_leave(float_mode);

@@ -2,6 +2,7 @@
  *
  * Square roots and divisions have short loops of their own, where those of several shots overlap.
  */
+#include "core/base/sized.h"
 #include "core/query/hit.h"
 #include "core/query/scratch.h"
 #include "core/shot/lane.h"
@@ -13,6 +14,10 @@ typedef struct shot_lanes {
     /* By rank and then by lane, since most flights use only the first. */
     rsv_hit camera_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
     rsv_hit weapon_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
+    /* For a caller whose structs are shorter than this build's. */
+    rsv_shot shot_rooms[BVH_LANES];
+    rsv_shot_rules rule_rooms[BVH_LANES];
+    rsv_shot_result result_rooms[BVH_LANES];
 } shot_lanes;
 
 static_assert(sizeof(shot_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
@@ -34,18 +39,28 @@ BVH_INLINE rsv_vec3 way_between(rsv_vec3 from, rsv_vec3 to, rsv_vec3 otherwise, 
     return *distance > LEAST_SPAN ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
 }
 
+BVH_INLINE const rsv_shot_rules *rules_at(const rsv_shot_batch *batch, uint32_t index,
+                                          rsv_shot_rules *room)
+{
+    return SIZED_READ(rsv_shot_rules, batch->rules, batch->rules->size, index, room);
+}
+
 static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t first,
                         live_lanes *live)
 {
     shot_lanes *all = run->scratch->batch;
-    memset(&batch->results[first], 0, sizeof(rsv_shot_result) * wave_length(first, batch->count));
     live->count = 0;
     for (uint32_t i = 0; i < wave_length(first, batch->count); i++) {
         shot_lane *lane = &all->lanes[i];
-        lane->shot = &batch->shots[first + i];
-        lane->result = &batch->results[first + i];
-        lane->rules =
-            lane->shot->rules < batch->rule_count ? &batch->rules[lane->shot->rules] : NULL;
+        lane->index = first + i;
+        lane->shot =
+            SIZED_READ(rsv_shot, batch->shots, batch->shot_size, lane->index, &all->shot_rooms[i]);
+        lane->result = SIZED_STAGE(rsv_shot_result, batch->results, batch->result_size, lane->index,
+                                   &all->result_rooms[i]);
+        *lane->result = (rsv_shot_result){0};
+        lane->rules = lane->shot->rules < batch->rule_count
+                          ? rules_at(batch, lane->shot->rules, &all->rule_rooms[i])
+                          : NULL;
         lane->camera.rules = lane->weapon.rules = lane->rules;
         lane->camera.surfaces = &all->camera_surfaces[0][i];
         lane->weapon.surfaces = &all->weapon_surfaces[0][i];
@@ -70,10 +85,12 @@ static void aim_shots(const live_lanes *live)
 
 static bool trusts_clients(const rsv_shot_batch *batch)
 {
-    for (uint32_t i = 0; i < batch->rule_count; i++)
-        if (rules_check_body(&batch->rules[i]) ||
-            (batch->rules[i].switches & RSV_RULE_VOID_BREACHES))
+    for (uint32_t i = 0; i < batch->rule_count; i++) {
+        rsv_shot_rules room;
+        const rsv_shot_rules *rules = rules_at(batch, i, &room);
+        if (rules_check_body(rules) || (rules->switches & RSV_RULE_VOID_BREACHES))
             return false;
+    }
     return true;
 }
 
@@ -241,6 +258,21 @@ static void fly_weapons(const query_run *run, const live_lanes *live)
     rsv_fly(run, &weapons);
 }
 
+static void report_traces(const query_run *run, const rsv_shot_batch *batch, uint32_t first,
+                          const live_lanes *live)
+{
+    const uint32_t size = batch->trace_size;
+    memset(SIZED_AT(rsv_shot_trace, batch->traces, size, (size_t)first * RSV_TRACE_COUNT), 0,
+           (size_t)size * RSV_TRACE_COUNT * wave_length(first, batch->count));
+    for (uint32_t i = 0; i < live->count; i++) {
+        const size_t start = (size_t)live->lanes[i]->index * RSV_TRACE_COUNT;
+        rsv_shot_trace traces[RSV_TRACE_COUNT] = {0};
+        rsv_shot_report_traces(run->world, live->lanes[i], traces);
+        for (size_t k = 0; k < RSV_TRACE_COUNT; k++)
+            SIZED_WRITE(rsv_shot_trace, batch->traces, size, start + k, &traces[k]);
+    }
+}
+
 /* `batch` has its defaults filled in. */
 static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t first, bool trusted)
 {
@@ -253,33 +285,26 @@ static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t fir
     fly_cameras(run, &live);
     find_targets(&live);
     fly_weapons(run, &live);
+    const hit_list lists = {batch->hits, batch->hit_size, batch->max_hits};
+    for (uint32_t i = 0; i < live.count; i++)
+        rsv_shot_report(run->world, live.lanes[i], hit_list_of(lists, live.lanes[i]->index));
     if (batch->traces)
-        memset(&batch->traces[(size_t)first * RSV_TRACE_COUNT], 0,
-               sizeof(rsv_shot_trace[RSV_TRACE_COUNT]) * wave_length(first, batch->count));
-    for (uint32_t i = 0; i < live.count; i++) {
-        const size_t index = (size_t)(live.lanes[i]->shot - batch->shots);
-        rsv_shot_report(run->world, live.lanes[i], &batch->hits[index * batch->max_hits],
-                        batch->max_hits);
-        if (batch->traces)
-            rsv_shot_report_traces(run->world, live.lanes[i],
-                                   &batch->traces[index * RSV_TRACE_COUNT]);
-    }
+        report_traces(run, batch, first, &live);
+    const shot_lanes *all = run->scratch->batch;
+    for (uint32_t i = 0; i < wave_length(first, batch->count); i++)
+        SIZED_FLUSH(rsv_shot_result, batch->results, batch->result_size, first + i,
+                    all->lanes[i].result);
 }
 
-static rsv_status check_batch(const rsv_shot_batch *batch, rsv_error *error)
+static rsv_status check_rules(const rsv_shot_batch *batch, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "rsv_shot_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "shot_size", batch->shot_size, sizeof(rsv_shot)) ||
-        rsv_error_check_size(error, "result_size", batch->result_size, sizeof(rsv_shot_result)) ||
-        rsv_error_check_size(error, "hit_size", batch->hit_size, sizeof(rsv_hit)) ||
-        rsv_error_check_size(error, "trace_size", batch->trace_size, sizeof(rsv_shot_trace)))
-        return RSV_BAD_SIZE;
     if (!batch->rules && batch->rule_count > 1)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rules is NULL, but rule_count is %u",
                              batch->rule_count);
     for (uint32_t i = 0; batch->rules && (i == 0 || i < batch->rule_count); i++) {
+        const rsv_shot_rules *rules = SIZED_AT(rsv_shot_rules, batch->rules, batch->rules->size, i);
         rsv_error cause;
-        if (rsv_shot_rules_check(&batch->rules[i], &cause))
+        if (CHECK_STRIDE(batch->rules, rules, &cause) || rsv_shot_rules_check(rules, &cause))
             return rsv_error_set(error, cause.status, "rules[%u]: %s", i, cause.message);
     }
     return RSV_OK;
@@ -288,21 +313,15 @@ static rsv_status check_batch(const rsv_shot_batch *batch, rsv_error *error)
 rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_shot_batch *batch,
                      rsv_error *error)
 {
-    if (!batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_shoot needs a batch");
-    rsv_status status = check_batch(batch, error);
-    if (status)
-        return status;
-    const char *missing = !batch->shots     ? "shots"
-                          : !batch->results ? "results"
-                          : !batch->hits    ? "hits"
-                                            : NULL;
-    if (missing && batch->count > 0)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL", missing);
+    rsv_shot_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_shot_batch, batch, &room, error));
+    TRY(CHECK_RECORDS(rsv_shot, batch->shots, batch->shot_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_shot_result, batch->results, batch->result_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_hit, batch->hits, batch->hit_size, batch->count, error));
+    TRY(CHECK_SIZE(rsv_shot_trace, batch->trace_size, error));
+    TRY(check_rules(batch, error));
     query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    status = rsv_batch_begin(&run, error);
-    if (status)
-        return status;
+    TRY(rsv_batch_begin(&run, error));
 
     rsv_shot_batch filled = *batch;
     rsv_shot_rules preset = {RSV_SHOT_RULES_SIZES};

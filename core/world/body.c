@@ -1,4 +1,5 @@
 /* Adding, changing and removing single bodies. */
+#include "core/base/sized.h"
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
@@ -12,11 +13,7 @@ static rsv_status check_content(const rsv_world *world, const rsv_body_desc *des
                              desc->kind, desc->mesh ? "a mesh" : "hitboxes");
     if (desc->mesh)
         return RSV_OK;
-    if (rsv_error_check_size(error, "rsv_body_desc.hitbox_size", desc->hitbox_size,
-                             sizeof(rsv_hitbox)))
-        return RSV_BAD_SIZE;
-    if (!desc->hitboxes)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "hitboxes is NULL");
+    TRY(CHECK_RECORDS(rsv_hitbox, desc->hitboxes, desc->hitbox_size, desc->hitbox_count, error));
     if (desc->hitbox_count > RSV_MAX_HITBOXES)
         return rsv_error_set(error, RSV_OVER_LIMIT, "hitbox_count is %u; the limit is %u",
                              desc->hitbox_count, RSV_MAX_HITBOXES);
@@ -113,8 +110,7 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
     rsv_status status = accept_scale(desc, &body->scale, error);
     if (status || desc->mesh)
         return status;
-    status = rsv_figures_acquire(&world->figures, desc->hitboxes, desc->hitbox_count,
-                                 world->kernels, &stance->figure, error);
+    status = rsv_figures_acquire(&world->figures, desc, world->kernels, &stance->figure, error);
     if (status)
         return status;
     body->figure = stance->figure;
@@ -150,10 +146,9 @@ rsv_status rsv_body_add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id
 {
     if (body)
         *body = (rsv_body_id){0};
-    if (!world || !desc)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_add needs a world and a desc");
-    if (rsv_error_check_size(error, "rsv_body_desc.size", desc->size, sizeof *desc))
-        return RSV_BAD_SIZE;
+    rsv_body_desc room;
+    TRY(CHECK_GIVEN(world, error));
+    TRY(ACCEPT_DESCRIPTOR(rsv_body_desc, desc, &room, error));
     uint64_t float_mode = rsv_float_mode_enter();
     rsv_status status = add(world, desc, body, error);
     rsv_float_mode_leave(float_mode);
@@ -218,17 +213,13 @@ rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team, 
 rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_info *info,
                              rsv_error *error)
 {
-    if (!info)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_body_get_info needs an info");
-    if (rsv_error_check_size(error, "rsv_body_info.size", info->size, sizeof *info))
-        return RSV_BAD_SIZE;
+    TRY(CHECK_DESCRIPTOR(rsv_body_info, info, error));
     body_record *record;
     rsv_status status = find(world, body, true, &record, error);
     if (status)
         return status;
     const bvh_figure *figure = record->figure;
-    *info = (rsv_body_info){.size = sizeof *info,
-                            .kind = record->rest.kind,
+    rsv_body_info filled = {.kind = record->rest.kind,
                             .mesh = record->mesh,
                             .hitbox_count = figure ? figure->hitbox_count : 0,
                             .bone_count = figure ? figure->bone_count : 0,
@@ -237,5 +228,6 @@ rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_
                             .removed = record->died != NEVER,
                             .layers = record->layers,
                             .user = record->user};
+    SIZED_FILL(rsv_body_info, info, &filled);
     return RSV_OK;
 }

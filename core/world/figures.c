@@ -1,5 +1,6 @@
 #include "core/world/figures.h"
 
+#include "core/base/sized.h"
 #include "core/world/check.h"
 
 void rsv_figures_lay_out(figure_store *store, memory_layout *layout, uint32_t capacity,
@@ -78,18 +79,22 @@ static uint32_t hash_bytes(const void *bytes, size_t count)
     return hash;
 }
 
-rsv_status rsv_figures_acquire(figure_store *store, const rsv_hitbox *hitboxes, uint32_t count,
+rsv_status rsv_figures_acquire(figure_store *store, const rsv_body_desc *desc,
                                const bvh_kernels *kernels, const bvh_figure **figure,
                                rsv_error *error)
 {
-    const size_t index = pool_take(&store->pool), bytes = count * sizeof *hitboxes;
+    const uint32_t count = desc->hitbox_count;
+    const size_t index = pool_take(&store->pool), bytes = count * sizeof(rsv_hitbox);
     const uint32_t blocks = figure_blocks_for(store->max_hitboxes);
     bvh_figure fresh = {.hitbox_count = count,
                         .hitboxes = store->hitboxes + index * store->max_hitboxes,
                         .blocks = store->blocks + index * blocks,
                         .rest_pose = store->rest_poses + index * pose_floats(blocks)};
     for (uint32_t i = 0; i < count; i++) {
-        rsv_status status = clean_hitbox(&hitboxes[i], i, &fresh.hitboxes[i], error);
+        rsv_hitbox room;
+        const rsv_hitbox *given =
+            SIZED_READ(rsv_hitbox, desc->hitboxes, desc->hitbox_size, i, &room);
+        rsv_status status = clean_hitbox(given, i, &fresh.hitboxes[i], error);
         if (status) {
             pool_return(&store->pool, (uint32_t)index);
             return status;

@@ -24,7 +24,7 @@ void rsv_figures_lay_out(figure_store *store, memory_layout *layout, uint32_t ca
                          uint32_t max_hitboxes);
 
 /* Checks the hitboxes, and finds or makes their figure. The store has room for one more. */
-rsv_status rsv_figures_acquire(figure_store *store, const rsv_hitbox *hitboxes, uint32_t count,
+rsv_status rsv_figures_acquire(figure_store *store, const rsv_body_desc *desc,
                                const bvh_kernels *kernels, const bvh_figure **figure,
                                rsv_error *error);
 

@@ -5,11 +5,10 @@
 #include "bvh/build/binary.h"
 #include "bvh/shape/triangle.h"
 #include "core/base/memory.h"
+#include "core/base/sized.h"
 
 static rsv_status check_desc(const rsv_mesh_desc *desc, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "rsv_mesh_desc.size", desc->size, sizeof *desc))
-        return RSV_BAD_SIZE;
     if (desc->triangle_count > RSV_MAX_TRIANGLES)
         return rsv_error_set(error, RSV_OVER_LIMIT, "triangle_count is %u; the limit is %u",
                              desc->triangle_count, RSV_MAX_TRIANGLES);
@@ -162,8 +161,9 @@ rsv_status rsv_mesh_create(const rsv_mesh_desc *desc, rsv_mesh **mesh, rsv_error
 {
     if (mesh)
         *mesh = NULL;
-    if (!desc || !mesh)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_mesh_create needs a desc and a mesh");
+    rsv_mesh_desc room;
+    TRY(CHECK_GIVEN(mesh, error));
+    TRY(ACCEPT_DESCRIPTOR(rsv_mesh_desc, desc, &room, error));
     rsv_allocator allocator;
     rsv_status status = check_desc(desc, error);
     if (status || (status = rsv_memory_choose(desc->allocator, &allocator, error)))
@@ -199,17 +199,15 @@ void rsv_mesh_destroy(rsv_mesh *mesh)
 
 rsv_status rsv_mesh_get_info(const rsv_mesh *mesh, rsv_mesh_info *info, rsv_error *error)
 {
-    if (!mesh || !info)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_mesh_get_info needs a mesh and an info");
-    if (rsv_error_check_size(error, "rsv_mesh_info.size", info->size, sizeof *info))
-        return RSV_BAD_SIZE;
+    TRY(CHECK_GIVEN(mesh, error));
+    TRY(CHECK_DESCRIPTOR(rsv_mesh_info, info, error));
     const float *lower = mesh->bounds.lower, *upper = mesh->bounds.upper;
-    *info = (rsv_mesh_info){.size = sizeof *info,
-                            .triangle_count = mesh->triangle_count,
+    rsv_mesh_info filled = {.triangle_count = mesh->triangle_count,
                             .degenerate_count = mesh->degenerate_count,
                             .depth = mesh->depth,
                             .lower = {lower[0], lower[1], lower[2]},
                             .upper = {upper[0], upper[1], upper[2]},
                             .bytes = mesh->bytes};
+    SIZED_FILL(rsv_mesh_info, info, &filled);
     return RSV_OK;
 }

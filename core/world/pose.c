@@ -1,4 +1,5 @@
 /* Batches of poses. */
+#include "core/base/sized.h"
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
@@ -204,13 +205,9 @@ BVH_INLINE void pose_one(poser *p, uint32_t i)
 
 static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "rsv_pose_batch.size", batch->size, sizeof *batch))
-        return RSV_BAD_SIZE;
-    if (!world)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "the world is NULL");
-    if (batch->count > 0 && (!batch->bodies || !batch->roots))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is NULL",
-                             batch->bodies ? "roots" : "bodies");
+    TRY(CHECK_GIVEN(world, error));
+    TRY(CHECK_ARRAY(batch->bodies, batch->count, error));
+    TRY(CHECK_ARRAY(batch->roots, batch->count, error));
     if (batch->bone_stride % sizeof(float) || batch->body_stride % sizeof(float) ||
         (batch->bone_stride != 0 && batch->bone_stride < sizeof(rsv_transform)))
         return rsv_error_set(
@@ -221,11 +218,9 @@ static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batc
 
 rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
 {
-    if (!batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_world_pose needs a batch");
-    const rsv_status status = check_batch(world, batch, error);
-    if (status)
-        return status;
+    rsv_pose_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
+    TRY(check_batch(world, batch, error));
     poser p; /* its queue is too large to clear on every call */
     p.world = world;
     p.batch = batch;

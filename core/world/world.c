@@ -3,6 +3,7 @@
 
 #include <raysalvo/toolkit.h>
 
+#include "core/base/sized.h"
 #include "core/world/still.h"
 
 static uint32_t given_or(uint32_t given, uint32_t otherwise)
@@ -126,8 +127,8 @@ rsv_status rsv_world_create(const rsv_world_desc *desc, rsv_world **world, rsv_e
     *world = NULL;
     rsv_world plan = {0};
     if (desc) {
-        if (rsv_error_check_size(error, "rsv_world_desc.size", desc->size, sizeof *desc))
-            return RSV_BAD_SIZE;
+        rsv_world_desc room;
+        TRY(ACCEPT_DESCRIPTOR(rsv_world_desc, desc, &room, error));
         plan.desc = *desc;
     }
     uint64_t float_mode = rsv_float_mode_enter();
@@ -151,13 +152,9 @@ rsv_time rsv_world_now(const rsv_world *world)
 
 rsv_status rsv_world_get_info(const rsv_world *world, rsv_world_info *info, rsv_error *error)
 {
-    if (!world || !info)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                             "rsv_world_get_info needs a world and an info");
-    if (rsv_error_check_size(error, "rsv_world_info.size", info->size, sizeof *info))
-        return RSV_BAD_SIZE;
-    *info = (rsv_world_info){.size = sizeof *info,
-                             .history = world->desc.history,
+    TRY(CHECK_GIVEN(world, error));
+    TRY(CHECK_DESCRIPTOR(rsv_world_info, info, error));
+    rsv_world_info filled = {.history = world->desc.history,
                              .oldest_tick = world->tick - world_span(world),
                              .newest_tick = world->tick,
                              .body_count = pool_in_use(&world->body_pool),
@@ -167,5 +164,6 @@ rsv_status rsv_world_get_info(const rsv_world *world, rsv_world_info *info, rsv_
                              .units_per_metre = world->desc.units_per_metre,
                              .isa = world->desc.isa,
                              .bytes = world->bytes};
+    SIZED_FILL(rsv_world_info, info, &filled);
     return RSV_OK;
 }
