@@ -111,7 +111,9 @@ static void flash(const resolver *tick, const projectile *shell, const cause *fr
 {
     const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
     for (uint32_t player = 0; player < tick->batch->aim_count; player++) {
-        const rsv_shot *view = &tick->batch->aims[player];
+        rsv_shot room;
+        const rsv_shot *view =
+            SIZED_READ(rsv_shot, tick->batch->aims, tick->batch->shot_size, player, &room);
         rsv_vec3 way = rsv_vec3_sub(view->camera, shell->position);
         float distance = rsv_vec3_length(way);
         if (!(distance < weapon->blast_radius && tick->state.vitals[player].health > 0.0f))

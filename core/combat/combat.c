@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "core/combat/arguments.h"
-
 enum { ALIGNMENT = 16, SPARE_BLAST_HITS = 1024 };
 
 static uint64_t aligned(uint64_t bytes)
@@ -61,13 +59,12 @@ static rsv_status choose_measures(rsv_combat_desc *desc, rsv_error *error)
 
 static rsv_status check_tables(const rsv_combat_desc *desc, rsv_error *error)
 {
-    if (desc->weapon_count)
-        TRY(check_given(desc->weapons, "weapons", error));
-    if (desc->part_count)
-        TRY(check_given(desc->part_multipliers, "part_multipliers", error));
+    TRY(CHECK_ARRAY(desc->weapons, desc->weapon_count, error));
+    TRY(CHECK_ARRAY(desc->part_multipliers, desc->part_count, error));
     for (uint32_t i = 0; i < desc->weapon_count; i++) {
+        const rsv_weapon *weapon = SIZED_AT(rsv_weapon, desc->weapons, desc->weapons->size, i);
         rsv_error cause;
-        if (rsv_weapon_check(&desc->weapons[i], &cause))
+        if (CHECK_STRIDE(desc->weapons, weapon, &cause) || rsv_weapon_check(weapon, &cause))
             return rsv_error_set(error, cause.status, "weapon %u: %s", i, cause.message);
     }
     for (uint32_t i = 0; i < desc->part_count; i++)
@@ -113,7 +110,7 @@ static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
     if (bytes > INT32_MAX)
         return rsv_error_set(error, RSV_OVER_LIMIT,
                              "max_players, slot_count and the ring lengths make a state of %.0f "
-                             "bytes; the limit is 2 GiB",
+                             "bytes; it must be under 2 GiB",
                              (double)bytes);
     return RSV_OK;
 }
@@ -171,7 +168,9 @@ static void lay_out(rsv_combat *combat, char *memory)
     combat->bytes = (size_t)aligned(sizeof *combat);
     combat->weapons = take(combat, memory, desc->weapon_count, sizeof(tuned_weapon));
     for (uint32_t i = 0; i < desc->weapon_count; i++) {
-        const rsv_weapon *given = &desc->weapons[i];
+        rsv_weapon room;
+        const rsv_weapon *given =
+            SIZED_READ(rsv_weapon, desc->weapons, desc->weapons->size, i, &room);
         uint32_t kick_count = given->recoil_start_count + given->recoil_loop_count;
         rsv_turn *kicks = take(combat, memory, kick_count, sizeof *kicks);
         if (memory)
@@ -213,10 +212,10 @@ static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_
 
 rsv_status rsv_combat_create(const rsv_combat_desc *desc, rsv_combat **combat, rsv_error *error)
 {
-    TRY(check_given(combat, "combat", error));
+    TRY(CHECK_GIVEN(combat, error));
     *combat = NULL;
-    TRY(check_given(desc, "desc", error));
-    TRY_SIZE(error, desc->size, rsv_combat_desc);
+    rsv_combat_desc room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_combat_desc, desc, &room, error));
     if (desc->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "reserved must be zero");
     uint64_t mode = rsv_float_mode_enter();

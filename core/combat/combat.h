@@ -2,6 +2,7 @@
 #ifndef RSV_COMBAT_COMBAT_H
 #define RSV_COMBAT_COMBAT_H
 
+#include "core/base/sized.h"
 #include "core/combat/numbers.h"
 #include "core/combat/state.h"
 
@@ -77,6 +78,12 @@ static inline float seconds_in(const rsv_combat *combat, moment span)
     return moment_in_ticks(span) * combat->tick_seconds;
 }
 
+static inline void clear_report(rsv_combat_report *report)
+{
+    rsv_combat_report empty = {0};
+    SIZED_FILL(rsv_combat_report, report, &empty);
+}
+
 /* The seconds that a projectile has left, once it has been held armed for `held`. */
 static inline float fuse_after(const rsv_weapon *weapon, float held)
 {
@@ -91,6 +98,44 @@ static inline uint32_t player_of(const rsv_combat *combat, const state_view *sta
     while (link && !rsv_body_id_equal(state->bindings[link - 1].body, body))
         link = state->bindings[link - 1].next_plus_one;
     return link - 1;
+}
+
+static inline rsv_status check_below(uint32_t value, const char *name, uint32_t count,
+                                     const char *count_name, rsv_error *error)
+{
+    if (value < count)
+        return RSV_OK;
+    return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s is %u, but %s is %u", name, value, count_name,
+                         count);
+}
+
+static inline rsv_status check_state(const rsv_combat *combat, const rsv_combat_state *state,
+                                     rsv_error *error)
+{
+    TRY(CHECK_GIVEN(combat, error));
+    TRY(CHECK_GIVEN(state, error));
+    if ((uintptr_t)state % _Alignof(moment))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "state is not aligned as malloc's memory is");
+    return RSV_OK;
+}
+
+static inline rsv_status check_player(const rsv_combat *combat, const rsv_combat_state *state,
+                                      uint32_t player, rsv_error *error)
+{
+    TRY(check_state(combat, state, error));
+    return check_below(player, "player", combat->desc.max_players, "max_players", error);
+}
+
+static inline rsv_status check_slot(const rsv_combat *combat, uint32_t slot, rsv_error *error)
+{
+    return check_below(slot, "slot", combat->desc.slot_count, "slot_count", error);
+}
+
+static inline rsv_status check_weapon(const rsv_combat *combat, uint32_t weapon, rsv_error *error)
+{
+    if (weapon == RSV_NO_WEAPON)
+        return RSV_OK;
+    return check_below(weapon, "weapon", combat->desc.weapon_count, "weapon_count", error);
 }
 
 #endif

@@ -1,6 +1,5 @@
 /* A batch of inputs. In most ticks most weapons have nothing to do, even with the trigger down, so
  * one tight pass over everyone finds the few that do, and only those are stepped. */
-#include "core/combat/arguments.h"
 #include "core/combat/gunner.h"
 #include "core/combat/prefetch.h"
 
@@ -47,16 +46,20 @@ static uint32_t find_awake(const rsv_combat *combat, pulse *pulses, const rsv_fi
     uint32_t end = batch->count - first < BLOCK ? batch->count : first + BLOCK;
     uint32_t slot_count = combat->desc.slot_count, count = 0;
     for (uint32_t i = first; i < end; i++) {
-        rsv_status status = input_status(&inputs[i], slot_count);
+        rsv_weapon_input room;
+        const rsv_weapon_input *input =
+            SIZED_READ(rsv_weapon_input, inputs, batch->input_size, i, &room);
+        rsv_status status = input_status(input, slot_count);
         pulses[i].now += ONE_TICK;
         awake[count] = i;
         if (status) {
             batch->report->invalid++;
             count++;
         } else {
-            count += beat(&pulses[i], &inputs[i]);
+            count += beat(&pulses[i], input);
         }
-        outputs[i] = (rsv_weapon_output){.status = status};
+        const rsv_weapon_output output = {.status = status};
+        SIZED_WRITE(rsv_weapon_output, outputs, batch->output_size, i, &output);
     }
     return count;
 }
@@ -69,8 +72,9 @@ static void step_awake(const rsv_combat *combat, const state_view *state,
             uint32_t player = batch->first_player + awake[i];
             PREFETCH_ENDS(&state->gunners[player], sizeof(gunner));
             PREFETCH_ENDS(&state->slots[slot_index(combat, player, 0)], sizeof(weapon_slot));
-            PREFETCH_ENDS(&batch->aims[awake[i]], sizeof(rsv_shot));
-            PREFETCH(&batch->aims[awake[i]].shooter_time);
+            const rsv_shot *aim = SIZED_AT(rsv_shot, batch->aims, batch->shot_size, awake[i]);
+            PREFETCH_ENDS(aim, batch->shot_size);
+            PREFETCH(&aim->shooter_time);
         }
         if (i >= PREFETCH_AHEAD)
             rsv_gunner_step(combat, state, batch, awake[i - PREFETCH_AHEAD]);
@@ -80,34 +84,28 @@ static void step_awake(const rsv_combat *combat, const state_view *state,
 static rsv_status check_batch(const rsv_combat *combat, const rsv_fire_batch *batch,
                               rsv_error *error)
 {
-    TRY(check_given(batch, "batch", error));
-    TRY_SIZE(error, batch->size, rsv_fire_batch);
-    TRY_SIZE(error, batch->input_size, rsv_weapon_input);
-    TRY_SIZE(error, batch->output_size, rsv_weapon_output);
-    TRY_SIZE(error, batch->shot_size, rsv_shot);
-    TRY_SIZE(error, batch->source_size, rsv_shot_source);
-    TRY(check_report(batch->report, error));
     if ((uint64_t)batch->first_player + batch->count > combat->desc.max_players)
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
                              "first_player is %u and count is %u, but max_players is %u",
                              batch->first_player, batch->count, combat->desc.max_players);
-    if (batch->count == 0)
-        return RSV_OK;
-    TRY(check_given(batch->inputs, "inputs", error));
-    TRY(check_given(batch->aims, "aims", error));
-    TRY(check_given(batch->outputs, "outputs", error));
-    if (batch->max_shots == 0)
-        return RSV_OK;
-    TRY(check_given(batch->shots, "shots", error));
-    return check_given(batch->sources, "sources", error);
+    const uint32_t shot_room = batch->count ? batch->max_shots : 0;
+    TRY(CHECK_RECORDS(rsv_weapon_input, batch->inputs, batch->input_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_shot, batch->aims, batch->shot_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_weapon_output, batch->outputs, batch->output_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_shot, batch->shots, batch->shot_size, shot_room, error));
+    TRY(CHECK_RECORDS(rsv_shot_source, batch->sources, batch->source_size, shot_room, error));
+    TRY(CHECK_DESCRIPTOR(rsv_combat_report, batch->report, error));
+    return RSV_OK;
 }
 
 rsv_status rsv_combat_fire(const rsv_combat *combat, rsv_combat_state *state,
                            const rsv_fire_batch *batch, rsv_error *error)
 {
     TRY(check_state(combat, state, error));
+    rsv_fire_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_fire_batch, batch, &room, error));
     TRY(check_batch(combat, batch, error));
-    *batch->report = (rsv_combat_report){.size = sizeof(rsv_combat_report)};
+    clear_report(batch->report);
     state_view view = rsv_state_view(combat, state);
     uint64_t mode = rsv_float_mode_enter();
     for (uint32_t first = 0; first < batch->count; first += BLOCK) {

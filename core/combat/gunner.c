@@ -64,10 +64,13 @@ static void write_shots(const step *tick, moment at, float spread, float held)
     const hands *own = &tick->own;
     const rsv_fire_batch *batch = tick->batch;
     uint32_t weapon = own->slot->weapon_plus_one - 1;
+    rsv_shot aim_room;
+    const rsv_shot *aim =
+        SIZED_READ(rsv_shot, batch->aims, batch->shot_size, tick->index, &aim_room);
     for (uint32_t pellet = 0; pellet < own->weapon->given.pellets; pellet++) {
         uint32_t place = batch->report->shot_count++;
-        rsv_shot *shot = &batch->shots[place];
-        *shot = batch->aims[tick->index];
+        rsv_shot room, *shot = SIZED_STAGE(rsv_shot, batch->shots, batch->shot_size, place, &room);
+        *shot = *aim;
         shot->rules = weapon;
         shot->spread = spread;
         shot->pellet = pellet;
@@ -75,11 +78,13 @@ static void write_shots(const step *tick, moment at, float spread, float held)
         /* The game has yet to see the kicks of this tick's earlier rounds. */
         if (!is_zero(tick->output->kick))
             shot->aim = turn_aim(shot->aim, tick->output->kick, own->combat->desc.up);
-        batch->sources[place] = (rsv_shot_source){.player = batch->first_player + tick->index,
-                                                  .weapon = weapon,
-                                                  .slot = own->gunner->slot,
-                                                  .fraction = moment_in_ticks(at - tick->start),
-                                                  .held = held};
+        SIZED_FLUSH(rsv_shot, batch->shots, batch->shot_size, place, shot);
+        const rsv_shot_source source = {.player = batch->first_player + tick->index,
+                                        .weapon = weapon,
+                                        .slot = own->gunner->slot,
+                                        .fraction = moment_in_ticks(at - tick->start),
+                                        .held = held};
+        SIZED_WRITE(rsv_shot_source, batch->sources, batch->source_size, place, &source);
     }
 }
 
@@ -285,16 +290,21 @@ void rsv_gunner_step(const rsv_combat *combat, const state_view *state, const rs
 {
     hands own = hands_of(combat, state, batch->first_player + index);
     moment end = own.pulse->now, at = end - ONE_TICK;
-    step tick = {own, batch, index, &batch->outputs[index], at, end, at, at};
-    bool heard = tick.output->status == RSV_OK;
+    rsv_weapon_input room;
+    const rsv_weapon_input *input =
+        SIZED_READ(rsv_weapon_input, batch->inputs, batch->input_size, index, &room);
+    rsv_weapon_output *output =
+        SIZED_AT(rsv_weapon_output, batch->outputs, batch->output_size, index);
+    step tick = {own, batch, index, output, at, end, at, at};
+    bool heard = output->status == RSV_OK;
     if (heard)
-        read_trigger(&tick, &batch->inputs[index]);
+        read_trigger(&tick, input);
     if (!own.gunner->alive) {
         own.pulse->wake = NEVER;
         return;
     }
     if (heard)
-        read_requests(&tick, &batch->inputs[index]);
+        read_requests(&tick, input);
     bool more = tick.own.weapon != NULL;
     while (more)
         more = act(&tick, &at);

@@ -1,5 +1,4 @@
 /* What the game does to one player between ticks: a spawn, a pick-up, a look at its state. */
-#include "core/combat/arguments.h"
 #include "core/combat/gunner.h"
 
 static void unbind(const rsv_combat *combat, const state_view *state, uint32_t player)
@@ -33,16 +32,13 @@ static void bind(const rsv_combat *combat, const state_view *state, uint32_t pla
 static rsv_status check_spawn(const rsv_combat *combat, const rsv_combat_state *state,
                               const rsv_spawn_desc *desc, rsv_error *error)
 {
-    TRY(check_given(desc, "desc", error));
-    TRY_SIZE(error, desc->size, rsv_spawn_desc);
     TRY(check_player(combat, state, desc->player, error));
     if (!isfinite(desc->health) || desc->health < 0.0f)
         return rsv_error_set(error, RSV_BAD_NUMBER, "health is %g", (double)desc->health);
     if (desc->weapon_count > combat->desc.slot_count)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "weapon_count is %u, but slot_count is %u",
                              desc->weapon_count, combat->desc.slot_count);
-    if (desc->weapon_count)
-        TRY(check_given(desc->weapons, "weapons", error));
+    TRY(CHECK_ARRAY(desc->weapons, desc->weapon_count, error));
     for (uint32_t i = 0; i < desc->weapon_count; i++)
         TRY(check_weapon(combat, desc->weapons[i], error));
     return RSV_OK;
@@ -60,6 +56,8 @@ static weapon_slot loaded(const rsv_combat *combat, uint32_t weapon)
 rsv_status rsv_combat_spawn(const rsv_combat *combat, rsv_combat_state *state,
                             const rsv_spawn_desc *desc, rsv_error *error)
 {
+    rsv_spawn_desc room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_spawn_desc, desc, &room, error));
     TRY(check_spawn(combat, state, desc, error));
     state_view view = rsv_state_view(combat, state);
     uint32_t player = desc->player;
@@ -93,14 +91,12 @@ rsv_status rsv_combat_get_player(const rsv_combat *combat, const rsv_combat_stat
                                  uint32_t player, rsv_player_info *info, rsv_error *error)
 {
     TRY(check_player(combat, state, player, error));
-    TRY(check_given(info, "info", error));
-    TRY_SIZE(error, info->size, rsv_player_info);
+    TRY(CHECK_DESCRIPTOR(rsv_player_info, info, error));
     state_view view = rsv_state_view(combat, state);
     hands own = hands_of(combat, &view, player);
     const vitals *life = &view.vitals[player];
     uint64_t mode = rsv_float_mode_enter();
-    *info = (rsv_player_info){
-        .size = sizeof *info,
+    rsv_player_info filled = {
         .alive = own.gunner->alive,
         .body = view.bindings[player].body,
         .health = life->health,
@@ -114,6 +110,7 @@ rsv_status rsv_combat_get_player(const rsv_combat *combat, const rsv_combat_stat
         .dispersion = own.weapon ? rsv_gunner_dispersion(&own, own.pulse->now) : 0.0f,
         .recoil = own.pulse->recoil,
     };
+    SIZED_FILL(rsv_player_info, info, &filled);
     rsv_float_mode_leave(mode);
     return RSV_OK;
 }
@@ -128,7 +125,7 @@ rsv_item rsv_combat_get_item(const rsv_combat *combat, const rsv_combat_state *s
 
 static rsv_status check_item(const rsv_combat *combat, const rsv_item *item, rsv_error *error)
 {
-    TRY(check_given(item, "item", error));
+    TRY(CHECK_GIVEN(item, error));
     TRY(check_weapon(combat, item->weapon, error));
     if (item->weapon == RSV_NO_WEAPON)
         return RSV_OK;

@@ -4,20 +4,27 @@
 #include "core/combat/flight.h"
 #include "core/combat/health.h"
 
-static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot)
+static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot,
+                                      rsv_shot_rules *room)
 {
-    const rsv_shot_batch *shots = tick->batch->shots;
+    const rsv_shot_batch *shots = tick->shots;
     uint32_t count = shots->rule_count ? shots->rule_count : 1;
-    return shots->rules && shot->rules < count ? &shots->rules[shot->rules]
-                                               : &tick->combat->default_rules;
+    if (!shots->rules || shot->rules >= count)
+        return &tick->combat->default_rules;
+    return SIZED_READ(rsv_shot_rules, shots->rules, shots->rules->size, shot->rules, room);
 }
 
 static projectile fired(const resolver *tick, uint32_t index)
 {
-    const rsv_shot *shot = &tick->batch->shots->shots[index];
-    const rsv_shot_result *result = &tick->batch->shots->results[index];
-    const rsv_shot_source *source = &tick->batch->sources[index];
-    const rsv_shot_rules *rules = rules_of(tick, shot);
+    rsv_shot shot_room;
+    rsv_shot_result result_room;
+    rsv_shot_source source_room;
+    rsv_shot_rules rules_room;
+    const rsv_shot *shot =
+        SIZED_READ(rsv_shot, tick->shots->shots, tick->shots->shot_size, index, &shot_room);
+    const rsv_shot_result *result = result_at(tick, index, &result_room);
+    const rsv_shot_source *source = source_at(tick, index, &source_room);
+    const rsv_shot_rules *rules = rules_of(tick, shot, &rules_room);
     const rsv_weapon *weapon = &tick->combat->weapons[source->weapon].given;
     float fuse = fuse_after(weapon, source->held);
     return (projectile){
@@ -47,6 +54,7 @@ bool rsv_projectile_launch(const resolver *tick, uint32_t index)
 void rsv_projectile_rush(const resolver *tick, uint32_t index)
 {
     projectile body = fired(tick, index);
+    const float launched_at = body.delay;
     impact landing;
     while (rsv_flight_step(tick, &body, 1, &landing) == 0) {
         /* The world stands still meanwhile, so no neighbour moves it and nothing would wake it. */
@@ -54,7 +62,7 @@ void rsv_projectile_rush(const resolver *tick, uint32_t index)
         if (body.phase == RSV_PROJECTILE_RESTING)
             body.life = 0;
     }
-    landing.fraction = tick->batch->sources[index].fraction;
+    landing.fraction = launched_at;
     tick->report->projectiles_rushed++;
     rsv_projectile_land(tick, &landing);
 }

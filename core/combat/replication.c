@@ -1,11 +1,12 @@
 /* Reading the rings, and listing what is in flight. */
 #include <string.h>
 
-#include "core/combat/arguments.h"
+#include "core/combat/combat.h"
 
 typedef struct ring_view {
     const ring *counter;
     const void *records;
+    size_t record_size; /* this build's, of which a reader may take less */
     uint32_t length;
 } ring_view;
 
@@ -21,16 +22,16 @@ static void read_ring(ring_view from, rsv_ring_reader *reader, void *records, ui
     size_t size = reader->record_size;
     for (uint32_t i = 0; i < reader->count; i++) {
         uint32_t place = (from.counter->head + from.length - kept + i) % from.length;
-        memcpy((char *)records + i * size, (const char *)from.records + place * size, size);
+        memcpy((char *)records + i * size, (const char *)from.records + place * from.record_size,
+               size);
     }
 }
 
 static rsv_status check_reader(const rsv_combat *combat, const rsv_combat_state *state,
                                const rsv_ring_reader *reader, const void *records, rsv_error *error)
 {
-    TRY(check_given(reader, "reader", error));
-    TRY_SIZE(error, reader->size, rsv_ring_reader);
-    TRY(check_given(records, "records", error));
+    TRY(CHECK_DESCRIPTOR(rsv_ring_reader, reader, error));
+    TRY(CHECK_GIVEN(records, error));
     return check_player(combat, state, reader->player, error);
 }
 
@@ -39,13 +40,14 @@ rsv_status rsv_combat_read_tracers(const rsv_combat *combat, const rsv_combat_st
                                    uint32_t max_records, rsv_error *error)
 {
     TRY(check_reader(combat, state, reader, records, error));
-    TRY_SIZE(error, reader->record_size, rsv_tracer_record);
+    TRY(CHECK_SIZE(rsv_tracer_record, reader->record_size, error));
     TRY(check_slot(combat, reader->slot, error));
     state_view view = rsv_state_view(combat, state);
     size_t index = slot_index(combat, reader->player, reader->slot);
     uint32_t length = combat->desc.tracer_ring_length;
-    read_ring((ring_view){&view.tracer_rings[index], &view.tracers[index * length], length}, reader,
-              records, max_records);
+    read_ring((ring_view){&view.tracer_rings[index], &view.tracers[index * length],
+                          sizeof *view.tracers, length},
+              reader, records, max_records);
     return RSV_OK;
 }
 
@@ -54,12 +56,13 @@ rsv_status rsv_combat_read_hits(const rsv_combat *combat, const rsv_combat_state
                                 uint32_t max_records, rsv_error *error)
 {
     TRY(check_reader(combat, state, reader, records, error));
-    TRY_SIZE(error, reader->record_size, rsv_hit_record);
+    TRY(CHECK_SIZE(rsv_hit_record, reader->record_size, error));
     state_view view = rsv_state_view(combat, state);
     size_t index = reader->player;
     uint32_t length = combat->desc.hit_ring_length;
-    read_ring((ring_view){&view.hit_rings[index], &view.hits[index * length], length}, reader,
-              records, max_records);
+    read_ring(
+        (ring_view){&view.hit_rings[index], &view.hits[index * length], sizeof *view.hits, length},
+        reader, records, max_records);
     return RSV_OK;
 }
 
@@ -90,18 +93,20 @@ rsv_status rsv_combat_list_projectiles(const rsv_combat *combat, const rsv_comba
                                        uint32_t max_records, uint32_t *count, rsv_error *error)
 {
     TRY(check_state(combat, state, error));
-    TRY_SIZE(error, record_size, rsv_projectile_info);
-    TRY(check_given(count, "count", error));
-    if (max_records)
-        TRY(check_given(records, "records", error));
+    TRY(CHECK_RECORDS(rsv_projectile_info, records, record_size, max_records, error));
+    TRY(CHECK_GIVEN(count, error));
     state_view view = rsv_state_view(combat, state);
     uint64_t mode = rsv_float_mode_enter();
     uint32_t listed = view.match->projectile_count;
-    for (uint32_t i = 0; i < listed && i < max_records; i++)
-        records[i] = describe_projectile(combat, &view.projectiles[i]);
+    for (uint32_t i = 0; i < listed && i < max_records; i++) {
+        const rsv_projectile_info info = describe_projectile(combat, &view.projectiles[i]);
+        SIZED_WRITE(rsv_projectile_info, records, record_size, i, &info);
+    }
     for (uint32_t i = 0; i < combat->desc.max_clouds; i++) {
-        if (view.clouds[i].life && listed < max_records)
-            records[listed] = describe_cloud(combat, &view.clouds[i]);
+        if (view.clouds[i].life && listed < max_records) {
+            const rsv_projectile_info info = describe_cloud(combat, &view.clouds[i]);
+            SIZED_WRITE(rsv_projectile_info, records, record_size, listed, &info);
+        }
         listed += view.clouds[i].life > 0;
     }
     rsv_float_mode_leave(mode);

@@ -1,6 +1,5 @@
 /* One tick's consequences. Everything that can hurt is gathered first and applied in the order of
  * time, each straight to the state, so that no buffer that could fill lies on damage's way. */
-#include "core/combat/arguments.h"
 #include "core/combat/health.h"
 #include "core/combat/order.h"
 #include "core/combat/prefetch.h"
@@ -31,17 +30,23 @@ static uint32_t hits_per_shot(const rsv_shot_batch *shots)
     return shots->max_hits ? shots->max_hits : 1;
 }
 
-static const rsv_hit *hits_of(const rsv_shot_batch *shots, uint32_t index)
+static const rsv_hit *hit_at(const resolver *tick, size_t shot, uint32_t rank, rsv_hit *room)
 {
-    return shots->hits + (size_t)index * hits_per_shot(shots);
+    const rsv_shot_batch *shots = tick->shots;
+    return SIZED_READ(rsv_hit, shots->hits, shots->hit_size, shot * hits_per_shot(shots) + rank,
+                      room);
 }
 
-static bool is_valid_shot(const resolver *tick, uint32_t index)
+static const rsv_damage *damage_at(const resolver *tick, size_t index, rsv_damage *room)
+{
+    return SIZED_READ(rsv_damage, tick->batch->damages, tick->batch->damage_size, index, room);
+}
+
+static bool is_valid_shot(const resolver *tick, const rsv_shot_source *source,
+                          const rsv_shot_result *result)
 {
     const rsv_combat_desc *desc = &tick->combat->desc;
-    const rsv_shot_source *source = &tick->batch->sources[index];
-    const rsv_shot_result *result = &tick->batch->shots->results[index];
-    return result->status == RSV_OK && result->hit_count <= hits_per_shot(tick->batch->shots) &&
+    return result->status == RSV_OK && result->hit_count <= hits_per_shot(tick->shots) &&
            is_instigator(tick->combat, source->player) && source->weapon < desc->weapon_count &&
            source->slot < desc->slot_count && is_fraction(source->fraction) && source->held >= 0.0f;
 }
@@ -52,13 +57,12 @@ static bool can_be_hurt(const resolver *tick, const rsv_hit *hit)
            player_of(tick->combat, &tick->state, hit->body) != RSV_NO_PLAYER;
 }
 
-static void record_bullet(const resolver *tick, uint32_t index)
+static void record_bullet(const resolver *tick, uint32_t index, const rsv_shot_source *source,
+                          const rsv_shot_result *result)
 {
-    const rsv_shot_source *source = &tick->batch->sources[index];
-    const rsv_shot_result *result = &tick->batch->shots->results[index];
-    const rsv_hit *last = NULL;
-    if (result->hit_count)
-        last = &hits_of(tick->batch->shots, index)[result->hit_count - 1];
+    rsv_hit room;
+    const rsv_hit *last =
+        result->hit_count ? hit_at(tick, index, result->hit_count - 1, &room) : NULL;
     /* One that pierced its last hit ended in the air. */
     if (last && rsv_vec3_distance(last->point, result->tracer_end) > skin_at(tick, last->point))
         last = NULL;
@@ -67,8 +71,14 @@ static void record_bullet(const resolver *tick, uint32_t index)
 
 static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
 {
-    const rsv_shot_source *source = &tick->batch->sources[index];
-    const rsv_shot_result *result = &tick->batch->shots->results[index];
+    rsv_shot_source source_room;
+    rsv_shot_result result_room;
+    const rsv_shot_source *source = source_at(tick, index, &source_room);
+    const rsv_shot_result *result = result_at(tick, index, &result_room);
+    if (!is_valid_shot(tick, source, result)) {
+        tick->report->invalid++;
+        return;
+    }
     if (result->verdict == RSV_VERDICT_NONE && result->breaches)
         return;
     if (tick->combat->weapons[source->weapon].given.speed > 0.0f) {
@@ -78,11 +88,14 @@ static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
             schedule(due, source->fraction, RUSHED_PROJECTILE, index);
         return;
     }
-    record_bullet(tick, index);
-    const rsv_hit *hits = hits_of(tick->batch->shots, index);
+    record_bullet(tick, index, source, result);
     tick->report->truncated += (result->flags & RSV_RESULT_TRUNCATED) != 0;
-    if (result->hit_count > 1 || (result->hit_count && can_be_hurt(tick, hits))) {
-        rsv_health_expect(tick, hits->body);
+    if (result->hit_count == 0)
+        return;
+    rsv_hit room;
+    const rsv_hit *first = hit_at(tick, index, 0, &room);
+    if (result->hit_count > 1 || can_be_hurt(tick, first)) {
+        rsv_health_expect(tick, first->body);
         schedule(due, source->fraction, BULLET, index);
     }
 }
@@ -105,18 +118,18 @@ static agenda gather(const resolver *tick)
 {
     const rsv_resolve_batch *batch = tick->batch;
     agenda due = {tick->work->order, 0};
-    uint32_t shot_count = batch->shots ? batch->shots->count : 0;
+    uint32_t shot_count = tick->shots->count;
     for (uint32_t i = 0; i < shot_count; i++) {
         if (i + PREFETCH_AHEAD < shot_count)
-            expect_tracer(tick, &batch->sources[i + PREFETCH_AHEAD]);
-        if (is_valid_shot(tick, i))
-            gather_shot(tick, i, &due);
-        else
-            tick->report->invalid++;
+            expect_tracer(tick, SIZED_AT(rsv_shot_source, batch->sources, batch->source_size,
+                                         i + PREFETCH_AHEAD));
+        gather_shot(tick, i, &due);
     }
     for (uint32_t i = 0; i < batch->damage_count; i++) {
-        if (is_valid_damage(tick->combat, &batch->damages[i]))
-            schedule(&due, batch->damages[i].fraction, OWN_DAMAGE, i);
+        rsv_damage room;
+        const rsv_damage *damage = damage_at(tick, i, &room);
+        if (is_valid_damage(tick->combat, damage))
+            schedule(&due, damage->fraction, OWN_DAMAGE, i);
         else
             tick->report->invalid++;
     }
@@ -128,17 +141,23 @@ static agenda gather(const resolver *tick)
 
 static void apply_bullet(const resolver *tick, uint32_t index)
 {
-    const rsv_shot_source *source = &tick->batch->sources[index];
-    const rsv_shot_result *result = &tick->batch->shots->results[index];
-    const rsv_hit *hits = hits_of(tick->batch->shots, index);
+    rsv_shot_source source_room;
+    rsv_shot_result result_room;
+    const rsv_shot_source *source = source_at(tick, index, &source_room);
+    const rsv_shot_result *result = result_at(tick, index, &result_room);
     cause from = {source->player, source->weapon, source->fraction, result->time};
-    for (uint32_t i = 0; i < result->hit_count; i++)
-        if (can_be_hurt(tick, &hits[i]))
-            rsv_health_strike(tick, &from, &hits[i], hits[i].distance, &result->direction);
+    for (uint32_t i = 0; i < result->hit_count; i++) {
+        rsv_hit room;
+        const rsv_hit *hit = hit_at(tick, index, i, &room);
+        if (can_be_hurt(tick, hit))
+            rsv_health_strike(tick, &from, hit, hit->distance, &result->direction);
+    }
 }
 
-static void apply_own_damage(const resolver *tick, const rsv_damage *damage)
+static void apply_own_damage(const resolver *tick, uint32_t index)
 {
+    rsv_damage room;
+    const rsv_damage *damage = damage_at(tick, index, &room);
     cause from = {damage->instigator, RSV_NO_WEAPON, damage->fraction, tick->now};
     effect blow = {.amount = damage->amount,
                    .player = damage->player,
@@ -162,58 +181,37 @@ static void apply(const resolver *tick, uint32_t number)
         rsv_projectile_rush(tick, index);
         break;
     case OWN_DAMAGE:
-        apply_own_damage(tick, &tick->batch->damages[index]);
+        apply_own_damage(tick, index);
         break;
     }
 }
 
-static rsv_status check_shots(const rsv_resolve_batch *batch, rsv_error *error)
+static rsv_status check_shots(const rsv_shot_batch *shots, rsv_error *error)
 {
-    const rsv_shot_batch *shots = batch->shots;
-    TRY_SIZE(error, shots->size, rsv_shot_batch);
-    TRY_SIZE(error, shots->shot_size, rsv_shot);
-    TRY_SIZE(error, shots->result_size, rsv_shot_result);
-    TRY_SIZE(error, shots->hit_size, rsv_hit);
-    if (shots->count == 0)
-        return RSV_OK;
-    if (shots->rules)
-        TRY_SIZE(error, shots->rules->size, rsv_shot_rules);
-    TRY(check_given(shots->shots, "shots->shots", error));
-    TRY(check_given(shots->results, "shots->results", error));
-    TRY(check_given(shots->hits, "shots->hits", error));
-    return check_given(batch->sources, "sources", error);
+    TRY(CHECK_RECORDS(rsv_shot, shots->shots, shots->shot_size, shots->count, error));
+    TRY(CHECK_RECORDS(rsv_shot_result, shots->results, shots->result_size, shots->count, error));
+    TRY(CHECK_RECORDS(rsv_hit, shots->hits, shots->hit_size, shots->count, error));
+    if (shots->count && shots->rules)
+        TRY(CHECK_DESCRIPTOR(rsv_shot_rules, shots->rules, error));
+    return RSV_OK;
 }
 
-static rsv_status check_counts(const rsv_combat_desc *desc, const rsv_resolve_batch *batch,
-                               rsv_error *error)
+static rsv_status check_batch(const rsv_combat_desc *desc, const rsv_resolve_batch *batch,
+                              uint32_t shot_count, rsv_error *error)
 {
-    uint32_t shot_count = batch->shots ? batch->shots->count : 0;
+    TRY(CHECK_RECORDS(rsv_shot_source, batch->sources, batch->source_size, shot_count, error));
+    TRY(CHECK_RECORDS(rsv_damage, batch->damages, batch->damage_size, batch->damage_count, error));
+    TRY(CHECK_RECORDS(rsv_shot, batch->aims, batch->shot_size, batch->aim_count, error));
+    TRY(CHECK_RECORDS(rsv_combat_event, batch->events, batch->event_size, batch->max_events,
+                      error));
+    TRY(CHECK_DESCRIPTOR(rsv_combat_report, batch->report, error));
     if ((uint64_t)shot_count + batch->damage_count > desc->max_shots)
         return rsv_error_set(error, RSV_FULL, "%u shots and %u damages, but max_shots is %u",
                              shot_count, batch->damage_count, desc->max_shots);
     if (batch->aim_count > desc->max_players)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "aim_count is %u, but max_players is %u",
                              batch->aim_count, desc->max_players);
-    if (batch->damage_count)
-        TRY(check_given(batch->damages, "damages", error));
-    if (batch->aim_count)
-        TRY(check_given(batch->aims, "aims", error));
-    return batch->max_events ? check_given(batch->events, "events", error) : RSV_OK;
-}
-
-static rsv_status check_batch(const rsv_combat *combat, const rsv_resolve_batch *batch,
-                              rsv_error *error)
-{
-    TRY(check_given(batch, "batch", error));
-    TRY_SIZE(error, batch->size, rsv_resolve_batch);
-    TRY_SIZE(error, batch->source_size, rsv_shot_source);
-    TRY_SIZE(error, batch->damage_size, rsv_damage);
-    TRY_SIZE(error, batch->shot_size, rsv_shot);
-    TRY_SIZE(error, batch->event_size, rsv_combat_event);
-    TRY(check_report(batch->report, error));
-    if (batch->shots)
-        TRY(check_shots(batch, error));
-    return check_counts(&combat->desc, batch, error);
+    return RSV_OK;
 }
 
 rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const rsv_world *world,
@@ -221,11 +219,18 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
                               rsv_error *error)
 {
     TRY(check_state(combat, state, error));
-    TRY(check_batch(combat, batch, error));
+    rsv_resolve_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_resolve_batch, batch, &room, error));
+    static const rsv_shot_batch no_shots = {RSV_SHOT_BATCH_SIZES};
+    const rsv_shot_batch *shots = batch->shots ? batch->shots : &no_shots;
+    rsv_shot_batch shots_room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_shot_batch, shots, &shots_room, error));
+    TRY(check_shots(shots, error));
+    TRY(check_batch(&combat->desc, batch, shots->count, error));
     /* An empty cast finds whatever would fail a later one, while nothing has changed yet. */
     TRY(rsv_cast(world, scratch, &(rsv_cast_batch){RSV_CAST_BATCH_SIZES}, error));
 
-    *batch->report = (rsv_combat_report){.size = sizeof(rsv_combat_report)};
+    clear_report(batch->report);
     unplaced_hits unplaced;
     unplaced.count = 0;
     const resolver tick = {.combat = combat,
@@ -234,6 +239,7 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
                            .world = world,
                            .scratch = scratch,
                            .batch = batch,
+                           .shots = shots,
                            .report = batch->report,
                            .now = rsv_world_now(world),
                            .unplaced = &unplaced};

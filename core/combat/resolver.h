@@ -24,6 +24,7 @@ typedef struct resolver {
     const rsv_world *world;
     rsv_scratch *scratch;
     const rsv_resolve_batch *batch;
+    const rsv_shot_batch *shots; /* the batch's, with every field; empty if it has none */
     rsv_combat_report *report;
     rsv_time now;
     unplaced_hits *unplaced;
@@ -44,6 +45,20 @@ typedef struct effect {
     uint32_t part;
     const rsv_vec3 *point, *direction;
 } effect;
+
+/* The caller's records, with every field. */
+
+static inline const rsv_shot_source *source_at(const resolver *tick, size_t index,
+                                               rsv_shot_source *room)
+{
+    return SIZED_READ(rsv_shot_source, tick->batch->sources, tick->batch->source_size, index, room);
+}
+
+static inline const rsv_shot_result *result_at(const resolver *tick, size_t index,
+                                               rsv_shot_result *room)
+{
+    return SIZED_READ(rsv_shot_result, tick->shots->results, tick->shots->result_size, index, room);
+}
 
 /* Combat builds its batches itself, on a world that it has checked, so none can fail as a whole. */
 static inline void cast_rays(const resolver *tick, rsv_cast_mode mode, const rsv_ray *rays,
@@ -84,7 +99,10 @@ static inline void emit(const resolver *tick, const cause *from, const effect *o
         tick->report->events_dropped++;
         return;
     }
-    rsv_combat_event *event = &tick->batch->events[tick->report->event_count++];
+    const rsv_resolve_batch *batch = tick->batch;
+    const uint32_t index = tick->report->event_count++;
+    rsv_combat_event room,
+        *event = SIZED_STAGE(rsv_combat_event, batch->events, batch->event_size, index, &room);
     event->kind = on->kind;
     event->player = on->player;
     event->instigator = from->instigator;
@@ -95,6 +113,7 @@ static inline void emit(const resolver *tick, const cause *from, const effect *o
     event->fraction = from->fraction;
     event->point = *on->point;
     event->direction = *on->direction;
+    SIZED_FLUSH(rsv_combat_event, batch->events, batch->event_size, index, event);
 }
 
 static inline rsv_tracer_record *next_tracer(const resolver *tick, uint32_t player, uint32_t slot)

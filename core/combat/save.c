@@ -1,7 +1,7 @@
 /* One player's share of a state as bytes: its part of each array, in the arrays' order. */
 #include <string.h>
 
-#include "core/combat/arguments.h"
+#include "core/combat/combat.h"
 
 enum { ALL_PARTS = RSV_SAVE_WEAPONS | RSV_SAVE_HEALTH | RSV_SAVE_RINGS };
 
@@ -39,7 +39,7 @@ static rsv_status check_bytes(const rsv_combat *combat, uint32_t parts, const vo
     if (size != expected)
         return rsv_error_set(error, RSV_BAD_SIZE, "size is %.0f, but these parts take %.0f bytes",
                              (double)size, (double)expected);
-    return check_given(bytes, "bytes", error);
+    return CHECK_GIVEN(bytes, error);
 }
 
 rsv_status rsv_combat_save_player(const rsv_combat *combat, const rsv_combat_state *state,

@@ -1,7 +1,5 @@
 #include "core/combat/smoke.h"
 
-#include "core/combat/arguments.h"
-
 void rsv_smoke_start(const resolver *tick, const projectile *shell)
 {
     const rsv_combat *combat = tick->combat;
@@ -62,7 +60,7 @@ rsv_status rsv_combat_place_smoke(rsv_combat *combat, const rsv_combat_state *st
                                   rsv_world *world, rsv_error *error)
 {
     TRY(check_state(combat, state, error));
-    TRY(check_given(world, "world", error));
+    TRY(CHECK_GIVEN(world, error));
     const cloud *clouds = rsv_state_view(combat, state).clouds;
     rsv_status first_failure = RSV_OK;
     for (uint32_t i = 0; i < combat->desc.max_clouds; i++) {

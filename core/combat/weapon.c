@@ -1,5 +1,5 @@
 /* Whether a weapon makes sense, and what it does at a distance. */
-#include "core/combat/arguments.h"
+#include "core/combat/combat.h"
 
 /* Far beyond any game's, and small enough that no product of them overflows. */
 #define MAX_AMOUNT 1e9f
@@ -68,7 +68,7 @@ static rsv_status check_kicks(const rsv_turn *kicks, uint32_t count, const char 
                               rsv_error *error)
 {
     if (count)
-        TRY(check_given(kicks, name, error));
+        TRY(check_given(kicks != NULL, name, error));
     for (uint32_t i = 0; i < count; i++)
         if (!(fabsf(kicks[i].yaw) <= RSV_PI && fabsf(kicks[i].pitch) <= RSV_PI))
             return rsv_error_set(error, RSV_BAD_NUMBER, "%s[%u] is NaN or over half a turn", name,
@@ -118,8 +118,8 @@ static rsv_status check(const rsv_weapon *weapon, rsv_error *error)
 
 rsv_status rsv_weapon_check(const rsv_weapon *weapon, rsv_error *error)
 {
-    TRY(check_given(weapon, "weapon", error));
-    TRY_SIZE(error, weapon->size, rsv_weapon);
+    rsv_weapon room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_weapon, weapon, &room, error));
     uint64_t mode = rsv_float_mode_enter();
     rsv_status status = check(weapon, error);
     rsv_float_mode_leave(mode);

@@ -1,5 +1,5 @@
 /* The ready-made weapons, in metres. */
-#include "core/combat/arguments.h"
+#include "core/combat/combat.h"
 
 #define KICK(yaw, pitch)                                                                           \
     {                                                                                              \
@@ -20,7 +20,6 @@ static const rsv_turn HEAVY_KICK = KICK(0.0f, 3.0f);
 static const rsv_turn NO_KICK = {0.0f, 0.0f};
 
 static const rsv_weapon RIFLE = {
-    .size = sizeof(rsv_weapon),
     .switches = RSV_WEAPON_AUTO_RELOAD,
     .trigger = RSV_TRIGGER_AUTOMATIC,
     .rounds_per_minute = 600.0f,
@@ -171,8 +170,7 @@ static void scale_lengths(rsv_weapon *weapon, float units_per_metre)
 rsv_status rsv_weapon_preset(rsv_weapon *weapon, rsv_shot_rules *rules, rsv_weapon_kind kind,
                              float units_per_metre, rsv_error *error)
 {
-    TRY(check_given(weapon, "weapon", error));
-    TRY_SIZE(error, weapon->size, rsv_weapon);
+    TRY(CHECK_DESCRIPTOR(rsv_weapon, weapon, error));
     if (kind > RSV_SMOKE_GRENADE)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "kind %u is no ready-made weapon", kind);
     rsv_shot_rules unwanted = {RSV_SHOT_RULES_SIZES};
@@ -183,7 +181,8 @@ rsv_status rsv_weapon_preset(rsv_weapon *weapon, rsv_shot_rules *rules, rsv_weap
         rules->pierce = 3;
         rules->character_multiplier = 0.75f;
     }
-    *weapon = in_metres(kind);
-    scale_lengths(weapon, units_per_metre);
+    rsv_weapon preset = in_metres(kind);
+    scale_lengths(&preset, units_per_metre);
+    SIZED_FILL(rsv_weapon, weapon, &preset);
     return RSV_OK;
 }

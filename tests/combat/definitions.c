@@ -96,14 +96,32 @@ TEST(a_combat_that_makes_no_sense_is_refused_by_its_field)
     desc = self->desc;
     desc.max_players = RSV_MAX_PLAYERS + 1;
     assert_create_refused(desc, RSV_OVER_LIMIT, "max_players");
-    desc.max_players = RSV_MAX_PLAYERS;
-    desc.tracer_ring_length = RSV_MAX_RING_LENGTH;
-    assert_create_refused(desc, RSV_OVER_LIMIT, "2 GiB");
     self->parts[2] = -1;
     assert_create_refused(self->desc, RSV_BAD_NUMBER, "part_multipliers[2]");
     self->weapons[3].reload_time = -1;
     assert_create_refused(self->desc, RSV_BAD_NUMBER, "weapon 3: reload_time");
     range_close(self);
+}
+
+TEST(a_state_may_come_up_to_2_gib_and_no_further)
+{
+    rsv_combat_desc desc = {sizeof desc, .max_players = RSV_MAX_PLAYERS, .max_shots = 1,
+                            .hit_ring_length = 4};
+    const uint64_t limit = (uint64_t)1 << 31, step = RSV_MAX_PLAYERS * sizeof(rsv_hit_record);
+    uint64_t bytes = 0;
+    for (; bytes + step < limit; desc.hit_ring_length++) {
+        rsv_combat *combat;
+        assert_ok(rsv_combat_create(&desc, &combat, NULL));
+        bytes = rsv_combat_state_size(combat);
+        rsv_combat_destroy(combat);
+    }
+    assert_true(bytes < limit);
+    assert_create_refused(desc, RSV_OVER_LIMIT, "2 GiB");
+
+    /* Here the bytes do not fit 32 bits. */
+    desc.slot_count = RSV_MAX_SLOTS;
+    desc.tracer_ring_length = RSV_MAX_RING_LENGTH;
+    assert_create_refused(desc, RSV_OVER_LIMIT, "2 GiB");
 }
 
 TEST(only_creation_allocates_and_the_definitions_are_copied)
@@ -198,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_definition_that_makes_no_sense_is_refused_by_its_field),
         cmocka_unit_test(a_nan_in_any_field_is_refused),
         cmocka_unit_test(a_combat_that_makes_no_sense_is_refused_by_its_field),
+        cmocka_unit_test(a_state_may_come_up_to_2_gib_and_no_further),
         cmocka_unit_test(only_creation_allocates_and_the_definitions_are_copied),
         cmocka_unit_test(health_can_be_used_alone_and_a_wrong_batch_changes_nothing),
         cmocka_unit_test(no_axis_is_up_and_no_unit_is_fixed),

@@ -259,7 +259,8 @@ RSV_API rsv_status rsv_combat_create(const rsv_combat_desc *desc, rsv_combat **c
 /* Leaves states and worlds alone. Takes NULL. */
 RSV_API void rsv_combat_destroy(rsv_combat *combat);
 
-/* A state fits every combat that was created from an equal descriptor by the same release. */
+/* A state fits every combat that was created from an equal descriptor by the same release. It is
+ * under 2 GiB: rsv_combat_create refuses capacities that would need more, with RSV_OVER_LIMIT. */
 RSV_API size_t rsv_combat_state_size(const rsv_combat *combat);
 
 /* Works on the living too. A body belongs to one player: the last to spawn with it. */
