@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/sim/common/isa.h"
+
 static const char *const level_names[FIXTURE_LEVEL_COUNT] = {"arena", "open-world"};
 
 /* Google Benchmark calls a benchmark many times, and a large level takes seconds to build. */
@@ -22,9 +24,9 @@ void fixture_register(const char *name, bench_function *function, fixture_varian
 {
     const rsv_isa best = rsv_isa_best();
     variant.backend = SIM_BACKEND_NATIVE;
-    for (variant.isa = each & FIXTURE_EACH_ISA ? RSV_ISA_SCALAR : best; variant.isa <= best;
-         variant.isa++)
-        register_variant(name, function, variant);
+    for (variant.isa = RSV_ISA_SCALAR; variant.isa; variant.isa = sim_isa_next(variant.isa))
+        if (variant.isa == best || (each & FIXTURE_EACH_ISA))
+            register_variant(name, function, variant);
 #ifdef SIM_HAS_EMBREE
     variant.backend = SIM_BACKEND_EMBREE;
     variant.isa = best;

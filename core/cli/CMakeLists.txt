@@ -1,6 +1,7 @@
 # All of the command but main, for its tests to link.
 add_library(raysalvo_cli STATIC
   command.c
+  common/engine_options.c
   common/output.c
   inspect/doubts.c
   inspect/inspect.c

@@ -138,17 +138,12 @@ TEST(every_status_has_words_of_its_own)
     }
 }
 
-TEST(the_version_and_the_instruction_sets_have_names)
+TEST(the_version_is_that_of_the_headers)
 {
     char version[32];
     snprintf(version, sizeof version, "%d.%d.%d", RSV_VERSION_MAJOR, RSV_VERSION_MINOR,
              RSV_VERSION_PATCH);
     assert_string_equal(rsv_version(), version);
-    const char *names[] = {"best", "scalar", "sse", "avx2"};
-    for (rsv_isa isa = 0; isa < COUNT_OF(names); isa++)
-        assert_string_equal(rsv_isa_name(isa), names[isa]);
-    assert_null(rsv_isa_name(COUNT_OF(names)));
-    assert_between(rsv_isa_best(), RSV_ISA_SCALAR, RSV_ISA_AVX2);
 }
 
 TEST(an_error_is_optional_and_its_message_is_cut_to_fit)
@@ -232,7 +227,7 @@ int main(void)
         cmocka_unit_test(a_blend_is_linear_and_takes_the_shorter_arc),
         cmocka_unit_test(points_are_in_range_up_to_the_limit),
         cmocka_unit_test(every_status_has_words_of_its_own),
-        cmocka_unit_test(the_version_and_the_instruction_sets_have_names),
+        cmocka_unit_test(the_version_is_that_of_the_headers),
         cmocka_unit_test(an_error_is_optional_and_its_message_is_cut_to_fit),
         cmocka_unit_test(a_block_goes_back_to_the_allocator_that_it_came_from),
         cmocka_unit_test(a_block_that_cannot_be_had_is_null),

@@ -18,7 +18,7 @@ TEST(bad_usage_ends_with_status_2_and_names_the_cause)
     assert_exit(2, "whole number", "simulate", "--players", "2.5");
     assert_exit(2, "not \"1,000\"", "simulate", "--players", "1,000");
     assert_exit(2, "--ticks takes", "simulate", "--ticks", "0");
-    assert_exit(2, "not \"neon\"", "simulate", "--isa", "neon");
+    assert_exit(2, "not \"mmx\"", "simulate", "--isa", "mmx");
     assert_exit(2, "--json takes no value", "simulate", "--json=yes");
     assert_exit(2, "unexpected \"b.obj\"", "simulate", "a.obj", "b.obj");
     assert_exit(2, "--capture FOLDER is missing", "simulate", "--capture-count", "3");

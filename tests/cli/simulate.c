@@ -1,6 +1,7 @@
 /* `raysalvo simulate`, run as a user runs it. */
 #include <string.h>
 
+#include "core/sim/common/isa.h"
 #include "tests/cli/run.h"
 #include "tests/cli/simulations.h"
 
@@ -52,9 +53,9 @@ TEST(the_hash_follows_the_results_and_not_the_kernels_or_the_threads)
     char expected[32];
     char hash[32];
     HASH_OF(expected, "--counters");
-    for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++) {
-        const char *threads[] = {"", "1", "2", "3"};
-        HASH_OF(hash, "--isa", rsv_isa_name(isa), "--threads", threads[isa]);
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa)) {
+        const char *threads[] = {"3", "1", "2"};
+        HASH_OF(hash, "--isa", rsv_isa_name(isa), "--threads", threads[isa % COUNT_OF(threads)]);
         assert_string_equal(hash, expected);
     }
     HASH_OF(hash, "--threads", "4");
@@ -89,6 +90,23 @@ TEST(a_run_without_players_shots_or_a_floor_still_reports)
     assert_exit(0, "no floor", "simulate", "wall.obj", "--players", "1", "--ticks", "1");
 }
 
+TEST(each_instruction_set_is_offered_and_one_that_the_cpu_lacks_is_refused)
+{
+    write_range();
+    for (rsv_isa isa = RSV_ISA_SCALAR; rsv_isa_name(isa); isa++) {
+        const char *name = rsv_isa_name(isa);
+        char words[64];
+        (void)snprintf(words, sizeof words, "|%s", name);
+        assert_mentions(strstr(run_ok("simulate", "--help").output, "--isa best|"), words);
+        (void)snprintf(words, sizeof words, "this CPU lacks %s", name);
+        if (rsv_isa_supported(isa))
+            assert_string_equal(text_at(run_ok(WITH_BOTS, "--json", "--isa", name).json, "isa"),
+                                name);
+        else
+            assert_exit(1, words, WITH_BOTS, "--isa", name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +116,7 @@ int main(void)
         cmocka_unit_test(the_hash_follows_the_results_and_not_the_kernels_or_the_threads),
         cmocka_unit_test(embree_is_given_the_same_work_and_ends_it_alike),
         cmocka_unit_test(a_run_without_players_shots_or_a_floor_still_reports),
+        cmocka_unit_test(each_instruction_set_is_offered_and_one_that_the_cpu_lacks_is_refused),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

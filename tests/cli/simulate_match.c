@@ -1,6 +1,7 @@
 /* `raysalvo simulate --match`, as its user runs it. */
 #include <stdio.h>
 
+#include "core/sim/common/isa.h"
 #include "tests/cli/run.h"
 #include "tests/support/check.h"
 
@@ -46,7 +47,7 @@ TEST(the_hash_is_the_same_on_every_instruction_set_and_thread_count)
 {
     char hash[32];
     (void)snprintf(hash, sizeof hash, "%s", text_at(run_ok(SMALL_MATCH, "--json").json, "hash"));
-    for (rsv_isa isa = RSV_ISA_SCALAR; isa < rsv_isa_best(); isa++)
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa))
         assert_hash(hash, run_ok(SMALL_MATCH, "--json", "--isa", rsv_isa_name(isa)));
     assert_hash(hash, run_ok(SMALL_MATCH, "--json", "--threads", "2"));
     assert_string_not_equal(text_at(run_ok(SMALL_MATCH, "--json", "--seed", "1").json, "hash"),

@@ -1,5 +1,6 @@
 /* Reads its input as a script of calls, and runs it on each instruction set. Besides what the steps
  * check, all runs must give the same bits. */
+#include "core/sim/common/isa.h"
 #include "tests/fuzz/script.h"
 
 static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
@@ -24,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rsv_scratch *scratch = NULL;
     REQUIRE(rsv_scratch_create(NULL, &scratch, NULL) == RSV_OK);
     const uint64_t scalar_hash = run_script(input, RSV_ISA_SCALAR, scratch);
-    for (rsv_isa isa = RSV_ISA_SSE; isa <= rsv_isa_best(); isa++)
+    for (rsv_isa isa = sim_isa_next(RSV_ISA_SCALAR); isa; isa = sim_isa_next(isa))
         REQUIRE(run_script(input, isa, scratch) == scalar_hash);
     rsv_scratch_destroy(scratch);
     return 0;

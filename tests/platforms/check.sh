@@ -20,7 +20,7 @@ build() {
 # run_on_cpu MODEL ISA: the emulated CPU must also be found to have that instruction set at best.
 run_on_cpu() {
     qemu-x86_64 -cpu "$1" "$golden" "$hash" | tee "$golden.log"
-    [[ $(tail -n 1 "$golden.log") == *" $2 "* ]]
+    [[ $(tail -n 1 "$golden.log") == "the best here is $2" ]]
 }
 
 run_under_wine() {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/sim/common/isa.h"
 #include "core/sim/level/built_in.h"
 #include "core/sim/match/hash.h"
 
@@ -70,10 +71,11 @@ int main(int argc, char **argv)
         return 1;
     }
     bool same = true;
-    for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++) {
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa)) {
         same &= plays_to(expected, &level, isa, false);
         same &= plays_to(expected, &level, isa, true);
     }
+    printf("the best here is %s\n", rsv_isa_name(rsv_isa_best()));
     sim_level_free(&level);
     return same ? 0 : 1;
 }

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <string.h>
 
+#include "core/sim/common/isa.h"
 #include "tests/scenario/fixture.h"
 
 /* NAME.answers holds them, worked out from the geometry. A capture brings its own. */
@@ -35,7 +36,7 @@ TEST(stored_scenarios_and_captures_keep_their_answers)
     assert_true(files.gl_pathc >= 5);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         print_message("%s\n", files.gl_pathv[i]);
-        for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++)
+        for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa))
             assert_file_keeps_its_answers(files.gl_pathv[i], isa);
     }
     globfree(&files);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/sim/common/isa.h"
 #include "core/sim/scenario/answer_json.h"
 #include "tests/scenario/brawl.h"
 #include "tests/scenario/fixture.h"
@@ -74,7 +75,7 @@ static void capture_and_replay(test_brawl *brawl, uint32_t number, variety *seen
         desc.nearby_ticks = 1;
     }
     char *capture = captured_text(&brawl->scene, desc);
-    for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++)
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa))
         assert_replays(capture, isa, &first);
     free(capture);
 

@@ -4,6 +4,8 @@
 
 #ifdef WITH_EMBREE
 #include <raysalvo/embree.h>
+
+#include "core/sim/common/isa.h"
 #endif
 
 static uint64_t variant;
@@ -34,7 +36,7 @@ static int run_on_embree(const struct CMUnitTest *tests, uint32_t count)
 int run_variants(const struct CMUnitTest *tests, uint32_t count, bool with_embree)
 {
     int failures = 0;
-    for (rsv_isa isa = RSV_ISA_SCALAR; isa <= rsv_isa_best(); isa++) {
+    for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa)) {
         scene_choose(isa, NULL);
         failures += run_variant(rsv_isa_name(isa), tests, count);
     }

@@ -46,8 +46,8 @@ bool sim_engine_start(sim_engine *engine, const sim_engine_options *options, sim
 {
     *engine = (sim_engine){.isa = options->isa == RSV_ISA_BEST ? rsv_isa_best() : options->isa,
                            .threads = options->threads ? options->threads : 1};
-    if (engine->isa > rsv_isa_best())
-        return SIM_FAIL(error, "--isa %s: the best that this CPU has is %s",
+    if (!rsv_isa_supported(engine->isa))
+        return SIM_FAIL(error, "--isa: this CPU lacks %s; the best that it has is %s",
                         rsv_isa_name(engine->isa), rsv_isa_name(rsv_isa_best()));
     if ((options->backend == SIM_BACKEND_NATIVE || start_embree(engine, error)) &&
         start_threads(engine, error))
