@@ -1,13 +1,12 @@
 /* Which bodies a capture keeps, and what they are made of. */
+#include "core/capture/names.h"
 #include "core/capture/selection.h"
 
 #define STALE_NAME "gone"
 
 static void write_shape(capture_writer *writer, const rsv_hitbox *hitbox)
 {
-    static const char *const SHAPES[] = {
-        [RSV_SHAPE_SPHERE] = "sphere", [RSV_SHAPE_CAPSULE] = "capsule", [RSV_SHAPE_BOX] = "box"};
-    rsv_write_open(writer, SHAPES[hitbox->shape], '{', false);
+    rsv_write_open(writer, SHAPE_NAMES[hitbox->shape], '{', false);
     if (hitbox->shape == RSV_SHAPE_CAPSULE) {
         rsv_write_vec3(writer, "a", hitbox->a);
         rsv_write_vec3(writer, "b", hitbox->b);

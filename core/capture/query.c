@@ -1,5 +1,6 @@
 /* A capture's one query. Every rule is written out, so that no preset is needed to read it. */
 #include "core/base/sized.h"
+#include "core/capture/names.h"
 #include "core/capture/selection.h"
 
 static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
@@ -23,31 +24,17 @@ static void write_materials(capture_writer *writer, const rsv_shot_rules *rules)
 
 static void write_rules(capture_writer *writer, const rsv_shot_rules *rules)
 {
-    static const char *const TRACERS[] = {
-        [RSV_TRACER_MUZZLE] = "muzzle", [RSV_TRACER_EYE] = "eye", [RSV_TRACER_CURVED] = "curved"};
     rsv_write_open(writer, "rules", '{', true);
-    rsv_write_bool(writer, "hand_trace", rules->switches & RSV_RULE_HAND_TRACE);
-    rsv_write_bool(writer, "fly_from_muzzle", rules->switches & RSV_RULE_FLY_FROM_MUZZLE);
-    rsv_write_bool(writer, "spare_bystanders", rules->switches & RSV_RULE_SPARE_BYSTANDERS);
-    rsv_write_bool(writer, "friendly_fire", rules->switches & RSV_RULE_FRIENDLY_FIRE);
-    rsv_write_bool(writer, "check_camera", rules->switches & RSV_RULE_CHECK_CAMERA);
-    rsv_write_bool(writer, "void_breaches", rules->switches & RSV_RULE_VOID_BREACHES);
-    rsv_write_float(writer, "range", rules->range);
-    rsv_write_float(writer, "weapon_reach", rules->weapon_reach);
-    rsv_write_float(writer, "corner_from", rules->corner_from);
-    rsv_write_float(writer, "corner_short", rules->corner_short);
-    rsv_write_float(writer, "max_angle", rules->max_angle);
-    rsv_write_float(writer, "target_tolerance", rules->target_tolerance);
+#define WRITE_SWITCH(key, bit) rsv_write_bool(writer, #key, rules->switches &(bit));
+#define WRITE_FLOAT(field)     rsv_write_float(writer, #field, rules->field);
+    EACH_RULE_SWITCH(WRITE_SWITCH)
+    EACH_RULE_FLOAT(WRITE_FLOAT)
+#undef WRITE_SWITCH
+#undef WRITE_FLOAT
     rsv_write_whole(writer, "pierce", rules->pierce);
-    rsv_write_float(writer, "character_multiplier", rules->character_multiplier);
     write_materials(writer, rules);
     rsv_write_layers(writer, "ignore_layers", rules->ignore_layers);
-    rsv_write_word(writer, "tracer", TRACERS[rules->tracer]);
-    rsv_write_float(writer, "tracer_curve", rules->tracer_curve);
-    rsv_write_float(writer, "max_rewind", rules->max_rewind);
-    rsv_write_float(writer, "max_hand_distance", rules->max_hand_distance);
-    rsv_write_float(writer, "max_muzzle_distance", rules->max_muzzle_distance);
-    rsv_write_float(writer, "max_camera_distance", rules->max_camera_distance);
+    rsv_write_word(writer, "tracer", TRACER_NAMES[rules->tracer]);
     rsv_write_close(writer, '}');
 }
 
@@ -95,15 +82,12 @@ static void write_hit(capture_writer *writer, const rsv_hit *hit)
 
 static void write_judgement(capture_writer *writer, const rsv_shot_result *result)
 {
-    static const char *const BLOCKS[] = {NULL, "hand", "weapon"};
-    static const char *const BREACHES[] = {"rewind", "hand",          "muzzle",
-                                           "camera", "camera-hidden", "no-shooter"};
-    rsv_write_word(writer, "blocked", BLOCKS[result->blocked]);
+    rsv_write_word(writer, "blocked", BLOCKED_NAMES[result->blocked]);
     rsv_write_word(writer, "verdict", rsv_verdict_name(result->verdict));
     rsv_write_open(writer, "breaches", '[', false);
-    for (size_t bit = 0; bit < sizeof BREACHES / sizeof *BREACHES; bit++)
+    for (size_t bit = 0; bit < sizeof BREACH_NAMES / sizeof *BREACH_NAMES; bit++)
         if (result->breaches >> bit & 1)
-            rsv_write_word(writer, NULL, BREACHES[bit]);
+            rsv_write_word(writer, NULL, BREACH_NAMES[bit]);
     rsv_write_close(writer, ']');
 }
 

@@ -23,8 +23,8 @@ may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
 may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
 may_include core/combat 'core/combat/|core/base/(maths|sized)' '[a-z_]*'
 may_include core/rig 'core/rig/|core/base/(maths|sized)' '[a-z_]*'
-may_include core/sim 'core/sim/' '[a-z_]*'
-may_include core/cli 'core/(sim|cli)/' '[a-z_]*'
+may_include core/sim 'core/sim/|core/capture/names' '[a-z_]*'
+may_include core/cli 'core/(sim|cli)/|core/capture/names' '[a-z_]*'
 may_include core/include 'nothing private' '[a-z_]*'
 may_include docs/examples 'docs/examples/|[a-z_]+' '[a-z_]*'
 may_include bench 'bench/|core/sim/|bvh/embree/api' '[a-z_]*'

@@ -164,6 +164,20 @@ TEST(a_bad_shot_is_invalid_and_harms_no_neighbour)
     scene_close(&scene);
 }
 
+TEST(each_verdict_has_the_name_that_captures_give_it)
+{
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_NONE), "none");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_HAND), "hand");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_CAMERA), "camera");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_WEAPON), "weapon");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_MUZZLE), "muzzle");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_BYSTANDER), "bystander");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_TARGET_BEHIND), "target-behind");
+    assert_string_equal(rsv_verdict_name(RSV_VERDICT_TOO_STEEP), "too-steep");
+    assert_null(rsv_verdict_name(RSV_VERDICT_TOO_STEEP + 1));
+    assert_null(rsv_verdict_name(UINT32_MAX));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_tracer_goes_on_past_what_the_shot_pierced),
         cmocka_unit_test(one_batch_mixes_weapons_and_a_full_list_keeps_the_nearest),
         cmocka_unit_test(a_bad_shot_is_invalid_and_harms_no_neighbour),
+        cmocka_unit_test(each_verdict_has_the_name_that_captures_give_it),
     };
     return run_on_every_variant(tests);
 }

@@ -1,5 +1,6 @@
 #include "core/cli/explain/story.h"
 
+#include "core/capture/names.h"
 #include "core/cli/explain/telling.h"
 #include "core/sim/program/terminal.h"
 #include "core/sim/scenario/answer_json.h"
@@ -49,8 +50,7 @@ static phrase miss_headline(const explain_findings *findings)
     if (answer->hit_count > 0)
         last = phrase_body(scenario, answer->hits[answer->hit_count - 1].body);
     if (answer->shot.blocked)
-        return phrase_of("Blocked at the %s by %s",
-                         answer->shot.blocked == RSV_BLOCKED_HAND ? "hand" : "weapon", last.text);
+        return phrase_of("Blocked at the %s by %s", BLOCKED_NAMES[answer->shot.blocked], last.text);
     bool is_beside = nearest->is_found && nearest->gap.progress < findings->path.length;
     bool was_aimed_at =
         is_beside && nearest->gap.distance < AIMED_AT_METRES * scenario->units_per_metre;

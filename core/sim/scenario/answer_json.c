@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/capture/names.h"
 #include "core/sim/common/array.h"
 #include "core/sim/common/json.h"
 #include "core/sim/scenario/compare.h"
@@ -31,18 +32,19 @@ json_t *sim_scenario_hitbox_json(const sim_scenario *scenario, const rsv_hitbox 
 {
     json_t *json = json_pack("{sOsO}", "part", sim_labels_get(&scenario->parts, hitbox->part),
                              "material", sim_labels_get(&scenario->materials, hitbox->material));
+    const char *shape = SHAPE_NAMES[hitbox->shape];
     switch (hitbox->shape) {
     case RSV_SHAPE_SPHERE:
-        return sim_json_set(json, "sphere",
+        return sim_json_set(json, shape,
                             json_pack("{soso}", "center", sim_json_vec3(hitbox->center), "radius",
                                       sim_json_float(hitbox->radius)));
     case RSV_SHAPE_CAPSULE:
-        return sim_json_set(json, "capsule",
+        return sim_json_set(json, shape,
                             json_pack("{sososo}", "a", sim_json_vec3(hitbox->a), "b",
                                       sim_json_vec3(hitbox->b), "radius",
                                       sim_json_float(hitbox->radius)));
     default:
-        return sim_json_set(json, "box",
+        return sim_json_set(json, shape,
                             json_pack("{sososo}", "center", sim_json_vec3(hitbox->center), "half",
                                       sim_json_vec3(hitbox->half), "rotation",
                                       sim_json_quat(hitbox->rotation)));
@@ -74,16 +76,12 @@ static json_t *add_location(json_t *json, const sim_scenario *scenario,
 
 static json_t *add_shot(json_t *json, const rsv_shot_result *shot)
 {
-    static const char *const VERDICTS[] = {"none",   "hand",      "camera",        "weapon",
-                                           "muzzle", "bystander", "target-behind", "too-steep"};
-    static const char *const BREACHES[] = {"rewind", "hand",          "muzzle",
-                                           "camera", "camera-hidden", "no-shooter"};
     json_t *breaches = json_array();
-    for (size_t bit = 0; bit < SIM_COUNT_OF(BREACHES); bit++)
+    for (size_t bit = 0; bit < SIM_COUNT_OF(BREACH_NAMES); bit++)
         if (shot->breaches >> bit & 1)
-            breaches = sim_json_append(breaches, json_string(BREACHES[bit]));
+            breaches = sim_json_append(breaches, json_string(BREACH_NAMES[bit]));
 
-    json = sim_json_set(json, "verdict", json_string(VERDICTS[shot->verdict]));
+    json = sim_json_set(json, "verdict", json_string(rsv_verdict_name(shot->verdict)));
     json = sim_json_set(json, "breaches", breaches);
     json = sim_json_set(json, "crosshair", sim_json_vec3(shot->crosshair));
     json = sim_json_set(json, "origin", sim_json_vec3(shot->origin));
@@ -123,8 +121,6 @@ const char *sim_scenario_answer_reason(const sim_scenario_query *query,
 json_t *sim_scenario_answer_json(const sim_scenario *scenario, const sim_scenario_query *query,
                                  const sim_scenario_answer *answer)
 {
-    static const char *const BLOCKS[] = {
-        [RSV_BLOCKED_NONE] = NULL, [RSV_BLOCKED_HAND] = "hand", [RSV_BLOCKED_WEAPON] = "weapon"};
     json_t *hits = json_array();
     for (uint32_t i = 0; i < answer->hit_count; i++)
         hits = sim_json_append(hits, hit_json(scenario, &answer->hits[i]));
@@ -132,7 +128,7 @@ json_t *sim_scenario_answer_json(const sim_scenario *scenario, const sim_scenari
     bool is_valid = answer->result.status == RSV_OK;
     json_t *json = json_pack("{sssbss?so}", "status", is_valid ? "ok" : "invalid", "clamped",
                              (answer->result.flags & RSV_RESULT_CLAMPED) != 0, "blocked",
-                             BLOCKS[answer->shot.blocked], "hits", hits);
+                             BLOCKED_NAMES[answer->shot.blocked], "hits", hits);
     if (is_valid)
         json = add_details(json, scenario, query, answer);
     else

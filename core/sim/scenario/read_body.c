@@ -1,3 +1,4 @@
+#include "core/capture/names.h"
 #include "core/sim/common/array.h"
 #include "core/sim/scenario/reader.h"
 
@@ -27,15 +28,13 @@ static void read_shape(const doc_node *node, rsv_hitbox *hitbox)
 
 static rsv_hitbox read_hitbox(sim_scenario *scenario, const doc_node *node)
 {
-    static const char *const SHAPES[] = {
-        [RSV_SHAPE_SPHERE] = "sphere", [RSV_SHAPE_CAPSULE] = "capsule", [RSV_SHAPE_BOX] = "box"};
     node_is_object(node, "part, material, bone, sphere, capsule, box");
     rsv_hitbox hitbox = {0};
-    hitbox.shape = node_which_key(node, SHAPES, SIM_COUNT_OF(SHAPES));
+    hitbox.shape = node_which_key(node, SHAPE_NAMES, SIM_COUNT_OF(SHAPE_NAMES));
     hitbox.bone = node_whole(node_get(node, "bone"), 0, RSV_MAX_BONES - 1, RSV_BONE_ROOT);
     hitbox.part = sim_labels_read(&scenario->parts, node_get(node, "part"));
     hitbox.material = sim_labels_read(&scenario->materials, node_get(node, "material"));
-    doc_node shape = node_get(node, SHAPES[hitbox.shape]);
+    doc_node shape = node_get(node, SHAPE_NAMES[hitbox.shape]);
     read_shape(&shape, &hitbox);
     return hitbox;
 }

@@ -1,5 +1,12 @@
+#include "core/capture/names.h"
 #include "core/sim/common/array.h"
 #include "core/sim/scenario/reader.h"
+
+#define SWITCH_KEY(key, bit) ", " #key
+#define FLOAT_KEY(field)     ", " #field
+#define RULE_KEYS                                                                                  \
+    "preset, pierce, materials, ignore_layers, tracer" EACH_RULE_SWITCH(SWITCH_KEY)                \
+        EACH_RULE_FLOAT(FLOAT_KEY)
 
 static void read_preset(doc_node node, float units_per_metre, rsv_shot_rules *rules)
 {
@@ -18,36 +25,17 @@ static void read_switch(const doc_node *node, const char *key, uint32_t bit, rsv
     rules->switches = is_on ? rules->switches | bit : rules->switches & ~bit;
 }
 
-static void read_number(const doc_node *node, const char *key, float *field)
-{
-    *field = node_float(node_get(node, key), *field);
-}
-
 static void read_fields(const doc_node *node, rsv_shot_rules *rules)
 {
-    static const char *const TRACERS[] = {
-        [RSV_TRACER_MUZZLE] = "muzzle", [RSV_TRACER_EYE] = "eye", [RSV_TRACER_CURVED] = "curved"};
-    read_switch(node, "hand_trace", RSV_RULE_HAND_TRACE, rules);
-    read_switch(node, "fly_from_muzzle", RSV_RULE_FLY_FROM_MUZZLE, rules);
-    read_switch(node, "spare_bystanders", RSV_RULE_SPARE_BYSTANDERS, rules);
-    read_switch(node, "friendly_fire", RSV_RULE_FRIENDLY_FIRE, rules);
-    read_switch(node, "check_camera", RSV_RULE_CHECK_CAMERA, rules);
-    read_switch(node, "void_breaches", RSV_RULE_VOID_BREACHES, rules);
-    read_number(node, "range", &rules->range);
-    read_number(node, "weapon_reach", &rules->weapon_reach);
-    read_number(node, "corner_from", &rules->corner_from);
-    read_number(node, "corner_short", &rules->corner_short);
-    read_number(node, "max_angle", &rules->max_angle);
-    read_number(node, "target_tolerance", &rules->target_tolerance);
-    read_number(node, "character_multiplier", &rules->character_multiplier);
-    read_number(node, "tracer_curve", &rules->tracer_curve);
-    read_number(node, "max_rewind", &rules->max_rewind);
-    read_number(node, "max_hand_distance", &rules->max_hand_distance);
-    read_number(node, "max_muzzle_distance", &rules->max_muzzle_distance);
-    read_number(node, "max_camera_distance", &rules->max_camera_distance);
+#define READ_SWITCH(key, bit) read_switch(node, #key, bit, rules);
+#define READ_FLOAT(field)     rules->field = node_float(node_get(node, #field), rules->field);
+    EACH_RULE_SWITCH(READ_SWITCH)
+    EACH_RULE_FLOAT(READ_FLOAT)
+#undef READ_SWITCH
+#undef READ_FLOAT
     rules->ignore_layers = node_layers(node_get(node, "ignore_layers"));
-    rules->tracer =
-        node_choice(node_get(node, "tracer"), TRACERS, SIM_COUNT_OF(TRACERS), rules->tracer);
+    rules->tracer = node_choice(node_get(node, "tracer"), TRACER_NAMES, SIM_COUNT_OF(TRACER_NAMES),
+                                rules->tracer);
 }
 
 static rsv_material_rule read_material_rule(doc_node node)
@@ -100,12 +88,7 @@ void read_rules(scenario_reader *reader, const doc_node *node, sim_scenario_quer
     read_preset(is_object ? node_get(&rules, "preset") : rules, reader->scenario->units_per_metre,
                 &query->rules);
     if (is_object) {
-        node_is_object(&rules,
-                       "preset, hand_trace, fly_from_muzzle, spare_bystanders, friendly_fire, "
-                       "check_camera, void_breaches, range, weapon_reach, corner_from, "
-                       "corner_short, max_angle, target_tolerance, pierce, character_multiplier, "
-                       "materials, ignore_layers, tracer, tracer_curve, max_rewind, "
-                       "max_hand_distance, max_muzzle_distance, max_camera_distance");
+        node_is_object(&rules, RULE_KEYS);
         read_fields(&rules, &query->rules);
         read_pierce(&rules, &query->rules);
         doc_node materials = node_get(&rules, "materials");
