@@ -33,7 +33,7 @@ static void check_hits(fuzz_script *script, const rsv_hit *hits, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         rsv_body_info info = {.size = sizeof info};
         REQUIRE(rsv_body_get_info(script->world, hits[i].body, &info, NULL) == RSV_OK);
-        REQUIRE(info.user == hits[i].user && info.kind != RSV_KIND_VEIL);
+        REQUIRE(info.user == hits[i].user && info.kind != RSV_KIND_OCCLUDER);
         REQUIRE(is_finite(hits[i].point));
         REQUIRE(fabsf(rsv_vec3_length(hits[i].normal) - 1.0f) < 1e-3f);
         REQUIRE(hits[i].distance >= 0 && hits[i].exit_distance >= hits[i].distance);

@@ -88,22 +88,24 @@ TEST(a_point_sees_itself_unless_it_is_inside_a_hitbox)
     scene_close(&scene);
 }
 
-TEST(a_veil_blocks_sight_and_nothing_else)
+_Static_assert(RSV_KIND_VEIL == 4 && RSV_KIND_OCCLUDER == 4, "both names are released");
+
+TEST(an_occluder_blocks_sight_and_nothing_else)
 {
     const rsv_hitbox smoke = {.bone = RSV_BONE_ROOT, .radius = 3, .center = {0, 0, 5}};
     for (uint32_t is_mesh = 0; is_mesh < 2; is_mesh++) {
         test_scene scene = scene_open();
         const rsv_mesh *hedge = scene_box_mesh(&scene, xyz(-3, -3, 2), xyz(3, 3, 8), 0);
-        const rsv_body_desc veils[] = {
-            {.hitboxes = &smoke, .hitbox_count = 1, .kind = RSV_KIND_VEIL},
-            {.mesh = hedge, .kind = RSV_KIND_VEIL}};
-        scene_add(&scene, veils[is_mesh]);
+        const rsv_body_desc occluders[] = {
+            {.hitboxes = &smoke, .hitbox_count = 1, .kind = RSV_KIND_OCCLUDER},
+            {.mesh = hedge, .kind = RSV_KIND_OCCLUDER}};
+        scene_add(&scene, occluders[is_mesh]);
         scene_commit(&scene, 0);
         rsv_line line = {.to = {0, 0, 10}};
         assert_int_equal(ask_sight(&scene, line).hit_count, 1);
         line.filter.ignore_kinds = RSV_KIND_SCENERY | RSV_KIND_CHARACTER;
         assert_int_equal(ask_sight(&scene, line).hit_count, 1);
-        line.filter.ignore_kinds = RSV_KIND_VEIL;
+        line.filter.ignore_kinds = RSV_KIND_OCCLUDER;
         assert_int_equal(ask_sight(&scene, line).hit_count, 0);
         assert_misses(ask_cast(&scene, RSV_CAST_ANY, ray_from(line.from, line.to)));
         assert_misses(ask_overlap(&scene, sphere_at(xyz(0, 0, 5), 10)));
@@ -121,7 +123,7 @@ int main(void)
         cmocka_unit_test(a_crowded_overlap_keeps_the_nearest_and_says_so),
         cmocka_unit_test(sight_counts_what_lies_between_and_at_both_ends),
         cmocka_unit_test(a_point_sees_itself_unless_it_is_inside_a_hitbox),
-        cmocka_unit_test(a_veil_blocks_sight_and_nothing_else),
+        cmocka_unit_test(an_occluder_blocks_sight_and_nothing_else),
     };
     return run_on_every_variant(tests);
 }

@@ -214,7 +214,7 @@ void compare_sight(const world_model *model, const rsv_sight_batch *batch, tally
         const rsv_line *line = &batch->lines[i];
         vector way = minus(widen(line->to), widen(line->from));
         probe query = {widen(line->from), unit(way), length(way), .filter = line->filter,
-                       .meets_veils = true};
+                       .meets_occluders = true};
         compare(model, query, line->time, (given_answer){&batch->results[i], NULL, 1, false}, seen);
     }
 }

@@ -14,15 +14,15 @@ static bool passes_through(const probe *query, const placement *where)
     const rsv_filter *filter = &query->filter;
     const model_body *body = where->body;
     uint32_t kind = body->triangles ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
-    if (body->desc.kind == RSV_KIND_VEIL)
-        kind = RSV_KIND_VEIL;
+    if (body->desc.kind == RSV_KIND_OCCLUDER)
+        kind = RSV_KIND_OCCLUDER;
     for (uint32_t i = 0; i < filter->skip_count; i++)
         if (rsv_body_id_equal(filter->skip[i], body->id))
             return true;
     bool is_friend =
         kind == RSV_KIND_CHARACTER && filter->ignore_team && filter->ignore_team == body->desc.team;
     return is_friend || (where->layers & filter->ignore_layers) || (kind & filter->ignore_kinds) ||
-           (kind == RSV_KIND_VEIL && !query->meets_veils);
+           (kind == RSV_KIND_OCCLUDER && !query->meets_occluders);
 }
 
 static double moment_for(const probe *query, const model_body *body)

@@ -14,7 +14,7 @@ typedef struct probe {
     double reach, radius;
     double moment;
     rsv_filter filter;
-    bool meets_veils;
+    bool meets_occluders;
     rsv_body_id carrier; /* is met at carrier_moment */
     double carrier_moment;
     double wobble; /* of a direction that is itself a result: more margins for each unit gone */

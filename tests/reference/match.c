@@ -124,7 +124,7 @@ static rsv_body_desc random_body(match *game)
     rsv_body_desc desc = {.root = anywhere(game)};
     desc.layers = random_layers(&game->random);
     desc.team = random_below(&game->random, 4);
-    desc.kind = random_one_in(&game->random, 12) ? RSV_KIND_VEIL : 0;
+    desc.kind = random_one_in(&game->random, 12) ? RSV_KIND_OCCLUDER : 0;
     return desc;
 }
 

@@ -200,6 +200,23 @@ TEST(a_chosen_index_is_given_once_and_those_below_it_stay_free)
     scene_close(&scene);
 }
 
+#define SIGHT(kinds) "{'sight':{'from':[0,0,0],'to':[0,0,9],'ignore_kinds':[" kinds "]}}"
+#define THROUGH_BOB                                                                                \
+    "'queries':[" RAY("'tick':0") "," SIGHT("'character'") "," SIGHT("'occluder'") "," SIGHT(      \
+        "'veil'") "]"
+
+TEST(an_occluder_is_also_called_a_veil)
+{
+    const char *blocks_only_sight = "[" NOTHING ",{'clear':false},{'clear':true},{'clear':true}]";
+    assert_answers(SCENARIO(BOB("'position':[0,0,5],'occluder':true") THROUGH_BOB),
+                   blocks_only_sight);
+    assert_answers(SCENARIO(BOB("'position':[0,0,5],'veil':true") THROUGH_BOB), blocks_only_sight);
+    assert_answers(SCENARIO(BOB("'position':[0,0,5],'occluder':false") THROUGH_BOB),
+                   "[" MET(4.5) ",{'clear':true},{'clear':false},{'clear':false}]");
+    assert_unreadable(SCENARIO(BOB("'occluder':true,'veil':false") THROUGH_BOB),
+                      "has both 'occluder' and 'veil'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +232,7 @@ int main(void)
         cmocka_unit_test(long_lists_of_hits_and_of_queries_come_out_whole_and_in_order),
         cmocka_unit_test(a_recorded_answer_must_have_the_same_bits),
         cmocka_unit_test(a_chosen_index_is_given_once_and_those_below_it_stay_free),
+        cmocka_unit_test(an_occluder_is_also_called_a_veil),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

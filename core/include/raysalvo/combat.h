@@ -291,9 +291,9 @@ RSV_API rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *stat
                                       const rsv_world *world, rsv_scratch *scratch,
                                       const rsv_resolve_batch *batch, rsv_error *error);
 
-/* Adds and removes veils until the world has one for each of the state's clouds, also after a
- * rollback. They count toward its max_characters. One that does not fit is reported as RSV_FULL,
- * and tried again by the next call. A combat looks after the smoke of one world. */
+/* Adds and removes sight occluders until the world has one for each of the state's clouds, also
+ * after a rollback. They count toward its max_characters. One that does not fit is reported as
+ * RSV_FULL, and tried again by the next call. A combat looks after the smoke of one world. */
 RSV_API rsv_status rsv_combat_place_smoke(rsv_combat *combat, const rsv_combat_state *state,
                                           rsv_world *world, rsv_error *error);
 

@@ -146,8 +146,8 @@ typedef struct rsv_line {
     rsv_filter filter;
 } rsv_line;
 
-/* A result's hit_count is 0 where the line is clear and 1 where something, a veil included, is in
- * the way. Both ends count: skip the bodies that they lie in, and keep them off walls. */
+/* A result's hit_count is 0 where the line is clear and 1 where something, an occluder included, is
+ * in the way. Both ends count: skip the bodies that they lie in, and keep them off walls. */
 typedef struct rsv_sight_batch {
     uint32_t size, line_size, result_size;
     uint32_t count;

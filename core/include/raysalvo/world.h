@@ -61,7 +61,8 @@ typedef struct rsv_hitbox {
 enum {
     RSV_KIND_SCENERY = 1,   /* a mesh */
     RSV_KIND_CHARACTER = 2, /* hitboxes */
-    RSV_KIND_VEIL = 4       /* either, but only rsv_sight meets it: smoke, foliage */
+    RSV_KIND_OCCLUDER = 4,  /* either, but it blocks only sight (rsv_sight): smoke, foliage */
+    RSV_KIND_VEIL = RSV_KIND_OCCLUDER /* its other name */
 };
 
 /* A body has either a mesh or hitboxes. */
@@ -71,7 +72,7 @@ typedef struct rsv_body_desc {
     const rsv_mesh *mesh;       /* must outlive the body */
     const rsv_hitbox *hitboxes; /* copied; bodies with equal hitboxes share one copy */
     uint32_t hitbox_count;
-    uint32_t kind;      /* RSV_KIND_VEIL; by default scenery or a character, by what it has */
+    uint32_t kind;      /* RSV_KIND_OCCLUDER; by default scenery or a character, by its shape */
     rsv_transform root; /* its first pose; a zero rotation is none; bones start at the root */
     rsv_vec3 scale;     /* of a mesh, along its own axes; negative mirrors; default 1, 1, 1 */
     uint32_t team;      /* 0 is no team */

@@ -13,7 +13,7 @@ static uint32_t max_clouds(uint32_t players)
 
 rsv_world_desc sim_match_world_desc(uint32_t players, uint32_t hz)
 {
-    /* A veil that has been removed keeps its place until it leaves the history. */
+    /* Smoke that has been removed keeps its place until it leaves the history. */
     uint32_t characters = players + 2 * max_clouds(players);
     return (rsv_world_desc){.size = sizeof(rsv_world_desc),
                             .history = (uint32_t)ceilf(SIM_LONGEST_LAG * (float)hz) + 2,

@@ -68,6 +68,14 @@ static rsv_vec3 read_scale(doc_node node, bool has_mesh)
     return scale;
 }
 
+static bool read_is_occluder(const doc_node *node)
+{
+    const doc_node occluder = node_get(node, "occluder"), veil = node_get(node, "veil");
+    if (occluder.value && veil.value)
+        node_fail(node, "has both \"occluder\" and \"veil\", which are one key");
+    return node_bool(occluder.value ? occluder : veil, false);
+}
+
 void read_body(scenario_reader *reader, const doc_node *node, rsv_transform root)
 {
     static const char *const FORMS[] = {"mesh", "hitboxes"};
@@ -83,7 +91,7 @@ void read_body(scenario_reader *reader, const doc_node *node, rsv_transform root
     desc.hitboxes = hitbox_list.value ? hitboxes : NULL;
     body->mesh = mesh.value ? read_mesh(reader, &mesh) : NULL;
     desc.mesh = body->mesh ? body->mesh->built : NULL;
-    desc.kind = node_bool(node_get(node, "veil"), false) ? RSV_KIND_VEIL : 0;
+    desc.kind = read_is_occluder(node) ? RSV_KIND_OCCLUDER : 0;
     desc.scale = read_scale(node_get(node, "scale"), mesh.value != NULL);
     desc.team = node_whole(node_get(node, "team"), 0, UINT32_MAX, 0);
     desc.layers = node_layers(node_get(node, "layers"));

@@ -39,13 +39,15 @@ static rsv_time read_time(const scenario_reader *reader, doc_node tick, doc_node
 static rsv_filter read_filter(const scenario_reader *reader, const doc_node *node,
                               sim_scenario_query *query)
 {
-    static const char *const KINDS[] = {"scenery", "character", "veil"}; /* in the bits' order */
+    static const char *const KINDS[] = {"scenery", "character", "occluder", "veil"};
+    static const uint32_t BITS[] = {RSV_KIND_SCENERY, RSV_KIND_CHARACTER, RSV_KIND_OCCLUDER,
+                                    RSV_KIND_OCCLUDER};
     rsv_filter filter = {.ignore_layers = node_layers(node_get(node, "ignore_layers"))};
     filter.ignore_team = node_whole(node_get(node, "ignore_team"), 0, UINT32_MAX, 0);
     doc_node kinds = node_get(node, "ignore_kinds");
     for (uint32_t i = 0; i < node_length(&kinds); i++)
         filter.ignore_kinds |=
-            1u << node_choice(node_item(&kinds, i), KINDS, SIM_COUNT_OF(KINDS), 0);
+            BITS[node_choice(node_item(&kinds, i), KINDS, SIM_COUNT_OF(KINDS), 0)];
 
     doc_node skip = node_get(node, "skip");
     filter.skip_count = node_length(&skip);

@@ -33,8 +33,9 @@ static void read_names(scenario_reader *reader, const doc_node *bodies)
 {
     for (uint32_t i = 0; i < node_length(bodies); i++) {
         doc_node body = node_item(bodies, i);
-        if (node_is_object(&body, "name, mesh, hitboxes, veil, scale, team, layers, user, "
-                                  "position, rotation, poses, removed, uncommitted"))
+        if (node_is_object(&body,
+                           "name, mesh, hitboxes, occluder, veil, scale, team, layers, user, "
+                           "position, rotation, poses, removed, uncommitted"))
             read_name(reader, &body);
     }
 }
