@@ -239,6 +239,29 @@ TEST(a_wrong_call_is_refused_before_anything_is_written)
     scene_close(&scene);
 }
 
+/* The shooter's own time is long past, when the lift that it rides was in the line of fire. */
+TEST(a_shot_that_is_flagged_now_replays_with_its_own_time_kept_apart)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    rsv_shot shot = AT_THE_TRUNK;
+    shot.carrier = scene_add_box(&scene, xyz(-1, 0, 5), xyz(1, 2, 6), 0);
+    const rsv_body_id runner = scene_add_person(&scene, xyz(-20, 0, 8));
+    for (uint32_t tick = 1; tick <= 20; tick++) {
+        scene_move(&scene, shot.carrier, xyz(0, (float)tick - 2, 0));
+        scene_move(&scene, runner, xyz((float)tick - 20, 0, 8));
+        scene_commit(&scene, tick);
+    }
+    shot.flags = RSV_SHOT_NOW;
+    shot.view_time = (rsv_time){3, NAN};
+    assert_capture_answers(&scene, (rsv_capture_desc){.shot = &shot},
+                           "[{'tick':20,'hits':[{'body':'body#4'}],'as_recorded':true}]");
+    shot.flags |= RSV_SHOT_OWN_TIME;
+    shot.shooter_time = (rsv_time){2, 0.25f};
+    assert_capture_answers(&scene, (rsv_capture_desc){.shot = &shot},
+                           "[{'tick':20,'hits':[{'body':'body#3'}],'as_recorded':true}]");
+    scene_close(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +275,7 @@ int main(void)
         cmocka_unit_test(the_locale_changes_no_byte),
         cmocka_unit_test(a_failed_write_ends_the_capture),
         cmocka_unit_test(a_wrong_call_is_refused_before_anything_is_written),
+        cmocka_unit_test(a_shot_that_is_flagged_now_replays_with_its_own_time_kept_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

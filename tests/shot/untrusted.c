@@ -143,6 +143,30 @@ TEST(a_breach_voids_the_shot_only_if_the_rules_say_so)
     scene_close(&fight.scene);
 }
 
+TEST(a_shot_that_is_flagged_now_is_not_rewound_whatever_its_view_time)
+{
+    duel fight = open_duel();
+    scene_move(&fight.scene, fight.enemy, xyz(9, 1.5f, 20));
+    const rsv_body_id newcomer = scene_add_ball(&fight.scene, xyz(1, 1.5f, 30), 0.5f);
+    scene_commit(&fight.scene, 11);
+    fight.shot.view_time = (rsv_time){0};
+    assert_shot(fire(&fight), RSV_VERDICT_CAMERA, RSV_BLOCKED_NONE, fight.enemy);
+
+    fight.shot.flags = RSV_SHOT_NOW;
+    fight.rules.max_rewind = 0;
+    const rsv_time unread[] = {{0, 0}, {6, 0.5f}, {999, 0}, {6, NAN}, {6, -2}};
+    for (uint32_t i = 0; i < COUNT_OF(unread); i++) {
+        fight.shot.view_time = unread[i];
+        const shot_answer answer = fire(&fight);
+        assert_shot(answer, RSV_VERDICT_CAMERA, RSV_BLOCKED_NONE, newcomer);
+        assert_int_equal(answer.result.time.tick, 11);
+        assert_near(answer.result.time.fraction, 0, 0);
+        assert_int_equal(answer.result.flags, 0);
+        assert_int_equal(answer.result.breaches, 0);
+    }
+    scene_close(&fight.scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +178,7 @@ int main(void)
         cmocka_unit_test(scenery_between_body_and_camera_is_a_breach_and_a_character_is_not),
         cmocka_unit_test(a_check_against_a_shooter_that_was_not_there_is_a_breach),
         cmocka_unit_test(a_breach_voids_the_shot_only_if_the_rules_say_so),
+        cmocka_unit_test(a_shot_that_is_flagged_now_is_not_rewound_whatever_its_view_time),
     };
     return run_on_every_variant(tests);
 }

@@ -1,5 +1,5 @@
 /* Saves a shot as a small scenario, for `raysalvo explain` to tell why it ended as it did and for
- * `raysalvo trace` to replay with the same bits on any machine. */
+ * `raysalvo trace` to replay deterministically, with the same bits on any machine. */
 #ifndef RAYSALVO_CAPTURE_H
 #define RAYSALVO_CAPTURE_H
 

@@ -9,7 +9,7 @@
  *
  * An rsv_combat holds the definitions and working memory. All that changes in a match is in an
  * rsv_combat_state: a block of the caller's, with no pointers in it, which memcpy saves and rolls
- * back. The same state and inputs give the same bits on every platform.
+ * back. It is deterministic: the same state and inputs give the same bits on every platform.
  *
  * Nothing but rsv_combat_create allocates. A call needs whatever it takes as non-const to itself.
  * It fails only if it is wrong as a whole, and then changes nothing. */
@@ -159,7 +159,7 @@ typedef struct rsv_combat_report {
     /* The rest count what a capacity was too small for. */
     uint32_t rounds_held_back;
     uint32_t events_dropped; /* the latest; their damage and their deaths are in the state */
-    /* The pool was full, so these flew their whole course within the tick, and did their damage. */
+    /* The pool was full, so these made their whole flight within the tick, and did their damage. */
     uint32_t projectiles_rushed;
     uint32_t clouds_cut; /* the one nearest its end gave way to a new one */
     /* Shots with more hits than their batch's max_hits, and blasts that met over 1024 bodies beyond

@@ -1,7 +1,9 @@
-/* Batches of rays, sphere sweeps, overlaps, lines of sight and whereabouts, each at its own time.
+/* Batches of raycasts, sphere sweeps, overlaps, lines of sight and body locations. Each is rewound
+ * to its own time, for lag compensation.
  *
  * A query changes nothing and allocates nothing. Any number of threads may query one world, each
- * with its own scratch. An answer never depends on the order or the split of a batch.
+ * with its own scratch. Answers are deterministic: they never depend on the instruction set, or on
+ * the order or the split of a batch.
  *
  * A call fails only if the batch as a whole is wrong. One bad record gets a status of its own and
  * no hits, and leaves the rest of its batch alone. */

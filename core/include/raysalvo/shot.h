@@ -1,5 +1,6 @@
-/* Batches of third-person shots: a hand, a camera and a weapon trace each, under rules that are
- * data. Shots are queries, and all that <raysalvo/query.h> says of those holds for them. */
+/* Batches of third-person hitscan shots, with lag compensation and penetration: a hand, a camera
+ * and a weapon trace each, under rules that are data. Shots are queries, and all that
+ * <raysalvo/query.h> says of those holds for them. */
 #ifndef RAYSALVO_SHOT_H
 #define RAYSALVO_SHOT_H
 

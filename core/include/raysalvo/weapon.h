@@ -1,5 +1,5 @@
-/* What a weapon is: one struct of numbers for guns, launchers and grenades, and ready-made ones to
- * start from. <raysalvo/combat.h> puts them to work. */
+/* What a weapon is: one struct of numbers for hitscan guns, launchers and grenades, and ready-made
+ * ones to start from. <raysalvo/combat.h> puts them to work. */
 #ifndef RAYSALVO_WEAPON_H
 #define RAYSALVO_WEAPON_H
 

@@ -1,4 +1,4 @@
-/* A world: bodies, and where they were over the last ticks.
+/* A world: bodies, and where they were over the last ticks, which lag compensation rewinds to.
  *
  * Each tick, add, pose and remove what changed, then commit. Queries see only what is committed.
  * Calls that take a non-const world need it to themselves; any number of threads may share a const

@@ -33,7 +33,9 @@ int main(void)
         check(rsv_world_commit(world, tick, &error));
     }
 
-    /* The target is now at x = 1. The shooter aims at x = 0.45, where it was at tick 4.5. */
+    /* The target is now at x = 1. The shooter aims at x = 0.45, where it was at tick 4.5.
+     * The view time rewinds the world to that. Left at zero it would mean tick 0; for no lag
+     * compensation, set .flags = RSV_SHOT_NOW instead. */
     rsv_shot shot = {.hand = {0.2f, 1.5f, 0.2f},
                      .muzzle = {0.2f, 1.5f, 0.8f},
                      .camera = {0.45f, 1.7f, -2},
