@@ -39,8 +39,14 @@ int bench_run_all(int argc, char **argv)
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv))
         return 2;
-    benchmark::RunSpecifiedBenchmarks();
+    const size_t selected = benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
+    if (selected == 0) {
+        (void)std::fputs("raysalvo-bench: the filter matches no benchmark; "
+                         "--benchmark_list_tests names them all\n",
+                         stderr);
+        return 2;
+    }
     return any_failed() ? 1 : 0;
 }
 

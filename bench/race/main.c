@@ -1,4 +1,4 @@
-/* The race: the library against a whole tick written on Embree, and against its own targets. */
+/* The race: the library against a whole tick written on Embree, and against itself. */
 #include <stdio.h>
 
 #include "bench/race/chart.h"
@@ -29,7 +29,7 @@ static bool race_on(const race_options *options, uint32_t part, players_sweep *s
     race_track track;
     if (!track_open(&track, part == PART_LEVEL ? &options->level : &options->open_world, error))
         return false;
-    report_heading(&track, options->part != PART_PLAYERS);
+    report_heading(&track);
     bool ok = true;
     if (wants(options, part))
         ok = (part == PART_LEVEL ? ratios_on_level : ratios_on_open_world)(&track, error);
@@ -47,7 +47,7 @@ static bool race(const race_options *options, sim_error *error)
     report_describe_setup(setup, sizeof setup);
     printf("%s\n", setup);
     if (RTC_VERSION_MAJOR < 4)
-        printf("The targets are set against Embree 4, which can be faster than this one.\n");
+        printf("Embree 4 can be faster than this version.\n");
     printf("Times are medians of the thread's CPU time; two threads and p99 go by the wall clock.\n"
            "Shots ended on a character / on scenery / on nothing.\n");
 
@@ -76,8 +76,7 @@ int main(int argc, char **argv)
     const sim_usage usage = {
         "-race", "[LEVEL]",
         "Times raysalvo in turns with a whole tick written on Embree, on LEVEL\n"
-        "(default arena) and on an open world. Run it on a quiet machine.\n"
-        "A missed target is printed, and is no failure.",
+        "(default arena) and on an open world. Run it on a quiet machine.",
         table, SIM_COUNT_OF(table)};
     int status = SIM_EXIT_OK;
     if (!sim_arguments_parse(&usage, argc, argv, &options.level.level, &status))

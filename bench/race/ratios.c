@@ -19,8 +19,7 @@ static runner_desc library_on(const race_track *track, bench_match_desc match)
     return (runner_desc){RUNNER_LIBRARY, .match = match};
 }
 
-static bool against_embree(const race_track *track, bench_match_desc match, race_target target,
-                           sim_error *error)
+static bool against_embree(const race_track *track, bench_match_desc match, sim_error *error)
 {
     duel_result duel;
     if (!heat_duel(track, match, TURNS, &duel, error))
@@ -28,7 +27,7 @@ static bool against_embree(const race_track *track, bench_match_desc match, race
     char work[80];
     (void)snprintf(work, sizeof work, "%u players, %u shots: times as fast as Embree",
                    match.players, match.shots_per_tick);
-    report_row(work, duel.baseline.tick.p50 / duel.library.tick.p50, target);
+    report_row(work, duel.baseline.tick.p50 / duel.library.tick.p50);
     report_detail("raysalvo", &duel.library);
     report_detail(match.players == 0                       ? "Embree"
                   : duel.baseline.kind == RUNNER_REFITTING ? "Embree, refitting"
@@ -40,7 +39,6 @@ static bool against_embree(const race_track *track, bench_match_desc match, race
 /* The library against itself: the first side's time over the second's. */
 typedef struct self_comparison {
     const char *work;
-    race_target target;
     const char *names[2];
     runner_desc sides[2];
     uint32_t turns;
@@ -54,7 +52,7 @@ static bool compare(const self_comparison *comparison, sim_error *error)
         return false;
     if (comparison->same_results && results[0].tally.hash != results[1].tally.hash)
         return SIM_FAIL(error, "%s: the results differ", comparison->work);
-    report_row(comparison->work, results[0].tick.p50 / results[1].tick.p50, comparison->target);
+    report_row(comparison->work, results[0].tick.p50 / results[1].tick.p50);
     for (int side = 0; side < 2; side++)
         report_detail(comparison->names[side], &results[side]);
     return true;
@@ -68,7 +66,6 @@ static bool two_threads(const race_track *track, sim_error *error)
     runner_desc two = one;
     two.match.threads = 2;
     return compare(&(self_comparison){"1000 players, 4000 shots: two threads, times as fast as one",
-                                      {AT_LEAST, 1.7, 1.9},
                                       {"one thread", "two threads"},
                                       {one, two},
                                       TURNS_OF_LONG_TICKS,
@@ -87,16 +84,14 @@ static bool steadiness(const race_track *track, sim_error *error)
             return false;
         quietest = fmin(quietest, result.tick.p99 / result.tick.p50);
     }
-    report_row("1000 players, 167 shots: p99 over p50, quietest of five runs", quietest,
-               (race_target){AT_MOST, 1.5, 1.2});
+    report_row("1000 players, 167 shots: p99 over p50, quietest of five runs", quietest);
     return true;
 }
 
 static bool memory(const race_track *track, sim_error *error)
 {
     const rsv_mesh_info *mesh = &track->course.stage.mesh_info;
-    report_row("The mesh's bytes a triangle", (double)mesh->bytes / mesh->triangle_count,
-               (race_target){AT_MOST, 100, 40});
+    report_row("The mesh's bytes a triangle", (double)mesh->bytes / mesh->triangle_count);
 
     bench_match match;
     const runner_desc desc = library_on(track, thousand);
@@ -114,7 +109,6 @@ static bool tenfold_crowd(const race_track *track, sim_error *error)
 {
     return compare(
         &(self_comparison){"10000 players, 1667 shots: times as long as 1000 and 167",
-                           {AT_MOST, 13, 10},
                            {"10000 players", "1000 players"},
                            {library_on(track, ten_thousand), library_on(track, thousand)},
                            .turns = TURNS_OF_LONG_TICKS},
@@ -141,8 +135,7 @@ static bool build_time(const race_track *track, sim_error *error)
         theirs = fmin(theirs, built.build_seconds);
         baseline_level_close(&built);
     }
-    report_row("The build on one thread: times as long as Embree's default", ours / theirs,
-               (race_target){AT_MOST, 1.5, 1});
+    report_row("The build on one thread: times as long as Embree's default", ours / theirs);
     printf("    raysalvo %.0f ms; Embree %.0f ms at its default quality, %.0f ms at the high one "
            "that it races with\n",
            1e3 * ours, 1e3 * theirs, 1e3 * track->level.build_seconds);
@@ -151,17 +144,15 @@ static bool build_time(const race_track *track, sim_error *error)
 
 bool ratios_on_level(const race_track *track, sim_error *error)
 {
-    const race_target whole_tick = {AT_LEAST, 4, 6};
-    return against_embree(track, thousand, whole_tick, error) &&
-           against_embree(track, volley, whole_tick, error) &&
-           against_embree(track, nobody, (race_target){AT_LEAST, 1.5, 2.5}, error) &&
-           two_threads(track, error) && steadiness(track, error) && memory(track, error);
+    return against_embree(track, thousand, error) && against_embree(track, volley, error) &&
+           against_embree(track, nobody, error) && two_threads(track, error) &&
+           steadiness(track, error) && memory(track, error);
 }
 
 bool ratios_on_open_world(const race_track *track, sim_error *error)
 {
-    return against_embree(track, nobody, (race_target){AT_LEAST, 2, 4}, error) &&
-           tenfold_crowd(track, error) && memory(track, error) && build_time(track, error);
+    return against_embree(track, nobody, error) && tenfold_crowd(track, error) &&
+           memory(track, error) && build_time(track, error);
 }
 
 bool ratios_after_roaming(const race_track *track, sim_error *error)
@@ -172,7 +163,6 @@ bool ratios_after_roaming(const race_track *track, sim_error *error)
     worn.age = 10 * 60 * 60;
     /* The bots stand elsewhere by then, which alone moves the time by a few percent. */
     return compare(&(self_comparison){"1000 roaming players: ten minutes in, over the start",
-                                      {AT_MOST, 1.05, 1},
                                       {"ten minutes in", "at the start"},
                                       {worn, fresh},
                                       .turns = 2 * TURNS},

@@ -1,4 +1,4 @@
-/* The project's speed targets: each function measures some, and prints their rows. */
+/* The race's ratios: each function measures some, and prints their rows. */
 #ifndef BENCH_RACE_RATIOS_H
 #define BENCH_RACE_RATIOS_H
 

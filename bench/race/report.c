@@ -24,28 +24,17 @@ void report_describe_setup(char *text, size_t size)
                    rsv_isa_name(rsv_isa_best()), RTC_VERSION_STRING, cpu);
 }
 
-void report_heading(const race_track *track, bool columns)
+void report_heading(const race_track *track)
 {
     printf("\n");
     sim_print_safely(stdout, track->course.name);
     printf(": %u triangles, %u distinct shots\n", track->course.level.triangle_count,
            track->course.shots.count);
-    if (columns)
-        printf("%-64s %8s %8s %6s\n", "", "measured", "must", "aim");
 }
 
-static bool reaches(double value, race_target target, double mark)
+void report_row(const char *work, double value)
 {
-    return target.bound == AT_LEAST ? value >= mark : value <= mark;
-}
-
-void report_row(const char *work, double value, race_target target)
-{
-    const char *verdict = reaches(value, target, target.aim)    ? "aim met"
-                          : reaches(value, target, target.must) ? "met"
-                                                                : "MISSED";
-    printf("%-64s %8.2f  %s %4g %6g  %s\n", work, value,
-           target.bound == AT_LEAST ? ">=" : "<=", target.must, target.aim, verdict);
+    printf("%-64s %8.2f\n", work, value);
     (void)fflush(stdout);
 }
 

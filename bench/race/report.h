@@ -4,19 +4,13 @@
 
 #include "bench/race/heat.h"
 
-/* A ratio or an amount, and what the project holds it to. */
-typedef struct race_target {
-    enum { AT_LEAST, AT_MOST } bound;
-    double must, aim;
-} race_target;
-
 /* The versions, the kernels and the CPU, in a line. */
 void report_describe_setup(char *text, size_t size);
 
-/* Names the level, and the columns if rows are to follow. */
-void report_heading(const race_track *track, bool columns);
+/* Names the level. */
+void report_heading(const race_track *track);
 
-void report_row(const char *work, double value, race_target target);
+void report_row(const char *work, double value);
 
 /* The times and the endings behind the row above. */
 void report_detail(const char *side, const heat_result *result);
