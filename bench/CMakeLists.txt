@@ -1,7 +1,7 @@
 enable_language(CXX)
 find_package(benchmark REQUIRED)
 
-add_library(raysalvo_bench_common STATIC common/course.c common/match.c)
+add_library(raysalvo_bench_common STATIC common/workload.c common/simulation.c)
 raysalvo_configure_target(raysalvo_bench_common)
 target_link_libraries(raysalvo_bench_common PUBLIC raysalvo_sim)
 

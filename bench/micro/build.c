@@ -5,15 +5,15 @@
 static void build(bench_state *state, const void *argument)
 {
     const fixture_variant *variant = argument;
-    const bench_course *course = fixture_course(state, variant->level);
-    if (!course)
+    const bench_workload *workload = fixture_workload(state, variant->level);
+    if (!workload)
         return;
     const sim_engine_options options = {.backend = variant->backend};
     double bytes = 0;
     while (bench_keep_running(state)) {
         sim_stage stage;
         sim_error error;
-        if (!sim_stage_open(&stage, &course->level, &options, &error)) {
+        if (!sim_stage_open(&stage, &workload->level, &options, &error)) {
             bench_fail(state, error.message);
             return;
         }
@@ -22,9 +22,9 @@ static void build(bench_state *state, const void *argument)
         sim_stage_close(&stage);
         bench_resume(state);
     }
-    bench_set_items(state, course->level.triangle_count);
+    bench_set_items(state, workload->level.triangle_count);
     if (variant->backend == SIM_BACKEND_NATIVE) /* Embree's own memory is not counted */
-        bench_set_counter(state, "bytes_per_triangle", bytes / course->level.triangle_count);
+        bench_set_counter(state, "bytes_per_triangle", bytes / workload->level.triangle_count);
 }
 
 void register_build_benchmarks(void)

@@ -14,7 +14,7 @@ enum { IDLE, FIRING };
 enum { PHASE_WORLD, PHASE_WEAPONS, PHASE_DAMAGE, PHASE_COUNT };
 
 typedef struct battle {
-    bench_match match;
+    bench_simulation simulation;
     sim_timing timing;
     rsv_combat *combat;
     rsv_combat_state *state;
@@ -49,7 +49,7 @@ static bool arm(battle *self, rsv_error *error)
         rsv_spawn_desc spawn = {.size = sizeof spawn,
                                 .player = player,
                                 .health = 1e7f,
-                                .body = self->match.crowd.bodies[player],
+                                .body = self->simulation.crowd.bodies[player],
                                 .seed = player,
                                 .weapons = (const uint32_t[]){0},
                                 .weapon_count = 1};
@@ -62,7 +62,7 @@ static bool arm(battle *self, rsv_error *error)
 /* Those whose round is due, scattered over the players, take the crowd's shots as their aims. */
 static void give_inputs(battle *self, uint32_t kind)
 {
-    sim_crowd_advance(&self->match.crowd);
+    sim_crowd_advance(&self->simulation.crowd);
     uint32_t aimed = 0;
     for (uint32_t player = 0; player < PLAYERS; player++) {
         rsv_weapon_input *input = &self->inputs[player];
@@ -72,7 +72,7 @@ static void give_inputs(battle *self, uint32_t kind)
         if (kind == FIRING &&
             player * 617 % PLAYERS % TICKS_A_ROUND == self->tick % TICKS_A_ROUND) {
             input->buttons = RSV_INPUT_FIRE | RSV_INPUT_AIMING;
-            self->aims[player] = self->match.crowd.shots[aimed++];
+            self->aims[player] = self->simulation.crowd.shots[aimed++];
         }
     }
     self->tick++;
@@ -80,30 +80,30 @@ static void give_inputs(battle *self, uint32_t kind)
 
 static bool play_tick(battle *self, sim_error *error)
 {
-    bench_match *match = &self->match;
+    bench_simulation *simulation = &self->simulation;
     rsv_fire_batch fire = {
         RSV_FIRE_BATCH_SIZES,   .count = PLAYERS,         .max_shots = SHOTS,
         .inputs = self->inputs, .aims = self->aims,       .outputs = self->outputs,
         .shots = self->shots,   .sources = self->sources, .report = &self->report};
-    rsv_resolve_batch resolve = {RSV_RESOLVE_BATCH_SIZES,  .shots = &match->batch,
+    rsv_resolve_batch resolve = {RSV_RESOLVE_BATCH_SIZES,  .shots = &simulation->batch,
                                  .sources = self->sources, .events = self->events,
                                  .max_events = EVENTS,     .report = &self->report};
     rsv_error failure;
     sim_timing_resume(&self->timing);
-    if (!bench_match_pose(match, error) || !bench_match_commit(match, error))
+    if (!bench_simulation_pose(simulation, error) || !bench_simulation_commit(simulation, error))
         return false;
     sim_timing_lap(&self->timing, PHASE_WORLD);
     if (rsv_combat_fire(self->combat, self->state, &fire, &failure))
         return SIM_FAIL(error, "%s", failure.message);
     sim_timing_lap(&self->timing, PHASE_WEAPONS);
-    match->batch.shots = self->shots;
-    match->batch.count = self->report.shot_count;
-    if (!bench_match_shoot(match, error))
+    simulation->batch.shots = self->shots;
+    simulation->batch.count = self->report.shot_count;
+    if (!bench_simulation_shoot(simulation, error))
         return false;
     sim_timing_lap(&self->timing, PHASE_WORLD);
-    if (rsv_combat_resolve(self->combat, self->state, match->stage.world,
-                           match->stage.engine.scratches[0], &resolve, &failure) ||
-        rsv_combat_place_smoke(self->combat, self->state, match->stage.world, &failure))
+    if (rsv_combat_resolve(self->combat, self->state, simulation->stage.world,
+                           simulation->stage.engine.scratches[0], &resolve, &failure) ||
+        rsv_combat_place_smoke(self->combat, self->state, simulation->stage.world, &failure))
         return SIM_FAIL(error, "%s", failure.message);
     sim_timing_lap(&self->timing, PHASE_DAMAGE);
     sim_timing_end_tick(&self->timing, self->timing.tick_count < TICKS);
@@ -119,7 +119,7 @@ static bool play(bench_state *state, battle *self, uint32_t kind, sim_error *err
         bench_resume(state);
         if (!play_tick(self, error))
             return false;
-        shots += self->match.batch.count;
+        shots += self->simulation.batch.count;
         hits += self->report.event_count;
     }
     double world = sim_timing_spread(&self->timing, PHASE_WORLD).p50;
@@ -141,7 +141,7 @@ static void tick_with_combat(bench_state *state, const void *argument)
     battle *self = calloc(1, sizeof *self);
     if (!self)
         bench_fail(state, "out of memory");
-    if (self && fixture_open_match(state, variant, &self->match)) {
+    if (self && fixture_open_simulation(state, variant, &self->simulation)) {
         self->report.size = sizeof self->report;
         rsv_error failure;
         sim_error error;
@@ -153,7 +153,7 @@ static void tick_with_combat(bench_state *state, const void *argument)
         sim_timing_free(&self->timing);
         free(self->state);
         rsv_combat_destroy(self->combat);
-        bench_match_close(&self->match);
+        bench_simulation_close(&self->simulation);
     }
     free(self);
 }

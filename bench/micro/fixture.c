@@ -7,7 +7,7 @@
 static const char *const level_names[FIXTURE_LEVEL_COUNT] = {"arena", "open-world"};
 
 /* Google Benchmark calls a benchmark many times, and a large level takes seconds to build. */
-static bench_course courses[FIXTURE_LEVEL_COUNT];
+static bench_workload workloads[FIXTURE_LEVEL_COUNT];
 static sim_stage embree_stages[FIXTURE_LEVEL_COUNT];
 
 static void register_variant(const char *name, bench_function *function, fixture_variant variant)
@@ -35,32 +35,33 @@ void fixture_register(const char *name, bench_function *function, fixture_varian
 #endif
 }
 
-const bench_course *fixture_course(bench_state *state, fixture_level level)
+const bench_workload *fixture_workload(bench_state *state, fixture_level level)
 {
     sim_error error;
-    if (courses[level].name ||
-        bench_course_open(&courses[level], &(bench_course_desc){.level = level_names[level]},
-                          &error))
-        return &courses[level];
+    if (workloads[level].name ||
+        bench_workload_open(&workloads[level], &(bench_workload_desc){.level = level_names[level]},
+                            &error))
+        return &workloads[level];
     bench_fail(state, error.message);
     return NULL;
 }
 
-bool fixture_open_match(bench_state *state, const fixture_variant *variant, bench_match *match)
+bool fixture_open_simulation(bench_state *state, const fixture_variant *variant,
+                             bench_simulation *simulation)
 {
-    const bench_course *course = fixture_course(state, variant->level);
-    if (!course)
+    const bench_workload *workload = fixture_workload(state, variant->level);
+    if (!workload)
         return false;
-    bench_match_desc desc = {course, variant->players, variant->shots, .isa = variant->isa};
+    bench_simulation_desc desc = {workload, variant->players, variant->shots, .isa = variant->isa};
     sim_error error;
     bool ok = true;
     if (variant->backend == SIM_BACKEND_EMBREE) {
         sim_stage *stage = &embree_stages[variant->level];
         const sim_engine_options embree = {.backend = SIM_BACKEND_EMBREE};
-        ok = stage->mesh || sim_stage_open(stage, &course->level, &embree, &error);
+        ok = stage->mesh || sim_stage_open(stage, &workload->level, &embree, &error);
         desc.mesh = stage->mesh;
     }
-    if (ok && bench_match_open(match, &desc, &error))
+    if (ok && bench_simulation_open(simulation, &desc, &error))
         return true;
     bench_fail(state, error.message);
     return false;
@@ -70,6 +71,6 @@ void fixture_close_all(void)
 {
     for (fixture_level level = 0; level < FIXTURE_LEVEL_COUNT; level++) {
         sim_stage_close(&embree_stages[level]);
-        bench_course_close(&courses[level]);
+        bench_workload_close(&workloads[level]);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef BENCH_MICRO_FIXTURE_H
 #define BENCH_MICRO_FIXTURE_H
 
-#include "bench/common/match.h"
+#include "bench/common/simulation.h"
 #include "bench/micro/shim.h"
 
 typedef enum fixture_level { FIXTURE_ARENA, FIXTURE_OPEN_WORLD, FIXTURE_LEVEL_COUNT } fixture_level;
@@ -24,8 +24,9 @@ void fixture_register(const char *name, bench_function *function, fixture_varian
                       uint32_t each);
 
 /* These fail the benchmark if they return NULL or false. */
-const bench_course *fixture_course(bench_state *state, fixture_level level);
-bool fixture_open_match(bench_state *state, const fixture_variant *variant, bench_match *match);
+const bench_workload *fixture_workload(bench_state *state, fixture_level level);
+bool fixture_open_simulation(bench_state *state, const fixture_variant *variant,
+                             bench_simulation *simulation);
 
 void fixture_close_all(void);
 

@@ -23,7 +23,7 @@ static const struct {
              {"combat/grenades:5000", 15, 0.05f, RSV_WEAPON_BOUNCES}};
 
 typedef struct barrage {
-    bench_match match;
+    bench_simulation simulation;
     clock_t spent[PHASE_COUNT];
     rsv_weapon weapon;
     rsv_combat *combat;
@@ -62,9 +62,9 @@ static rsv_status create(barrage *self, uint32_t kind, rsv_error *error)
 }
 
 /* From a muzzle of the crowd's, and lobbed, so that most fly for a while. */
-static rsv_projectile_info plan_launch(barrage *self, uint32_t index)
+static rsv_projectile_info draw_launch(barrage *self, uint32_t index)
 {
-    const sim_crowd *crowd = &self->match.crowd;
+    const sim_crowd *crowd = &self->simulation.crowd;
     const rsv_shot *shot =
         &crowd->shots[sim_random_below(&self->random, crowd->desc.shots_per_tick)];
     rsv_vec3 direction = rsv_vec3_unit(shot->aim);
@@ -79,8 +79,9 @@ static rsv_projectile_info plan_launch(barrage *self, uint32_t index)
 
 static bool prepare_tick(barrage *self, sim_error *error)
 {
-    sim_crowd_advance(&self->match.crowd);
-    if (!bench_match_pose(&self->match, error) || !bench_match_commit(&self->match, error))
+    sim_crowd_advance(&self->simulation.crowd);
+    if (!bench_simulation_pose(&self->simulation, error) ||
+        !bench_simulation_commit(&self->simulation, error))
         return false;
     uint32_t count = 0;
     rsv_error failure;
@@ -89,21 +90,21 @@ static bool prepare_tick(barrage *self, sim_error *error)
         return SIM_FAIL(error, "%s", failure.message);
     self->launch_count = COUNT - count;
     for (uint32_t i = 0; i < COUNT; i++) {
-        rsv_projectile_info one = i < count ? self->flying[i] : plan_launch(self, i - count);
+        rsv_projectile_info one = i < count ? self->flying[i] : draw_launch(self, i - count);
         one.velocity.y -= 0.5f * self->weapon.gravity / HZ;
         self->rays[i] = (rsv_ray){.origin = one.position,
                                   .reach = rsv_vec3_length(one.velocity) / HZ,
                                   .direction = one.velocity,
                                   .radius = self->weapon.radius,
-                                  .time = {self->match.crowd.tick, 0}};
+                                  .time = {self->simulation.crowd.tick, 0}};
     }
     return true;
 }
 
 static rsv_status run_phase(barrage *self, uint32_t phase, rsv_error *error)
 {
-    const rsv_world *world = self->match.stage.world;
-    rsv_scratch *scratch = self->match.stage.engine.scratches[0];
+    const rsv_world *world = self->simulation.stage.world;
+    rsv_scratch *scratch = self->simulation.stage.engine.scratches[0];
     rsv_cast_batch sweeps = {RSV_CAST_BATCH_SIZES, .count = COUNT, .rays = self->rays,
                              .results = self->results, .hits = self->hits};
     if (phase == PHASE_SWEEPS)
@@ -123,7 +124,7 @@ static bool play_tick(barrage *self, sim_error *error)
     if (!prepare_tick(self, error))
         return false;
     for (uint32_t i = 0; i < PHASE_COUNT; i++) {
-        uint32_t phase = (self->match.crowd.tick + i) % PHASE_COUNT;
+        uint32_t phase = (self->simulation.crowd.tick + i) % PHASE_COUNT;
         rsv_error failure;
         clock_t start = clock();
         if (run_phase(self, phase, &failure))
@@ -160,7 +161,7 @@ static void fly(bench_state *state, const void *argument)
     barrage *self = calloc(1, sizeof *self);
     if (!self)
         bench_fail(state, "out of memory");
-    if (self && fixture_open_match(state, variant, &self->match)) {
+    if (self && fixture_open_simulation(state, variant, &self->simulation)) {
         rsv_error failure;
         sim_error error;
         if (create(self, variant->kind, &failure))
@@ -169,7 +170,7 @@ static void fly(bench_state *state, const void *argument)
             bench_fail(state, error.message);
         free(self->state);
         rsv_combat_destroy(self->combat);
-        bench_match_close(&self->match);
+        bench_simulation_close(&self->simulation);
     }
     free(self);
 }

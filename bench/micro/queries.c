@@ -1,5 +1,5 @@
-/* Each kind of query, in batches of 1,024 that are made from the course's shots and taken in turn.
- * The hash is of the first batch's answers. */
+/* Each kind of query, in batches of 1,024 that are made from the workload's shots and taken in
+ * turn. The hash is of the first batch's answers. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ static const size_t record_sizes[] = {sizeof(rsv_ray), sizeof(rsv_sphere), sizeo
 
 typedef struct query_run {
     const query_kind *kind;
-    bench_match match;
+    bench_simulation simulation;
     uint32_t batch_count;
     void *records; /* of the kind's form */
     rsv_result results[BATCH];
@@ -52,7 +52,7 @@ typedef struct query_run {
 static void make_record(query_run *run, uint32_t i)
 {
     const query_kind *kind = run->kind;
-    const sim_crowd *crowd = &run->match.crowd;
+    const sim_crowd *crowd = &run->simulation.crowd;
     const uint32_t pellet = kind->pellets ? i % kind->pellets : 0;
     const uint32_t row = i - pellet;
     const sim_file_shot shot = crowd->desc.shot_file->shots[row];
@@ -95,8 +95,8 @@ static uint32_t max_hits_of(const query_kind *kind)
 static rsv_status ask(query_run *run, uint32_t batch, rsv_counters *counters, rsv_error *error)
 {
     const query_kind *kind = run->kind;
-    const rsv_world *world = run->match.stage.world;
-    rsv_scratch *scratch = run->match.stage.engine.scratches[0];
+    const rsv_world *world = run->simulation.stage.world;
+    rsv_scratch *scratch = run->simulation.stage.engine.scratches[0];
     const void *first = (char *)run->records + record_sizes[kind->form] * BATCH * batch;
     switch (kind->form) {
     case FORM_CAST:
@@ -164,8 +164,8 @@ static void queries(bench_state *state, const void *argument)
         return;
     }
     run->kind = &kinds[variant->kind];
-    if (fixture_open_match(state, variant, &run->match)) {
-        const uint32_t count = run->match.crowd.desc.shot_file->count;
+    if (fixture_open_simulation(state, variant, &run->simulation)) {
+        const uint32_t count = run->simulation.crowd.desc.shot_file->count;
         run->batch_count = count / BATCH;
         run->records = sim_array_create(count, record_sizes[run->kind->form]);
         for (uint32_t i = 0; run->records && i < count; i++)
@@ -174,7 +174,7 @@ static void queries(bench_state *state, const void *argument)
             time_queries(state, run);
         else
             bench_fail(state, "out of memory");
-        bench_match_close(&run->match);
+        bench_simulation_close(&run->simulation);
     }
     free(run->records);
     free(run);

@@ -41,16 +41,16 @@ static void steer(rig_crowd *crowd, const rig_load *load, uint32_t player, bool 
     input->flags |= RSV_RIG_AIMING;
     input->root.position.x += 0.1f;
 
-    float east, north, up, level;
+    float east, north, up, horizontal;
     rsv_sin_cos(*yaw, &east, &north);
-    rsv_sin_cos(*pitch, &up, &level);
+    rsv_sin_cos(*pitch, &up, &horizontal);
     if (load->side_view) {
         input->screen_right.x = input->screen_up.y = 1;
         input->facing.x = east;
-        input->aim_stick[0] = level;
+        input->aim_stick[0] = horizontal;
         input->aim_stick[1] = up;
     } else {
-        input->aim = rsv_vec3_make(east * level, up, north * level);
+        input->aim = rsv_vec3_make(east * horizontal, up, north * horizontal);
     }
 }
 

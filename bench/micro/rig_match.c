@@ -54,15 +54,15 @@ static void rigs_in_a_match(bench_state *state, const void *argument)
 {
     static const char *const sides[SIDE_COUNT] = {"rig", "rest"};
     const fixture_variant *variant = argument;
-    const bench_course *course = fixture_course(state, variant->level);
+    const bench_workload *workload = fixture_workload(state, variant->level);
     sim_stage stage = {0};
     sim_match match = {0};
     sim_timing timing = {0};
     sim_error error;
-    if (course && !(sim_stage_open(&stage, &course->level, &(sim_engine_options){0}, &error) &&
-                    seat(&match, &stage, variant->players, &error) &&
-                    sim_timing_create(&timing, sides, SIDE_COUNT, KEPT_TICKS, &error) &&
-                    play(state, &match, &timing, &error)))
+    if (workload && !(sim_stage_open(&stage, &workload->level, &(sim_engine_options){0}, &error) &&
+                      seat(&match, &stage, variant->players, &error) &&
+                      sim_timing_create(&timing, sides, SIDE_COUNT, KEPT_TICKS, &error) &&
+                      play(state, &match, &timing, &error)))
         bench_fail(state, error.message);
     sim_timing_free(&timing);
     sim_match_free(&match);

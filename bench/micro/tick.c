@@ -9,22 +9,24 @@
 
 enum { POSE, COMMIT, WHOLE_TICK };
 
-static bool play_tick(bench_state *state, bench_match *match, uint32_t timed, sim_error *error)
+static bool play_tick(bench_state *state, bench_simulation *simulation, uint32_t timed,
+                      sim_error *error)
 {
     bench_pause(state);
-    sim_crowd_advance(&match->crowd);
+    sim_crowd_advance(&simulation->crowd);
     if (timed == COMMIT) {
-        const bool posed = bench_match_pose(match, error);
+        const bool posed = bench_simulation_pose(simulation, error);
         bench_resume(state);
-        return posed && bench_match_commit(match, error);
+        return posed && bench_simulation_commit(simulation, error);
     }
     bench_resume(state);
-    if (!bench_match_pose(match, error))
+    if (!bench_simulation_pose(simulation, error))
         return false;
     if (timed == WHOLE_TICK)
-        return bench_match_commit(match, error) && bench_match_shoot(match, error);
+        return bench_simulation_commit(simulation, error) &&
+               bench_simulation_shoot(simulation, error);
     bench_pause(state);
-    const bool committed = bench_match_commit(match, error);
+    const bool committed = bench_simulation_commit(simulation, error);
     bench_resume(state);
     return committed;
 }
@@ -32,15 +34,15 @@ static bool play_tick(bench_state *state, bench_match *match, uint32_t timed, si
 static void tick(bench_state *state, const void *argument)
 {
     const fixture_variant *variant = argument;
-    bench_match match;
-    if (!fixture_open_match(state, variant, &match))
+    bench_simulation simulation;
+    if (!fixture_open_simulation(state, variant, &simulation))
         return;
     sim_error error;
     sim_tally tally = {.hash = SIM_HASH_START};
-    bool ok = bench_match_shoot(&match, &error);
-    sim_tally_add(&tally, &match.batch);
+    bool ok = bench_simulation_shoot(&simulation, &error);
+    sim_tally_add(&tally, &simulation.batch);
     while (ok && bench_keep_running(state))
-        ok = play_tick(state, &match, variant->kind, &error);
+        ok = play_tick(state, &simulation, variant->kind, &error);
 
     if (ok) {
         bench_set_items(state, variant->kind == WHOLE_TICK ? variant->shots : variant->players);
@@ -48,7 +50,7 @@ static void tick(bench_state *state, const void *argument)
     } else {
         bench_fail(state, error.message);
     }
-    bench_match_close(&match);
+    bench_simulation_close(&simulation);
 }
 
 void register_tick_benchmarks(void)

@@ -4,7 +4,7 @@ add_library(raysalvo_race STATIC
   baseline_level.c
   baseline_shots.c
   chart.c
-  heat.c
+  trial.c
   players.c
   ratios.c
   report.c

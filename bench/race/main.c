@@ -10,7 +10,7 @@
 enum { ALL_PARTS, PART_LEVEL, PART_OPEN_WORLD, PART_ROAMING, PART_PLAYERS };
 
 typedef struct race_options {
-    bench_course_desc level, open_world;
+    bench_workload_desc level, open_world;
     uint32_t part;
     const char *chart;
 } race_options;
@@ -26,18 +26,19 @@ static bool race_on(const race_options *options, uint32_t part, players_sweep *s
 {
     if (!wants(options, part) && !wants(options, PART_ROAMING) && !wants(options, PART_PLAYERS))
         return true;
-    race_track track;
-    if (!track_open(&track, part == PART_LEVEL ? &options->level : &options->open_world, error))
+    race_scene scene;
+    if (!race_scene_open(&scene, part == PART_LEVEL ? &options->level : &options->open_world,
+                         error))
         return false;
-    report_heading(&track);
+    report_heading(&scene);
     bool ok = true;
     if (wants(options, part))
-        ok = (part == PART_LEVEL ? ratios_on_level : ratios_on_open_world)(&track, error);
+        ok = (part == PART_LEVEL ? ratios_on_level : ratios_on_open_world)(&scene, error);
     if (ok && wants(options, PART_ROAMING))
-        ok = ratios_after_roaming(&track, error);
+        ok = ratios_after_roaming(&scene, error);
     if (ok && wants(options, PART_PLAYERS))
-        ok = players_measure_sweep(&track, sweep, error) && players_measure_fit(&track, error);
-    track_close(&track);
+        ok = players_measure_sweep(&scene, sweep, error) && players_measure_fit(&scene, error);
+    race_scene_close(&scene);
     return ok;
 }
 

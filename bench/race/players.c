@@ -7,26 +7,26 @@
 enum { ROUNDS_PER_SECOND = 10, TURNS = 3 };
 enum { FIRST_GUESS = 128, MOST_PLAYERS = 65536, HALVINGS = 4, ATTEMPTS = 2 };
 
-static bench_match_desc holding_fire(const race_track *track, uint32_t players, uint32_t hz)
+static bench_simulation_desc holding_fire(const race_scene *scene, uint32_t players, uint32_t hz)
 {
     const uint32_t shots = (players * ROUNDS_PER_SECOND + hz - 1) / hz;
-    return (bench_match_desc){&track->course, players, shots, .hz = hz};
+    return (bench_simulation_desc){&scene->workload, players, shots, .hz = hz};
 }
 
-bool players_measure_sweep(const race_track *track, players_sweep *sweep, sim_error *error)
+bool players_measure_sweep(const race_scene *scene, players_sweep *sweep, sim_error *error)
 {
     *sweep =
-        (players_sweep){track->course.name, .players = {100, 200, 500, 1000, 2000, 5000, 10000}};
+        (players_sweep){scene->workload.name, .players = {100, 200, 500, 1000, 2000, 5000, 10000}};
     printf("\n| Players at 60 Hz | Shots a tick | raysalvo, us | Embree, us | Ratio |\n");
     printf("|---:|---:|---:|---:|---:|\n");
     for (uint32_t i = 0; i < SWEEP_POINTS; i++) {
-        const bench_match_desc match = holding_fire(track, sweep->players[i], 60);
+        const bench_simulation_desc simulation = holding_fire(scene, sweep->players[i], 60);
         duel_result duel;
-        if (!heat_duel(track, match, TURNS, &duel, error))
+        if (!trial_duel(scene, simulation, TURNS, &duel, error))
             return false;
         sweep->library[i] = duel.library.tick.p50;
         sweep->baseline[i] = duel.baseline.tick.p50;
-        printf("| %u | %u | %.0f | %.0f | %.1f |\n", match.players, match.shots_per_tick,
+        printf("| %u | %u | %.0f | %.0f | %.1f |\n", simulation.players, simulation.shots_per_tick,
                sweep->library[i], sweep->baseline[i], sweep->baseline[i] / sweep->library[i]);
         (void)fflush(stdout);
     }
@@ -35,7 +35,7 @@ bool players_measure_sweep(const race_track *track, players_sweep *sweep, sim_er
 
 /* Narrows down the most players whose median tick takes at most a tenth of the time between two. */
 typedef struct fit_search {
-    const race_track *track;
+    const race_scene *scene;
     runner_kind kind;
     uint32_t hz;
     uint32_t fit, too_many; /* 0 until some have been found to */
@@ -43,13 +43,13 @@ typedef struct fit_search {
 
 static bool try_players(fit_search *search, uint32_t players, sim_error *error)
 {
-    const runner_desc desc = {search->kind, holding_fire(search->track, players, search->hz),
-                              .level = &search->track->level};
+    const runner_desc desc = {search->kind, holding_fire(search->scene, players, search->hz),
+                              .level = &search->scene->level};
     const double budget = 0.1 * 1e6 / search->hz;
     /* One noisy moment would misdirect the rest of the search, so a near miss gets another try. */
-    heat_result result;
+    trial_result result;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        if (!heat_run(&desc, 1, 1, &result, error))
+        if (!trial_run(&desc, 1, 1, &result, error))
             return false;
         if (result.tick.p50 <= budget || result.tick.p50 > 1.5 * budget)
             break;
@@ -72,15 +72,15 @@ static bool run_search(fit_search *search, sim_error *error)
     return true;
 }
 
-bool players_measure_fit(const race_track *track, sim_error *error)
+bool players_measure_fit(const race_scene *scene, sim_error *error)
 {
     static const uint32_t rates[] = {30, 60, 128};
     printf("\n| Tick rate | A tenth of a tick, us | Players on raysalvo | On Embree |\n");
     printf("|---:|---:|---:|---:|\n");
     for (size_t i = 0; i < SIM_COUNT_OF(rates); i++) {
-        uint32_t fit[HEAT_MAX_RUNNERS];
+        uint32_t fit[TRIAL_MAX_RUNNERS];
         for (runner_kind kind = RUNNER_LIBRARY; kind <= RUNNER_REFITTING; kind++) {
-            fit_search search = {track, kind, .hz = rates[i]};
+            fit_search search = {scene, kind, .hz = rates[i]};
             if (!run_search(&search, error))
                 return false;
             fit[kind] = search.fit;

@@ -2,7 +2,7 @@
 #ifndef BENCH_RACE_PLAYERS_H
 #define BENCH_RACE_PLAYERS_H
 
-#include "bench/race/heat.h"
+#include "bench/race/trial.h"
 
 enum { SWEEP_POINTS = 7 };
 
@@ -14,9 +14,9 @@ typedef struct players_sweep {
 } players_sweep;
 
 /* Measures the sweep, and prints it as a Markdown table. */
-bool players_measure_sweep(const race_track *track, players_sweep *sweep, sim_error *error);
+bool players_measure_sweep(const race_scene *scene, players_sweep *sweep, sim_error *error);
 
 /* Prints how many players fit a tenth of a tick at 30, 60 and 128 Hz, as a Markdown table. */
-bool players_measure_fit(const race_track *track, sim_error *error);
+bool players_measure_fit(const race_scene *scene, sim_error *error);
 
 #endif

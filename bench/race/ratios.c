@@ -6,30 +6,31 @@
 #include "core/sim/common/clock.h"
 
 /* All hold fire, at 600 rounds a minute and 60 Hz. */
-static const bench_match_desc thousand = {.players = 1000, .shots_per_tick = 167};
-static const bench_match_desc ten_thousand = {.players = 10000, .shots_per_tick = 1667};
-static const bench_match_desc volley = {.players = 1000, .shots_per_tick = 1000};
-static const bench_match_desc nobody = {.players = 0, .shots_per_tick = 1000};
+static const bench_simulation_desc thousand = {.players = 1000, .shots_per_tick = 167};
+static const bench_simulation_desc ten_thousand = {.players = 10000, .shots_per_tick = 1667};
+static const bench_simulation_desc volley = {.players = 1000, .shots_per_tick = 1000};
+static const bench_simulation_desc nobody = {.players = 0, .shots_per_tick = 1000};
 
 enum { TURNS = 15, TURNS_OF_LONG_TICKS = 8, STEADINESS_RUNS = 5, BUILD_RUNS = 3 };
 
-static runner_desc library_on(const race_track *track, bench_match_desc match)
+static runner_desc library_on(const race_scene *scene, bench_simulation_desc simulation)
 {
-    match.course = &track->course;
-    return (runner_desc){RUNNER_LIBRARY, .match = match};
+    simulation.workload = &scene->workload;
+    return (runner_desc){RUNNER_LIBRARY, .simulation = simulation};
 }
 
-static bool against_embree(const race_track *track, bench_match_desc match, sim_error *error)
+static bool against_embree(const race_scene *scene, bench_simulation_desc simulation,
+                           sim_error *error)
 {
     duel_result duel;
-    if (!heat_duel(track, match, TURNS, &duel, error))
+    if (!trial_duel(scene, simulation, TURNS, &duel, error))
         return false;
     char work[80];
     (void)snprintf(work, sizeof work, "%u players, %u shots: times as fast as Embree",
-                   match.players, match.shots_per_tick);
+                   simulation.players, simulation.shots_per_tick);
     report_row(work, duel.baseline.tick.p50 / duel.library.tick.p50);
     report_detail("raysalvo", &duel.library);
-    report_detail(match.players == 0                       ? "Embree"
+    report_detail(simulation.players == 0                  ? "Embree"
                   : duel.baseline.kind == RUNNER_REFITTING ? "Embree, refitting"
                                                            : "Embree, rebuilding",
                   &duel.baseline);
@@ -47,8 +48,8 @@ typedef struct self_comparison {
 
 static bool compare(const self_comparison *comparison, sim_error *error)
 {
-    heat_result results[2];
-    if (!heat_run(comparison->sides, 2, comparison->turns, results, error))
+    trial_result results[2];
+    if (!trial_run(comparison->sides, 2, comparison->turns, results, error))
         return false;
     if (comparison->same_results && results[0].tally.hash != results[1].tally.hash)
         return SIM_FAIL(error, "%s: the results differ", comparison->work);
@@ -58,13 +59,13 @@ static bool compare(const self_comparison *comparison, sim_error *error)
     return true;
 }
 
-static bool two_threads(const race_track *track, sim_error *error)
+static bool two_threads(const race_scene *scene, sim_error *error)
 {
     runner_desc one =
-        library_on(track, (bench_match_desc){.players = 1000, .shots_per_tick = 4000});
+        library_on(scene, (bench_simulation_desc){.players = 1000, .shots_per_tick = 4000});
     one.wall_clock = true;
     runner_desc two = one;
-    two.match.threads = 2;
+    two.simulation.threads = 2;
     return compare(&(self_comparison){"1000 players, 4000 shots: two threads, times as fast as one",
                                       {"one thread", "two threads"},
                                       {one, two},
@@ -73,14 +74,14 @@ static bool two_threads(const race_track *track, sim_error *error)
                    error);
 }
 
-static bool steadiness(const race_track *track, sim_error *error)
+static bool steadiness(const race_scene *scene, sim_error *error)
 {
-    runner_desc desc = library_on(track, thousand);
+    runner_desc desc = library_on(scene, thousand);
     desc.wall_clock = true;
     double quietest = INFINITY;
     for (int run = 0; run < STEADINESS_RUNS; run++) {
-        heat_result result;
-        if (!heat_run(&desc, 1, 2 * TURNS, &result, error))
+        trial_result result;
+        if (!trial_run(&desc, 1, 2 * TURNS, &result, error))
             return false;
         quietest = fmin(quietest, result.tick.p99 / result.tick.p50);
     }
@@ -88,37 +89,37 @@ static bool steadiness(const race_track *track, sim_error *error)
     return true;
 }
 
-static bool memory(const race_track *track, sim_error *error)
+static bool memory(const race_scene *scene, sim_error *error)
 {
-    const rsv_mesh_info *mesh = &track->course.stage.mesh_info;
+    const rsv_mesh_info *mesh = &scene->workload.stage.mesh_info;
     report_row("The mesh's bytes a triangle", (double)mesh->bytes / mesh->triangle_count);
 
-    bench_match match;
-    const runner_desc desc = library_on(track, thousand);
-    if (!bench_match_open(&match, &desc.match, error))
+    bench_simulation simulation;
+    const runner_desc desc = library_on(scene, thousand);
+    if (!bench_simulation_open(&simulation, &desc.simulation, error))
         return false;
     rsv_world_info world = {.size = sizeof world};
-    (void)rsv_world_get_info(match.stage.world, &world, NULL);
+    (void)rsv_world_get_info(simulation.stage.world, &world, NULL);
     printf("    and the world's %.0f bytes a player, with %u hitboxes and %u ticks of history\n",
            (double)world.bytes / thousand.players, SIM_BONES, world.history);
-    bench_match_close(&match);
+    bench_simulation_close(&simulation);
     return true;
 }
 
-static bool tenfold_crowd(const race_track *track, sim_error *error)
+static bool tenfold_crowd(const race_scene *scene, sim_error *error)
 {
     return compare(
         &(self_comparison){"10000 players, 1667 shots: times as long as 1000 and 167",
                            {"10000 players", "1000 players"},
-                           {library_on(track, ten_thousand), library_on(track, thousand)},
+                           {library_on(scene, ten_thousand), library_on(scene, thousand)},
                            .turns = TURNS_OF_LONG_TICKS},
         error);
 }
 
 /* The least of a few builds on each side, since one is too long to dodge the machine's noise. */
-static bool build_time(const race_track *track, sim_error *error)
+static bool build_time(const race_scene *scene, sim_error *error)
 {
-    const sim_level *level = &track->course.level;
+    const sim_level *level = &scene->workload.level;
     double ours = INFINITY;
     double theirs = INFINITY;
     for (int run = 0; run < BUILD_RUNS; run++) {
@@ -138,27 +139,27 @@ static bool build_time(const race_track *track, sim_error *error)
     report_row("The build on one thread: times as long as Embree's default", ours / theirs);
     printf("    raysalvo %.0f ms; Embree %.0f ms at its default quality, %.0f ms at the high one "
            "that it races with\n",
-           1e3 * ours, 1e3 * theirs, 1e3 * track->level.build_seconds);
+           1e3 * ours, 1e3 * theirs, 1e3 * scene->level.build_seconds);
     return true;
 }
 
-bool ratios_on_level(const race_track *track, sim_error *error)
+bool ratios_on_level(const race_scene *scene, sim_error *error)
 {
-    return against_embree(track, thousand, error) && against_embree(track, volley, error) &&
-           against_embree(track, nobody, error) && two_threads(track, error) &&
-           steadiness(track, error) && memory(track, error);
+    return against_embree(scene, thousand, error) && against_embree(scene, volley, error) &&
+           against_embree(scene, nobody, error) && two_threads(scene, error) &&
+           steadiness(scene, error) && memory(scene, error);
 }
 
-bool ratios_on_open_world(const race_track *track, sim_error *error)
+bool ratios_on_open_world(const race_scene *scene, sim_error *error)
 {
-    return against_embree(track, nobody, error) && tenfold_crowd(track, error) &&
-           memory(track, error) && build_time(track, error);
+    return against_embree(scene, nobody, error) && tenfold_crowd(scene, error) &&
+           memory(scene, error) && build_time(scene, error);
 }
 
-bool ratios_after_roaming(const race_track *track, sim_error *error)
+bool ratios_after_roaming(const race_scene *scene, sim_error *error)
 {
-    runner_desc fresh = library_on(track, thousand);
-    fresh.match.roaming = true;
+    runner_desc fresh = library_on(scene, thousand);
+    fresh.simulation.roaming = true;
     runner_desc worn = fresh;
     worn.age = 10 * 60 * 60;
     /* The bots stand elsewhere by then, which alone moves the time by a few percent. */

@@ -2,15 +2,15 @@
 #ifndef BENCH_RACE_RATIOS_H
 #define BENCH_RACE_RATIOS_H
 
-#include "bench/race/heat.h"
+#include "bench/race/trial.h"
 
 /* On a level of rooms: the whole tick, the level alone, threads, steadiness and memory. */
-bool ratios_on_level(const race_track *track, sim_error *error);
+bool ratios_on_level(const race_scene *scene, sim_error *error);
 
 /* On a level of millions of triangles: the level alone, a tenfold crowd, memory and the build. */
-bool ratios_on_open_world(const race_track *track, sim_error *error);
+bool ratios_on_open_world(const race_scene *scene, sim_error *error);
 
 /* The tick after ten minutes of roaming, against the start. */
-bool ratios_after_roaming(const race_track *track, sim_error *error);
+bool ratios_after_roaming(const race_scene *scene, sim_error *error);
 
 #endif

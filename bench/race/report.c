@@ -24,12 +24,12 @@ void report_describe_setup(char *text, size_t size)
                    rsv_isa_name(rsv_isa_best()), RTC_VERSION_STRING, cpu);
 }
 
-void report_heading(const race_track *track)
+void report_heading(const race_scene *scene)
 {
     printf("\n");
-    sim_print_safely(stdout, track->course.name);
-    printf(": %u triangles, %u distinct shots\n", track->course.level.triangle_count,
-           track->course.shots.count);
+    sim_print_safely(stdout, scene->workload.name);
+    printf(": %u triangles, %u distinct shots\n", scene->workload.level.triangle_count,
+           scene->workload.shots.count);
 }
 
 void report_row(const char *work, double value)
@@ -38,11 +38,11 @@ void report_row(const char *work, double value)
     (void)fflush(stdout);
 }
 
-void report_detail(const char *side, const heat_result *result)
+void report_detail(const char *side, const trial_result *result)
 {
     printf("    %-18s %7.0f us: pose %.0f, commit %.0f, shots %.0f; ended %.1f / %.1f / %.1f%%\n",
            side, result->tick.p50, result->phases[PHASE_POSE], result->phases[PHASE_COMMIT],
-           result->phases[PHASE_SHOTS], heat_share(result, SIM_ENDED_CHARACTER),
-           heat_share(result, SIM_ENDED_SCENERY), heat_share(result, SIM_ENDED_NOTHING));
+           result->phases[PHASE_SHOTS], trial_share(result, SIM_ENDED_CHARACTER),
+           trial_share(result, SIM_ENDED_SCENERY), trial_share(result, SIM_ENDED_NOTHING));
     (void)fflush(stdout);
 }

@@ -5,10 +5,11 @@
 #include "core/sim/common/array.h"
 #include "core/sim/common/clock.h"
 
-static bool open_baseline(race_runner *runner, const bench_match_desc *match, sim_error *error)
+static bool open_baseline(race_runner *runner, const bench_simulation_desc *simulation,
+                          sim_error *error)
 {
-    sim_crowd *crowd = &runner->match.crowd;
-    const sim_crowd_desc desc = bench_match_crowd(match);
+    sim_crowd *crowd = &runner->simulation.crowd;
+    const sim_crowd_desc desc = bench_simulation_crowd(simulation);
     if (!sim_crowd_create(crowd, &desc, error))
         return false;
     runner->players =
@@ -32,37 +33,37 @@ bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, s
     if (!desc->wall_clock)
         runner->timing.clock = sim_thread_seconds;
     if (desc->kind != RUNNER_LIBRARY)
-        return open_baseline(runner, &desc->match, error);
-    return bench_match_open(&runner->match, &desc->match, error) &&
-           (desc->age == 0 || bench_match_age(&runner->match, desc->age, error));
+        return open_baseline(runner, &desc->simulation, error);
+    return bench_simulation_open(&runner->simulation, &desc->simulation, error) &&
+           (desc->age == 0 || bench_simulation_age(&runner->simulation, desc->age, error));
 }
 
 void runner_close(race_runner *runner)
 {
     free(runner->results);
     baseline_crowd_destroy(runner->players);
-    bench_match_close(&runner->match);
+    bench_simulation_close(&runner->simulation);
     sim_timing_free(&runner->timing);
     *runner = (race_runner){0};
 }
 
 static bool tick_library(race_runner *runner, bool timed, sim_error *error)
 {
-    static bool (*const phases[PHASE_COUNT])(bench_match *, sim_error *) = {
-        bench_match_pose, bench_match_commit, bench_match_shoot};
+    static bool (*const phases[PHASE_COUNT])(bench_simulation *, sim_error *) = {
+        bench_simulation_pose, bench_simulation_commit, bench_simulation_shoot};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++) {
-        if (!phases[phase](&runner->match, error))
+        if (!phases[phase](&runner->simulation, error))
             return false;
         sim_timing_lap(&runner->timing, phase);
     }
     if (timed)
-        sim_tally_add(&runner->tally, &runner->match.batch);
+        sim_tally_add(&runner->tally, &runner->simulation.batch);
     return true;
 }
 
 static bool tick_baseline(race_runner *runner, bool timed, sim_error *error)
 {
-    const sim_crowd *crowd = &runner->match.crowd;
+    const sim_crowd *crowd = &runner->simulation.crowd;
     baseline_crowd_pose(runner->players, crowd);
     sim_timing_lap(&runner->timing, PHASE_POSE);
     RTCScene players = baseline_crowd_commit(runner->players);
@@ -79,7 +80,7 @@ static bool tick_baseline(race_runner *runner, bool timed, sim_error *error)
 
 bool runner_tick(race_runner *runner, bool timed, sim_error *error)
 {
-    sim_crowd_advance(&runner->match.crowd);
+    sim_crowd_advance(&runner->simulation.crowd);
     sim_timing_resume(&runner->timing);
     const bool done = runner->kind == RUNNER_LIBRARY ? tick_library(runner, timed, error)
                                                      : tick_baseline(runner, timed, error);

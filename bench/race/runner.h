@@ -3,7 +3,7 @@
 #ifndef BENCH_RACE_RUNNER_H
 #define BENCH_RACE_RUNNER_H
 
-#include "bench/common/match.h"
+#include "bench/common/simulation.h"
 #include "bench/race/baseline_crowd.h"
 #include "bench/race/baseline_level.h"
 #include "bench/race/baseline_shots.h"
@@ -15,7 +15,7 @@ enum { PHASE_POSE, PHASE_COMMIT, PHASE_SHOTS, PHASE_COUNT };
 
 typedef struct runner_desc {
     runner_kind kind;
-    bench_match_desc match;
+    bench_simulation_desc simulation;
     const baseline_level *level; /* for the baseline */
     uint32_t age;                /* ticks that a roaming crowd has played before the race */
     bool wall_clock;             /* by default only this thread's CPU time counts */
@@ -23,7 +23,7 @@ typedef struct runner_desc {
 
 typedef struct race_runner {
     runner_kind kind;
-    bench_match match; /* the baseline has only its crowd */
+    bench_simulation simulation; /* the baseline has only its crowd */
     const baseline_level *level;
     baseline_crowd *players;
     baseline_result *results;

@@ -3,8 +3,8 @@ add_library(raysalvo_cli STATIC
   command.c
   common/engine_options.c
   common/output.c
-  inspect/doubts.c
   inspect/inspect.c
+  inspect/warnings.c
   trace/trace.c
 )
 raysalvo_configure_target(raysalvo_cli)

@@ -134,7 +134,7 @@ TEST(a_head_keeps_its_outline_at_3_km)
     }
 }
 
-/* Head on, along an axis, a ball's bounds are as tight as they get, and only their slack keeps a
+/* Head on, along an axis, a ball's bounds are as tight as they get, and only their padding keeps a
  * ray that just reaches it. */
 TEST(a_reach_that_ends_on_a_distant_ball_is_not_culled)
 {

@@ -56,18 +56,18 @@ static uint32_t keep_rays_from_inside(const shell *around)
     return kept;
 }
 
-static bool is_between(float value, float a, float b, float c, float slack)
+static bool is_between(float value, float a, float b, float c, float tolerance)
 {
-    return value >= fminf(a, fminf(b, c)) - slack && value <= fmaxf(a, fmaxf(b, c)) + slack;
+    return value >= fminf(a, fminf(b, c)) - tolerance && value <= fmaxf(a, fmaxf(b, c)) + tolerance;
 }
 
 static bool lies_by_its_triangle(const shell *around, const rsv_hit *hit)
 {
     const rsv_vec3 *corner = triangle_corners(&around->list, hit->primitive);
-    float slack = 1e-4f * around->radius + 1e-6f * rsv_vec3_length(around->center);
-    return is_between(hit->point.x, corner[0].x, corner[1].x, corner[2].x, slack) &&
-           is_between(hit->point.y, corner[0].y, corner[1].y, corner[2].y, slack) &&
-           is_between(hit->point.z, corner[0].z, corner[1].z, corner[2].z, slack);
+    float tolerance = 1e-4f * around->radius + 1e-6f * rsv_vec3_length(around->center);
+    return is_between(hit->point.x, corner[0].x, corner[1].x, corner[2].x, tolerance) &&
+           is_between(hit->point.y, corner[0].y, corner[1].y, corner[2].y, tolerance) &&
+           is_between(hit->point.z, corner[0].z, corner[1].z, corner[2].z, tolerance);
 }
 
 /* A hit far from the triangle that it names is no better than none. */

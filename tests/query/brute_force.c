@@ -38,12 +38,12 @@ static void check_location(match *game)
     compare_location(&game->model, body, time, &location, hitboxes);
 }
 
-/* A list has more hits to be in doubt about than a single hit has. */
+/* A list has more hits that can be ambiguous than a single hit has. */
 static void assert_well_covered(const tally seen[QUERY_KINDS])
 {
     for (uint32_t kind = 0; kind < QUERY_KINDS; kind++) {
         bool is_list = kind == ALL || kind == SWEEP_ALL || kind == OVERLAP;
-        assert_between(seen[kind].doubtful, 0, seen[kind].asked * (is_list ? 0.12 : 0.05));
+        assert_between(seen[kind].ambiguous, 0, seen[kind].asked * (is_list ? 0.12 : 0.05));
         assert_true(seen[kind].scenery_hits > seen[kind].asked / 50);
         assert_true(seen[kind].character_hits > seen[kind].asked / 200);
     }

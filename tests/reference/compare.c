@@ -11,8 +11,8 @@ double compare_time(const world_model *model, double moment, rsv_time used, uint
 }
 
 /* A normal is right if the way back from a step along it ends where it began. */
-static const char *fault_in_surface(const probe *query, const solid *shape, const rsv_hit *hit,
-                                    double distance, double margin)
+static const char *fault_in_surface(const model_query *query, const solid *shape,
+                                    const rsv_hit *hit, double distance, double margin)
 {
     vector point = widen(hit->point), normal = widen(hit->normal);
     bool is_overlap = length(query->direction) == 0;
@@ -27,7 +27,7 @@ static const char *fault_in_surface(const probe *query, const solid *shape, cons
     return dot(normal, query->direction) > 0.05 ? "the normal faces away" : NULL;
 }
 
-static const char *fault_in_labels(const contact *own, const probe *query, const rsv_hit *hit)
+static const char *fault_in_labels(const contact *own, const model_query *query, const rsv_hit *hit)
 {
     bool is_ray = query->radius == 0 && length(query->direction) > 0;
     if (hit->part != own->part || hit->material != own->material ||
@@ -42,8 +42,8 @@ static const char *fault_in_labels(const contact *own, const probe *query, const
     return NULL;
 }
 
-static bool passes_over_a_tie(const world_model *model, const probe *query, const contact *expected,
-                              const rsv_hit *hit)
+static bool passes_over_a_tie(const world_model *model, const model_query *query,
+                              const contact *expected, const rsv_hit *hit)
 {
     solid shape;
     return hit->primitive > expected->primitive &&
@@ -52,8 +52,8 @@ static bool passes_over_a_tie(const world_model *model, const probe *query, cons
 
 /* Primitives of one body often tie, at an edge that they share: any of those will do.
  * Only a tie at zero is exact, and goes to the lowest. */
-const char *fault_in_hit(const world_model *model, const probe *query, const contact *expected,
-                         const rsv_hit *hit, double distance)
+const char *fault_in_hit(const world_model *model, const model_query *query,
+                         const contact *expected, const rsv_hit *hit, double distance)
 {
     if (!rsv_body_id_equal(hit->body, expected->body->id))
         return "wrong body";
@@ -71,7 +71,7 @@ const char *fault_in_hit(const world_model *model, const probe *query, const con
     return fault_in_surface(query, &shape, hit, distance, own.margin);
 }
 
-static bool exits_hitbox_rightly(const world_model *model, const probe *query,
+static bool exits_hitbox_rightly(const world_model *model, const model_query *query,
                                  const model_body *body, const rsv_hit *hit)
 {
     solid shape;
@@ -82,8 +82,8 @@ static bool exits_hitbox_rightly(const world_model *model, const probe *query,
     return exit >= least && exit <= solid_exit(&larger, query->origin, query->direction);
 }
 
-static bool exits_rightly(const world_model *model, const probe *query, const contact_list *list,
-                          uint32_t place, const rsv_hit *hit)
+static bool exits_rightly(const world_model *model, const model_query *query,
+                          const contact_list *list, uint32_t place, const rsv_hit *hit)
 {
     const contact *met = &list->contacts[place], *back = &list->contacts[met->other_face];
     double exit = (double)hit->exit_distance;
@@ -97,7 +97,7 @@ static bool exits_rightly(const world_model *model, const probe *query, const co
                                              : hit->exit_distance == hit->distance;
 }
 
-void print_contacts(const probe *query, const contact_list *list)
+void print_contacts(const model_query *query, const contact_list *list)
 {
     vector from = query->origin, to = query->direction;
     print_error("from (%.9g, %.9g, %.9g) along (%.9g, %.9g, %.9g), reach %.9g, radius %.9g, at "
@@ -109,7 +109,7 @@ void print_contacts(const probe *query, const contact_list *list)
         print_error("  expected body %u %s %u, material %u, at %.7g (%.7g to %.7g)%s%s\n",
                     met->body->id.index, met->body->triangles ? "triangle" : "hitbox",
                     met->primitive, met->material, met->distance, met->early, met->late,
-                    met->back_face ? ", from behind" : "", i < list->settled ? "" : ", in doubt");
+                    met->back_face ? ", from behind" : "", i < list->settled ? "" : ", ambiguous");
     }
 }
 
@@ -141,7 +141,7 @@ static const char *fault_in_count(const contact_list *list, given_answer given)
     return NULL;
 }
 
-static const char *fault_in_answer(const world_model *model, const probe *query,
+static const char *fault_in_answer(const world_model *model, const model_query *query,
                                    const contact_list *list, given_answer given, tally *seen)
 {
     const char *fault = fault_in_count(list, given);
@@ -160,7 +160,7 @@ static const char *fault_in_answer(const world_model *model, const probe *query,
     return fault;
 }
 
-static void compare(const world_model *model, probe query, rsv_time time, given_answer given,
+static void compare(const world_model *model, model_query query, rsv_time time, given_answer given,
                     tally *seen)
 {
     static contact_list list;
@@ -172,7 +172,7 @@ static void compare(const world_model *model, probe query, rsv_time time, given_
     if (given.is_list)
         pair_faces(&list, given.room + 1);
     seen->asked++;
-    seen->doubtful += list.settled < list.count && list.settled < given.room;
+    seen->ambiguous += list.settled < list.count && list.settled < given.room;
     const char *fault = fault_in_answer(model, &query, &list, given, seen);
     if (!fault)
         return;
@@ -185,8 +185,8 @@ void compare_cast(const world_model *model, const rsv_cast_batch *batch, tally *
 {
     for (size_t i = 0; i < batch->count; i++) {
         const rsv_ray *ray = &batch->rays[i];
-        probe query = {widen(ray->origin), unit(widen(ray->direction)), (double)ray->reach,
-                       (double)ray->radius, .filter = ray->filter};
+        model_query query = {widen(ray->origin), unit(widen(ray->direction)), (double)ray->reach,
+                             (double)ray->radius, .filter = ray->filter};
         bool is_list = batch->mode == RSV_CAST_ALL;
         given_answer given = {&batch->results[i],
                               batch->mode == RSV_CAST_ANY ? NULL
@@ -200,8 +200,8 @@ void compare_overlap(const world_model *model, const rsv_overlap_batch *batch, t
 {
     for (size_t i = 0; i < batch->count; i++) {
         const rsv_sphere *sphere = &batch->spheres[i];
-        probe query = {widen(sphere->center), .reach = (double)sphere->radius,
-                       .filter = sphere->filter};
+        model_query query = {widen(sphere->center), .reach = (double)sphere->radius,
+                             .filter = sphere->filter};
         given_answer given = {&batch->results[i], &batch->hits[i * batch->max_hits],
                               batch->max_hits, true};
         compare(model, query, sphere->time, given, seen);
@@ -213,8 +213,8 @@ void compare_sight(const world_model *model, const rsv_sight_batch *batch, tally
     for (size_t i = 0; i < batch->count; i++) {
         const rsv_line *line = &batch->lines[i];
         vector way = minus(widen(line->to), widen(line->from));
-        probe query = {widen(line->from), unit(way), length(way), .filter = line->filter,
-                       .meets_occluders = true};
+        model_query query = {widen(line->from), unit(way), length(way), .filter = line->filter,
+                             .meets_occluders = true};
         compare(model, query, line->time, (given_answer){&batch->results[i], NULL, 1, false}, seen);
     }
 }

@@ -4,10 +4,10 @@
 
 #include "tests/reference/contacts.h"
 
-/* An answer that hangs on less than the model's margin is doubtful, and is compared only up to
- * the hit in doubt. */
+/* An answer that hangs on less than the model's margin is ambiguous, and is compared only up to
+ * the first ambiguous hit. */
 typedef struct tally {
-    uint32_t asked, doubtful;
+    uint32_t asked, ambiguous;
     uint32_t scenery_hits, character_hits;
 } tally;
 
@@ -21,11 +21,11 @@ void compare_location(const world_model *model, const model_body *body, rsv_time
 double compare_time(const world_model *model, double moment, rsv_time used, uint32_t flags);
 
 /* What is wrong with a hit's body, primitive, point and normal, or NULL. The hit lies `distance`
- * along the probe. */
-const char *fault_in_hit(const world_model *model, const probe *query, const contact *expected,
-                         const rsv_hit *hit, double distance);
+ * along the query. */
+const char *fault_in_hit(const world_model *model, const model_query *query,
+                         const contact *expected, const rsv_hit *hit, double distance);
 
-void print_contacts(const probe *query, const contact_list *list);
+void print_contacts(const model_query *query, const contact_list *list);
 void print_hits(const rsv_hit *hits, uint32_t count);
 
 #endif

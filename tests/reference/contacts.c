@@ -4,12 +4,12 @@
 
 #include "tests/support/check.h"
 
-static bool is_overlap(const probe *query)
+static bool is_overlap(const model_query *query)
 {
     return dot(query->direction, query->direction) == 0;
 }
 
-static bool passes_through(const probe *query, const placement *where)
+static bool passes_through(const model_query *query, const placement *where)
 {
     const rsv_filter *filter = &query->filter;
     const model_body *body = where->body;
@@ -25,13 +25,13 @@ static bool passes_through(const probe *query, const placement *where)
            (kind == RSV_KIND_OCCLUDER && !query->meets_occluders);
 }
 
-static double moment_for(const probe *query, const model_body *body)
+static double moment_for(const model_query *query, const model_body *body)
 {
     return rsv_body_id_equal(body->id, query->carrier) ? query->carrier_moment : query->moment;
 }
 
 /* Only saves time, and leaves a hand's breadth more room than is needed. */
-static bool is_far(const probe *query, vector center, double extent)
+static bool is_far(const model_query *query, vector center, double extent)
 {
     vector offset = minus(center, query->origin), aside = cross(offset, query->direction);
     double room = extent + query->radius + 0.1, furthest = query->reach + room;
@@ -39,26 +39,26 @@ static bool is_far(const probe *query, vector center, double extent)
            dot(offset, offset) > furthest * furthest;
 }
 
-static probe seen_from(frame root, probe query)
+static model_query seen_from(frame root, model_query query)
 {
     query.origin = rotated(inverse(root.rotation), minus(query.origin, root.position));
     query.direction = rotated(inverse(root.rotation), query.direction);
     return query;
 }
 
-static void cross_triangle(const probe *query, const solid *triangle, contact *met)
+static void cross_triangle(const model_query *query, const solid *triangle, contact *met)
 {
     vector front = triangle_front(triangle);
     double facing = dot(front, query->direction);
     double distance = dot(minus(triangle->center, query->origin), front) / facing;
     double inset = triangle_inset(triangle, along(query->origin, query->direction, distance));
-    double slack = met->margin / fabs(facing);
+    double tolerance = met->margin / fabs(facing);
     met->distance = inset >= 0 && distance >= 0 ? distance : NEVER;
-    met->late = inset > slack && distance > slack ? distance + slack : NEVER;
+    met->late = inset > tolerance && distance > tolerance ? distance + tolerance : NEVER;
     met->back_face = facing > 0;
 }
 
-static double entry(const probe *query, const solid *shape, double growth)
+static double entry(const model_query *query, const solid *shape, double growth)
 {
     if (is_overlap(query))
         return greater(0, solid_gap(shape, query->origin) - growth);
@@ -66,7 +66,7 @@ static double entry(const probe *query, const solid *shape, double growth)
     return solid_entry(&grown, query->origin, query->direction);
 }
 
-static contact meet(const world_model *model, const probe *query, const model_body *body,
+static contact meet(const world_model *model, const model_query *query, const model_body *body,
                     uint32_t primitive, const solid *shape)
 {
     contact met = {
@@ -87,7 +87,7 @@ static contact meet(const world_model *model, const probe *query, const model_bo
     return met;
 }
 
-contact contact_with(const world_model *model, const probe *query, const model_body *body,
+contact contact_with(const world_model *model, const model_query *query, const model_body *body,
                      uint32_t primitive, solid *shape)
 {
     placement where;
@@ -105,13 +105,13 @@ static contact first_of(contact a, contact b)
     return first;
 }
 
-static void meet_body(const world_model *model, const probe *query, const placement *where,
+static void meet_body(const world_model *model, const model_query *query, const placement *where,
                       contact_list *list)
 {
     const model_body *body = where->body;
     bool each_crossing = body->triangles && query->radius == 0 && !is_overlap(query);
     uint32_t first = list->count, count = primitive_count(body);
-    probe local = seen_from(where->root, *query);
+    model_query local = seen_from(where->root, *query);
     for (uint32_t i = 0; i < count; i++) {
         if (body->triangles && is_far(&local, body->balls[i].center, body->balls[i].radius))
             continue;
@@ -136,7 +136,7 @@ static int by_distance_then_body(const void *left, const void *right)
 }
 
 /* A tie at zero is exact, and the bodies' indices break it. */
-static bool is_settled(const probe *query, const contact_list *list, uint32_t place)
+static bool is_settled(const model_query *query, const contact_list *list, uint32_t place)
 {
     double late = list->contacts[place].late;
     for (uint32_t i = place + 1; i < list->count && list->contacts[i].early <= late; i++)
@@ -160,7 +160,7 @@ void pair_faces(contact_list *list, uint32_t most)
     }
 }
 
-void find_contacts(const world_model *model, const probe *query, contact_list *list)
+void find_contacts(const world_model *model, const model_query *query, contact_list *list)
 {
     list->count = list->settled = 0;
     for (uint32_t i = 0; i < model->body_count; i++) {

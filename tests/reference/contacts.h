@@ -9,7 +9,7 @@
 enum { MAX_CONTACTS = 256 };
 
 /* A ray, a sweep or, with no direction, an overlap as far as its reach. */
-typedef struct probe {
+typedef struct model_query {
     vector origin, direction;
     double reach, radius;
     double moment;
@@ -18,7 +18,7 @@ typedef struct probe {
     rsv_body_id carrier; /* is met at carrier_moment */
     double carrier_moment;
     double wobble; /* of a direction that is itself a result: more margins for each unit gone */
-} probe;
+} model_query;
 
 typedef struct contact {
     const model_body *body;
@@ -34,17 +34,17 @@ typedef struct contact {
 typedef struct contact_list {
     contact contacts[MAX_CONTACTS]; /* nearest first */
     uint32_t count;
-    uint32_t settled; /* this many of the first are beyond doubt, and so is their order */
+    uint32_t settled; /* this many of the first are certain, and so is their order */
 } contact_list;
 
 /* Each crossing of a mesh by a ray, and else each body once. */
-void find_contacts(const world_model *model, const probe *query, contact_list *list);
+void find_contacts(const world_model *model, const model_query *query, contact_list *list);
 
 /* Pairs each body's faces, among the first `most` contacts, into walls, nested like brackets. */
 void pair_faces(contact_list *list, uint32_t most);
 
-/* With one primitive of a body that the probe meets. */
-contact contact_with(const world_model *model, const probe *query, const model_body *body,
+/* With one primitive of a body that the query meets. */
+contact contact_with(const world_model *model, const model_query *query, const model_body *body,
                      uint32_t primitive, solid *shape);
 
 #endif

@@ -4,11 +4,11 @@
 
 /* One straight line of a shot: what it meets, and which of those are hits. */
 typedef struct line {
-    probe query;
+    model_query query;
     contact_list met;
     const contact *hits[MAX_CONTACTS];
     double shares[MAX_CONTACTS];
-    double share_slack;
+    double share_tolerance;
     uint32_t hit_count;
     bool stopped;
 } line;
@@ -22,7 +22,7 @@ typedef struct ruling {
     const line *decisive;
     rsv_verdict verdict;
     rsv_blocked blocked;
-    bool doubtful;
+    bool ambiguous;
 } ruling;
 
 static void trace(const ruling *shot, line *path, vector origin, vector direction, double reach)
@@ -33,10 +33,10 @@ static void trace(const ruling *shot, line *path, vector origin, vector directio
     find_contacts(shot->model, &path->query, &path->met);
 }
 
-/* Whether a contact lies beyond a limit. One that rounding could take across is doubtful. */
+/* Whether a contact lies beyond a limit. One that rounding could take across is ambiguous. */
 static bool is_beyond(ruling *shot, const contact *met, double limit)
 {
-    shot->doubtful |= met->early - met->margin <= limit && limit <= met->late + met->margin;
+    shot->ambiguous |= met->early - met->margin <= limit && limit <= met->late + met->margin;
     return met->early > limit;
 }
 
@@ -48,7 +48,7 @@ static bool is_at_target(ruling *shot, const contact *met, double target)
 
 static void add_hit(ruling *shot, line *path, const contact *met, double share)
 {
-    shot->doubtful |= met >= &path->met.contacts[path->met.settled];
+    shot->ambiguous |= met >= &path->met.contacts[path->met.settled];
     path->hits[path->hit_count] = met;
     path->shares[path->hit_count++] = share;
 }
@@ -66,9 +66,9 @@ static double share_out_of_wall(ruling *shot, line *path, const contact *back)
     const contact *front = &path->met.contacts[back->other_face];
     double loss = (double)material_rule(shot->rules, front).loss_per_unit;
     double left = 1 - loss * (back->distance - front->distance);
-    double slack = loss * (back->late - back->early + front->late - front->early);
-    shot->doubtful |= fabs(left) < slack;
-    path->share_slack += slack;
+    double tolerance = loss * (back->late - back->early + front->late - front->early);
+    shot->ambiguous |= fabs(left) < tolerance;
+    path->share_tolerance += tolerance;
     while (left <= 0 && path->hits[path->hit_count - 1] != front)
         path->hit_count--;
     return left;
@@ -83,7 +83,7 @@ static void pierce(ruling *shot, line *path)
     for (uint32_t i = 0; i < path->met.count && share > 0; i++) {
         const contact *met = &path->met.contacts[i];
         double multiplier = (double)material_rule(rules, met).multiplier;
-        shot->doubtful |= i >= path->met.settled;
+        shot->ambiguous |= i >= path->met.settled;
         if (met->back_face && met->is_paired) {
             share *= share_out_of_wall(shot, path, met);
             if (share <= 0 || multiplier > 0)
@@ -195,13 +195,13 @@ static void fly_along(ruling *shot, vector direction, rsv_verdict verdict)
 }
 
 /* How far rounding may move a target that is the camera's hit of that number, or its far end. */
-static double target_slack(ruling *shot, uint32_t hit)
+static double target_tolerance(ruling *shot, uint32_t hit)
 {
-    double slack = shot->model->margin;
+    double tolerance = shot->model->margin;
     if (shot->camera.hit_count)
-        slack += shot->camera.hits[hit]->late - shot->camera.hits[hit]->early;
-    shot->doubtful |= slack > 50 * shot->model->margin;
-    return slack;
+        tolerance += shot->camera.hits[hit]->late - shot->camera.hits[hit]->early;
+    shot->ambiguous |= tolerance > 50 * shot->model->margin;
+    return tolerance;
 }
 
 static vector target_point(const ruling *shot, uint32_t hit)
@@ -214,8 +214,8 @@ static vector target_point(const ruling *shot, uint32_t hit)
 static bool is_behind(ruling *shot)
 {
     double ahead = dot(minus(shot->crosshair, shot->muzzle_point), shot->aim);
-    double slack = target_slack(shot, 0);
-    shot->doubtful |= fabs(ahead) < slack;
+    double tolerance = target_tolerance(shot, 0);
+    shot->ambiguous |= fabs(ahead) < tolerance;
     return ahead <= 0;
 }
 
@@ -223,8 +223,8 @@ static bool is_too_steep(ruling *shot, uint32_t hit)
 {
     vector way = minus(target_point(shot, hit), shot->muzzle_point);
     double excess = acos(lesser(1, dot(unit(way), shot->aim))) - (double)shot->rules->max_angle;
-    double slack = target_slack(shot, hit);
-    shot->doubtful |= fabs(excess) * length(way) < slack;
+    double tolerance = target_tolerance(shot, hit);
+    shot->ambiguous |= fabs(excess) * length(way) < tolerance;
     return excess > 0;
 }
 
@@ -234,7 +234,7 @@ static void rule_by_camera(ruling *shot, vector camera)
     bool flies = shot->rules->switches & RSV_RULE_FLY_FROM_MUZZLE;
     trace(shot, &shot->camera, camera, shot->aim, range);
     pierce(shot, &shot->camera);
-    if (shot->doubtful)
+    if (shot->ambiguous)
         return;
     shot->crosshair = target_point(shot, 0);
     uint32_t target = flies || !shot->camera.hit_count ? 0 : shot->camera.hit_count - 1;
@@ -283,22 +283,23 @@ static void begin(ruling *shot, const rsv_shot *input)
         input->flags & RSV_SHOT_OWN_TIME ? model_moment(model, input->shooter_time) : NEVER;
     shot->skipped[0] = input->shooter;
     shot->skipped[1] = input->cover;
-    probe query = {.moment = model_clamp(model, model_moment(model, input->view_time)),
-                   .filter = {.ignore_layers = input->ignore_layers | shot->rules->ignore_layers,
-                              .ignore_team = friendly_fire ? 0 : team_of(model, input->shooter),
-                              .skip = shot->skipped,
-                              .skip_count = 2},
-                   .carrier = input->carrier,
-                   .carrier_moment = model_clamp(model, own_moment)};
+    model_query query = {
+        .moment = model_clamp(model, model_moment(model, input->view_time)),
+        .filter = {.ignore_layers = input->ignore_layers | shot->rules->ignore_layers,
+                   .ignore_team = friendly_fire ? 0 : team_of(model, input->shooter),
+                   .skip = shot->skipped,
+                   .skip_count = 2},
+        .carrier = input->carrier,
+        .carrier_moment = model_clamp(model, own_moment)};
     line *lines[] = {&shot->hand, &shot->camera, &shot->muzzle};
     for (uint32_t i = 0; i < COUNT_OF(lines); i++) {
         lines[i]->query = query;
         lines[i]->met.count = lines[i]->hit_count = 0;
-        lines[i]->share_slack = 1e-6;
+        lines[i]->share_tolerance = 1e-6;
     }
     shot->aim = unit(widen(rsv_spread(input->aim, input->spread, input->seed, input->pellet)));
     shot->muzzle_point = widen(input->muzzle);
-    shot->doubtful = false;
+    shot->ambiguous = false;
 }
 
 static const char *fault_in_shot_hit(const ruling *shot, uint32_t place, const rsv_hit *hit)
@@ -310,7 +311,7 @@ static const char *fault_in_shot_hit(const ruling *shot, uint32_t place, const r
     if (fabs((double)hit->distance - distance_between(point, shot->muzzle_point)) >
         expected->margin)
         return "the distance is not from the muzzle";
-    if (fabs((double)hit->share - path->shares[place]) > path->share_slack)
+    if (fabs((double)hit->share - path->shares[place]) > path->share_tolerance)
         return "wrong share";
     return fault_in_hit(shot->model, &path->query, expected, hit,
                         hit->flags & RSV_HIT_INSIDE ? 0 : gone);
@@ -362,8 +363,8 @@ void compare_shots(const world_model *model, const rsv_shot_batch *batch, shot_t
         assert_near(model_moment(model, result->time), shot.camera.query.moment, 1e-6);
         rule(&shot, &batch->shots[i]);
         seen->asked++;
-        seen->doubtful += shot.doubtful;
-        if (shot.doubtful)
+        seen->ambiguous += shot.ambiguous;
+        if (shot.ambiguous)
             continue;
         const char *fault = fault_in_shot(&shot, result, hits, batch->max_hits);
         if (fault)

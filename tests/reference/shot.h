@@ -7,7 +7,7 @@
 #include "tests/reference/compare.h"
 
 typedef struct shot_tally {
-    uint32_t asked, doubtful;
+    uint32_t asked, ambiguous;
     uint32_t verdicts[RSV_VERDICT_TOO_STEEP + 1];
     uint32_t pierced, blocked;
 } shot_tally;

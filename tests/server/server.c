@@ -1,12 +1,12 @@
 #include "docs/examples/server/server.h"
-#include "docs/examples/server/match.h"
+#include "docs/examples/server/session.h"
 #include "docs/examples/server/wire.h"
 #include "tests/support/check.h"
 
 static void play(bool rewind, struct score scores[PLAYER_COUNT])
 {
     rsv_error error;
-    if (!match_play(&(struct match_settings){.seconds = 15, .rewind = rewind}, scores, &error))
+    if (!session_play(&(struct session_settings){.seconds = 15, .rewind = rewind}, scores, &error))
         fail_msg("%s", error.message);
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
         assert_int_equal(scores[i].answered, scores[i].fired);
@@ -16,8 +16,8 @@ static void play(bool rewind, struct score scores[PLAYER_COUNT])
 
 TEST(with_rewind_99_in_100_shots_on_target_hit_at_every_lag)
 {
-    assert_int_equal(match_lag(0), 20);
-    assert_int_equal(match_lag(PLAYER_COUNT - 1), 200);
+    assert_int_equal(session_lag(0), 20);
+    assert_int_equal(session_lag(PLAYER_COUNT - 1), 200);
     struct score scores[PLAYER_COUNT];
     play(true, scores);
     for (uint32_t i = 0; i < PLAYER_COUNT; i++)

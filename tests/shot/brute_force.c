@@ -24,7 +24,7 @@ TEST(shots_in_random_matches_follow_the_rules)
     shot_tally seen = {0};
     for (uint32_t kind = 0; kind < MATCH_KINDS; kind++)
         check_match(kind, &seen);
-    assert_between(seen.doubtful, 0, 0.08 * seen.asked);
+    assert_between(seen.ambiguous, 0, 0.08 * seen.asked);
     for (rsv_verdict verdict = RSV_VERDICT_HAND; verdict <= RSV_VERDICT_TOO_STEEP; verdict++)
         assert_between(seen.verdicts[verdict], 50, seen.asked);
     assert_between(seen.pierced, 300, seen.asked);

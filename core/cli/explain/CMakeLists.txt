@@ -1,5 +1,6 @@
 target_sources(raysalvo_cli PRIVATE
   explain.c
+  explanation.c
   findings.c
   phrase.c
   picture.c
@@ -8,7 +9,6 @@ target_sources(raysalvo_cli PRIVATE
   story.c
   tell_miss.c
   tell_shot.c
-  telling.c
 )
 raysalvo_embed(raysalvo_cli cli_explain_html page/explain.html)
 raysalvo_embed(raysalvo_cli cli_explain_css page/explain.css)

@@ -173,7 +173,7 @@ static bool find_run(const time_sweep *sweep, const rsv_body_id *body, other_tim
 }
 
 /* As far to either side as the history goes, and a capture has true poses for. */
-static time_sweep plan_sweep(const explain_findings *findings)
+static time_sweep choose_sweep(const explain_findings *findings)
 {
     rsv_world_info world = {.size = sizeof world};
     (void)rsv_world_get_info(findings->scenario->world, &world, NULL);
@@ -200,7 +200,7 @@ static sim_scenario_query query_at(const sim_scenario_query *query, rsv_time tim
 
 static bool find_other_time(explain_findings *findings, const sim_engine *engine, sim_error *error)
 {
-    time_sweep sweep = plan_sweep(findings);
+    time_sweep sweep = choose_sweep(findings);
     uint32_t count = (uint32_t)sweep.count;
     sim_scenario_query *queries = sim_array_create(count, sizeof *queries);
     sweep.answers = sim_array_create(count, sizeof *sweep.answers);

@@ -1,7 +1,7 @@
 #include "core/cli/explain/story.h"
 
 #include "core/capture/names.h"
-#include "core/cli/explain/telling.h"
+#include "core/cli/explain/explanation.h"
 #include "core/sim/program/terminal.h"
 #include "core/sim/scenario/answer_json.h"
 
@@ -95,7 +95,7 @@ static const char *outcome(const explain_findings *findings)
     return findings->answer.hit_count > 0 ? "hit" : "other";
 }
 
-static void tell_time(telling *story)
+static void tell_time(explanation *story)
 {
     const rsv_result *result = &story->findings->answer.result;
     rsv_time now = rsv_world_now(story->scenario->world);
@@ -114,7 +114,7 @@ static void tell_time(telling *story)
          phrase_time(asked).text);
 }
 
-static void tell_hits(telling *story)
+static void tell_hits(explanation *story)
 {
     const sim_scenario_answer *answer = &story->findings->answer;
     bool is_shot = story->findings->query->kind == SIM_SCENARIO_SHOT;
@@ -134,7 +134,7 @@ static void tell_hits(telling *story)
         tell(story, "Truncated", "There were more hits than its list holds.");
 }
 
-static void tell_replay(telling *story)
+static void tell_replay(explanation *story)
 {
     const explain_findings *findings = story->findings;
     const char *library = story->scenario->library;
@@ -151,7 +151,7 @@ static void tell_replay(telling *story)
 
 json_t *explain_story(const explain_findings *findings)
 {
-    telling story = {findings, findings->scenario, json_array()};
+    explanation story = {findings, findings->scenario, json_array()};
     if (findings->answer.result.status != RSV_OK) {
         tell(&story, "Reason", "It was not run: %s.",
              sim_scenario_answer_reason(findings->query, &findings->answer));

@@ -1,6 +1,6 @@
-#include "core/cli/explain/telling.h"
+#include "core/cli/explain/explanation.h"
 
-static void tell_passed(telling *story, const nearest_hitbox *passed)
+static void tell_passed(explanation *story, const nearest_hitbox *passed)
 {
     static const char *const IMMUNITIES[] = {
         [IMMUNITY_TEAM] = "it passes through that team: friendly fire is off",
@@ -11,7 +11,7 @@ static void tell_passed(telling *story, const nearest_hitbox *passed)
          IMMUNITIES[passed->immunity]);
 }
 
-static void tell_nearest(telling *story)
+static void tell_nearest(explanation *story)
 {
     const explain_findings *findings = story->findings;
     const nearest_hitbox *nearest = &findings->nearest;
@@ -33,7 +33,7 @@ static void tell_nearest(telling *story)
              hitbox.text, gap.text, phrase_point(nearest->gap.on_hitbox).text);
 }
 
-static void tell_no_other_time(telling *story, const other_time *other)
+static void tell_no_other_time(explanation *story, const other_time *other)
 {
     if (other->searched_from == other->searched_to)
         tell(story, "Other times", "The history holds no other time to try.");
@@ -42,7 +42,7 @@ static void tell_no_other_time(telling *story, const other_time *other)
              phrase_ticks(other->searched_from).text, phrase_ticks(other->searched_to).text);
 }
 
-static void tell_other_time(telling *story, const other_time *other)
+static void tell_other_time(explanation *story, const other_time *other)
 {
     bool is_earlier = other->nearest < 0.0f;
     const char *way = is_earlier ? "earlier" : "later";
@@ -62,7 +62,7 @@ static void tell_other_time(telling *story, const other_time *other)
              is_earlier ? "short" : "long");
 }
 
-void tell_miss(telling *story)
+void tell_miss(explanation *story)
 {
     const other_time *other = &story->findings->other;
     if (story->findings->passed.is_found)

@@ -1,4 +1,4 @@
-#include "core/cli/explain/telling.h"
+#include "core/cli/explain/explanation.h"
 
 static bool names_a_body(rsv_body_id id)
 {
@@ -10,7 +10,7 @@ static double degrees(float angle)
     return (double)(angle / RSV_DEGREE);
 }
 
-static void tell_shooter(telling *story, const rsv_shot *shot)
+static void tell_shooter(explanation *story, const rsv_shot *shot)
 {
     const sim_scenario *scenario = story->scenario;
     phrase own_time = phrase_time(story->findings->shooter_time);
@@ -30,7 +30,7 @@ static void tell_shooter(telling *story, const rsv_shot *shot)
     }
 }
 
-static void tell_distance_breach(telling *story, const char *what, rsv_vec3 point, float limit)
+static void tell_distance_breach(explanation *story, const char *what, rsv_vec3 point, float limit)
 {
     const explain_findings *findings = story->findings;
     placed_body shooter;
@@ -41,7 +41,7 @@ static void tell_distance_breach(telling *story, const char *what, rsv_vec3 poin
          phrase_length(story->scenario, limit).text);
 }
 
-static void tell_breaches(telling *story, const rsv_shot *shot, const rsv_shot_rules *rules)
+static void tell_breaches(explanation *story, const rsv_shot *shot, const rsv_shot_rules *rules)
 {
     uint32_t breaches = story->findings->answer.shot.breaches;
     if (breaches & RSV_BREACH_REWIND)
@@ -61,21 +61,21 @@ static void tell_breaches(telling *story, const rsv_shot *shot, const rsv_shot_r
              phrase_time(story->findings->shooter_time).text);
 }
 
-static void tell_trace(telling *story, const char *topic, const char *course, uint32_t which)
+static void tell_trace(explanation *story, const char *topic, const char *route, uint32_t which)
 {
     const sim_scenario *scenario = story->scenario;
     const rsv_shot_trace *trace = &story->findings->answer.traces[which];
     if (!trace->ran)
         tell(story, topic, "Not run.");
     else if (!names_a_body(trace->body))
-        tell(story, topic, "%s: clear for %s.", course, phrase_length(scenario, trace->reach).text);
+        tell(story, topic, "%s: clear for %s.", route, phrase_length(scenario, trace->reach).text);
     else
-        tell(story, topic, "%s: met %s after %s.", course,
+        tell(story, topic, "%s: met %s after %s.", route,
              phrase_surface(scenario, trace->body, trace->primitive).text,
              phrase_length(scenario, trace->distance).text);
 }
 
-static phrase flight_rule(const telling *story, const rsv_shot_rules *rules)
+static phrase flight_rule(const explanation *story, const rsv_shot_rules *rules)
 {
     bool is_blocked = story->findings->answer.shot.blocked != RSV_BLOCKED_NONE;
     phrase ignored = {""};
@@ -90,7 +90,7 @@ static phrase flight_rule(const telling *story, const rsv_shot_rules *rules)
                      ignored.text);
 }
 
-static phrase deciding_rule(const telling *story, const rsv_shot_rules *rules)
+static phrase deciding_rule(const explanation *story, const rsv_shot_rules *rules)
 {
     switch (story->findings->answer.shot.verdict) {
     case RSV_VERDICT_HAND:
@@ -120,7 +120,7 @@ static phrase deciding_rule(const telling *story, const rsv_shot_rules *rules)
     }
 }
 
-static const char *weapon_course(rsv_verdict verdict)
+static const char *weapon_route(rsv_verdict verdict)
 {
     if (verdict == RSV_VERDICT_TARGET_BEHIND)
         return "From the muzzle along the aim";
@@ -128,14 +128,14 @@ static const char *weapon_course(rsv_verdict verdict)
                                             : "From the muzzle toward the target";
 }
 
-void tell_shot(telling *story)
+void tell_shot(explanation *story)
 {
     const sim_scenario_query *query = story->findings->query;
     tell_shooter(story, &query->shot);
     tell_breaches(story, &query->shot, &query->rules);
     tell_trace(story, "Hand trace", "From the hand to the muzzle", RSV_TRACE_HAND);
     tell_trace(story, "Camera trace", "From the camera along the aim", RSV_TRACE_CAMERA);
-    tell_trace(story, "Weapon trace", weapon_course(story->findings->answer.shot.verdict),
+    tell_trace(story, "Weapon trace", weapon_route(story->findings->answer.shot.verdict),
                RSV_TRACE_WEAPON);
     tell(story, "Rule", "%s", deciding_rule(story, &query->rules).text);
 }

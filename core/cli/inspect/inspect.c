@@ -4,7 +4,7 @@
 
 #include "core/cli/common/engine_options.h"
 #include "core/cli/common/output.h"
-#include "core/cli/inspect/doubts.h"
+#include "core/cli/inspect/warnings.h"
 #include "core/sim/common/array.h"
 #include "core/sim/crowd/stage.h"
 #include "core/sim/level/load.h"
@@ -15,7 +15,7 @@ typedef struct inspection {
     sim_level level;
     sim_stage stage;
     uint32_t *uses; /* each material's triangles */
-    cli_doubts doubts;
+    cli_warnings warnings;
 } inspection;
 
 static void print_materials(const inspection *self)
@@ -47,8 +47,8 @@ static void print_text(const inspection *self)
                  (double)info->bytes / info->triangle_count,
                  self->stage.engine.backend ? ", beside Embree's" : "");
     print_materials(self);
-    for (uint32_t i = 0; i < self->doubts.count; i++)
-        (void)printf("warning: %s\n", self->doubts.messages[i]);
+    for (uint32_t i = 0; i < self->warnings.count; i++)
+        (void)printf("warning: %s\n", self->warnings.messages[i]);
 }
 
 static bool print_json(const inspection *self, sim_error *error)
@@ -60,8 +60,8 @@ static bool print_json(const inspection *self, sim_error *error)
             materials, json_pack("{so si}", "name", sim_json_text(self->level.material_names[i]),
                                  "triangles", (int)self->uses[i]));
     json_t *warnings = json_array();
-    for (uint32_t i = 0; i < self->doubts.count; i++)
-        warnings = sim_json_append(warnings, json_string(self->doubts.messages[i]));
+    for (uint32_t i = 0; i < self->warnings.count; i++)
+        warnings = sim_json_append(warnings, json_string(self->warnings.messages[i]));
     json_t *report =
         json_pack("{so si si si s{so so} sf si sI so so}", "level", sim_json_text(self->name),
                   "triangles", (int)info->triangle_count, "degenerate", (int)info->degenerate_count,
@@ -79,7 +79,7 @@ static bool report(inspection *self, bool as_json, sim_error *error)
         return SIM_FAIL_MEMORY(error);
     for (uint32_t i = 0; i < self->level.triangle_count; i++)
         self->uses[self->level.materials[i]]++;
-    self->doubts = cli_doubts_about(&self->level, &self->stage.mesh_info);
+    self->warnings = cli_warnings_about(&self->level, &self->stage.mesh_info);
     if (as_json)
         return print_json(self, error);
     print_text(self);

@@ -72,7 +72,7 @@ typedef struct rsv_body_desc {
     const rsv_mesh *mesh;       /* must outlive the body */
     const rsv_hitbox *hitboxes; /* copied; bodies with equal hitboxes share one copy */
     uint32_t hitbox_count;
-    uint32_t kind;      /* RSV_KIND_OCCLUDER; by default scenery or a character, by its shape */
+    uint32_t kind;      /* RSV_KIND_OCCLUDER; default scenery or a character, by what it has */
     rsv_transform root; /* its first pose; a zero rotation is none; bones start at the root */
     rsv_vec3 scale;     /* of a mesh, along its own axes; negative mirrors; default 1, 1, 1 */
     uint32_t team;      /* 0 is no team */

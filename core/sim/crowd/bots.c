@@ -4,9 +4,9 @@
 
 #include "core/sim/common/array.h"
 
-/* Half of all goals are meeting points, of which there is one in this many places. */
-enum { PLACES_A_MEETING = 256 };
-static const double MEETING_SECONDS = 30;
+/* Half of all goals are gathering points, of which there is one in this many places. */
+enum { PLACES_A_GATHERING = 256 };
+static const double GATHERING_SECONDS = 30;
 static const float LONGEST_WALK = 70, LONGEST_LIFE = 30;
 
 static float distance_squared(rsv_vec3 a, rsv_vec3 b)
@@ -28,14 +28,14 @@ static uint32_t draw_place_near(sim_bots *self, uint32_t place)
     return first + sim_random_below(&self->random, end - first);
 }
 
-/* The meeting point of the block of places that `place` is in. It moves now and then. */
-static uint32_t meeting_near(const sim_bots *self, uint32_t place)
+/* The gathering point of the block of places that `place` is in. It moves now and then. */
+static uint32_t gathering_near(const sim_bots *self, uint32_t place)
 {
-    uint32_t block = place / PLACES_A_MEETING;
-    uint64_t period = (uint64_t)(self->seconds / MEETING_SECONDS + block * 0.618);
+    uint32_t block = place / PLACES_A_GATHERING;
+    uint64_t period = (uint64_t)(self->seconds / GATHERING_SECONDS + block * 0.618);
     sim_random mixer = {period << 32 | block};
-    uint32_t meeting = block * PLACES_A_MEETING + sim_random_below(&mixer, PLACES_A_MEETING);
-    return meeting < self->places.count ? meeting : place;
+    uint32_t gathering = block * PLACES_A_GATHERING + sim_random_below(&mixer, PLACES_A_GATHERING);
+    return gathering < self->places.count ? gathering : place;
 }
 
 static void choose_goal(sim_bots *self, sim_bot *bot)
@@ -44,7 +44,7 @@ static void choose_goal(sim_bots *self, sim_bot *bot)
     bool is_sociable = sim_random_below(&self->random, 2);
     for (int tries = 0; tries < 8; tries++) {
         uint32_t goal = draw_place_near(self, bot->to);
-        goal = is_sociable ? meeting_near(self, goal) : goal;
+        goal = is_sociable ? gathering_near(self, goal) : goal;
         if (distance_squared(place_position(self, goal), bot->position) <
             LONGEST_WALK * LONGEST_WALK) {
             bot->goal = goal;
@@ -123,7 +123,7 @@ static bool can_see(const sim_bots *self, const sim_bot *bot, uint32_t other)
     float range = rsv_vec3_length(way);
     rsv_hit hit;
     return range < 200 &&
-           !sim_probe_cast((sim_probe){self->world, self->scratch}, eye, way, range, &hit);
+           !sim_raycast((sim_raycaster){self->world, self->scratch}, eye, way, range, &hit);
 }
 
 static void look_for_enemy(sim_bots *self, uint32_t number)
@@ -245,9 +245,10 @@ bool sim_bots_create(sim_bots *bots, const sim_bots_desc *desc, sim_error *error
     *bots = (sim_bots){.desc = *desc,
                        .bots = sim_array_create(desc->count, sizeof(sim_bot)),
                        .random = {desc->seed}};
-    bool ok = (bots->bots || SIM_FAIL_MEMORY(error)) && create_own_world(bots, error) &&
-              sim_places_find(&bots->places, desc->level, (sim_probe){bots->world, bots->scratch},
-                              places > FEWEST ? places : FEWEST, error);
+    bool ok =
+        (bots->bots || SIM_FAIL_MEMORY(error)) && create_own_world(bots, error) &&
+        sim_places_find(&bots->places, desc->level, (sim_raycaster){bots->world, bots->scratch},
+                        places > FEWEST ? places : FEWEST, error);
     if (ok)
         play_in(bots);
     else

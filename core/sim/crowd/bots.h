@@ -14,7 +14,7 @@
 typedef struct sim_bot {
     rsv_vec3 position; /* of its feet */
     rsv_vec3 velocity; /* in metres a second */
-    rsv_vec3 facing;   /* level, and of length one; it turns toward the enemy */
+    rsv_vec3 facing;   /* horizontal, and of length one; it turns toward the enemy */
     uint32_t enemy;    /* a bot that was in sight within the last half second, or SIM_NO_ENEMY */
     bool teleported;   /* it has respawned since the start of the last step */
 
@@ -60,8 +60,8 @@ void sim_bots_step(sim_bots *bots, float seconds);
 /* Call it after the step, which would clear `teleported`. */
 void sim_bots_respawn(sim_bots *bots, uint32_t number);
 
-/* About how far a bot is from the nearest wall in a level direction of length one, up to 3 m. It
- * casts no ray, which would warm the caches for the shot that follows. */
+/* About how far a bot is from the nearest wall in a horizontal direction of length one, up to 3 m.
+ * It casts no ray, which would warm the caches for the shot that follows. */
 float sim_bots_room(const sim_bots *bots, uint32_t number, rsv_vec3 direction);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct cell {
 
 typedef struct survey {
     sim_places *found;
-    sim_probe probe;
+    sim_raycaster caster;
     uint32_t most;
     bool fronts_only; /* the top of a one-sided ceiling is no floor */
     float imagined_floor;
@@ -34,14 +34,15 @@ typedef struct survey {
     uint32_t largest_region;
 } survey;
 
-bool sim_probe_cast(sim_probe probe, rsv_vec3 origin, rsv_vec3 direction, float reach, rsv_hit *hit)
+bool sim_raycast(sim_raycaster caster, rsv_vec3 origin, rsv_vec3 direction, float reach,
+                 rsv_hit *hit)
 {
     rsv_ray ray = {.origin = origin, .reach = reach, .direction = direction};
-    ray.time = rsv_world_now(probe.world);
+    ray.time = rsv_world_now(caster.world);
     rsv_result result;
     rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .count = 1, .rays = &ray, .results = &result,
                             .hits = hit};
-    return rsv_cast(probe.world, probe.scratch, &batch, NULL) == RSV_OK && result.hit_count > 0;
+    return rsv_cast(caster.world, caster.scratch, &batch, NULL) == RSV_OK && result.hit_count > 0;
 }
 
 rsv_vec3 sim_direction(int direction)
@@ -59,7 +60,7 @@ static float free_run(const survey *self, rsv_vec3 origin, rsv_vec3 direction, f
 {
     rsv_hit hit;
     bool is_met =
-        !self->found->are_imagined && sim_probe_cast(self->probe, origin, direction, reach, &hit);
+        !self->found->are_imagined && sim_raycast(self->caster, origin, direction, reach, &hit);
     return is_met ? hit.distance : reach;
 }
 
@@ -69,7 +70,7 @@ static bool find_floor(const survey *self, rsv_vec3 from, float drop, float *hei
     if (self->found->are_imagined)
         return true;
     rsv_hit hit;
-    if (!sim_probe_cast(self->probe, from, rsv_vec3_make(0, -1, 0), drop, &hit))
+    if (!sim_raycast(self->caster, from, rsv_vec3_make(0, -1, 0), drop, &hit))
         return false;
     *height = hit.point.y;
     return hit.normal.y >= LEAST_FLOOR_NORMAL &&
@@ -216,13 +217,13 @@ static void explore(survey *self, const sim_level *level)
     imagine_floor(self, level);
 }
 
-bool sim_places_find(sim_places *places, const sim_level *level, sim_probe probe, uint32_t most,
-                     sim_error *error)
+bool sim_places_find(sim_places *places, const sim_level *level, sim_raycaster caster,
+                     uint32_t most, sim_error *error)
 {
     *places = (sim_places){.places = sim_array_create(most, sizeof(sim_place)),
                            .spawns = sim_array_create(most, sizeof(uint32_t))};
     survey self = {.found = places,
-                   .probe = probe,
+                   .caster = caster,
                    .most = most,
                    .cells = sim_array_create(most, sizeof(cell)),
                    .table = sim_array_create((size_t)2 * most, sizeof(uint32_t)),

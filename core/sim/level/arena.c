@@ -22,16 +22,16 @@ static rsv_vec3 room_middle(int column, int row)
                          ((float)row - middle) * ROOM_SIDE);
 }
 
-/* Along the frame's x, half a room from its origin. The plan has a line for each course, from the
+/* Along the frame's x, half a room from its origin. The pattern has a string for each row, from the
  * ground up: "#" is a panel, "_" a sill and " " an opening. */
-static void add_wall(sim_shapes *shapes, const char *const *plan, int courses)
+static void add_wall(sim_shapes *shapes, const char *const *pattern, int rows)
 {
     sim_shapes_use_material(shapes, "concrete");
-    for (int course = 0; course < courses; course++) {
+    for (int row = 0; row < rows; row++) {
         for (int panel = 0; panel < PANELS; panel++) {
-            char kind = plan[course][panel];
+            char kind = pattern[row][panel];
             float thickness = sim_random_between(&shapes->random, 0.4f, 0.6f);
-            rsv_vec3 lower = {(float)panel * PANEL_SIDE - ROOM_SIDE / 2, (float)course * PANEL_SIDE,
+            rsv_vec3 lower = {(float)panel * PANEL_SIDE - ROOM_SIDE / 2, (float)row * PANEL_SIDE,
                               (ROOM_SIDE - thickness) / 2};
             rsv_vec3 size = {PANEL_SIDE, kind == '_' ? 1.25f : PANEL_SIDE, thickness};
             if (kind != ' ')

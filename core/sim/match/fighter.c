@@ -17,10 +17,10 @@ static float within(float value, float limit)
 
 static rsv_vec3 direction_of(rsv_turn look)
 {
-    float across, ahead, rise, level;
+    float across, ahead, rise, horizontal;
     rsv_sin_cos(look.yaw, &across, &ahead);
-    rsv_sin_cos(look.pitch, &rise, &level);
-    return rsv_vec3_make(across * level, rise, ahead * level);
+    rsv_sin_cos(look.pitch, &rise, &horizontal);
+    return rsv_vec3_make(across * horizontal, rise, ahead * horizontal);
 }
 
 static rsv_turn look_along(rsv_vec3 way)
@@ -212,10 +212,10 @@ static void give_input(sim_match *match, uint32_t player, const rsv_player_info 
     input->fraction = sim_random_between(&match->random, 0, 1);
 
     bool arm_up = fires || info->activity == RSV_ACTIVITY_ARMED;
-    uint32_t stance = self->sees_enemy ? RSV_RIG_AIMING | RSV_RIG_MOVING : RSV_RIG_SPRINTING;
+    uint32_t movement = self->sees_enemy ? RSV_RIG_AIMING | RSV_RIG_MOVING : RSV_RIG_SPRINTING;
     match->rig_inputs[player] = (rsv_rig_input){.root.position = match->bots.bots[player].position,
                                                 .aim = direction_of(self->look),
-                                                .flags = stance | (arm_up ? RSV_RIG_FIRING : 0)};
+                                                .flags = movement | (arm_up ? RSV_RIG_FIRING : 0)};
 }
 
 rsv_status sim_fighter_think(sim_match *match, uint32_t player, rsv_error *error)

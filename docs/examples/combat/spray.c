@@ -20,10 +20,10 @@ static rsv_turn bullet_of(const rsv_shot *shot)
 
 static rsv_vec3 aim_of(rsv_turn look)
 {
-    float across, ahead, rise, level;
+    float across, ahead, rise, horizontal;
     rsv_sin_cos(look.yaw, &across, &ahead);
-    rsv_sin_cos(look.pitch, &rise, &level);
-    return rsv_vec3_make(across * level, rise, ahead * level);
+    rsv_sin_cos(look.pitch, &rise, &horizontal);
+    return rsv_vec3_make(across * horizontal, rise, ahead * horizontal);
 }
 
 static bool empty_magazine(const rsv_combat *combat, rsv_combat_state *state, uint64_t seed,

@@ -10,13 +10,13 @@ enum { BONES = RSV_HUMANOID_BONE_COUNT, COLUMNS = 6, ROWS = 3, CELL = 244, CELL_
 
 static const float PIXELS_PER_METRE = 100;
 
-typedef struct figure {
+typedef struct character {
     rsv_rig *rig;
     void *state;
     rsv_hitbox hitboxes[BONES];
     rsv_transform root, bones[BONES];
     rsv_rig_result result;
-} figure;
+} character;
 
 typedef struct stroke {
     rsv_vec3 a, b;
@@ -24,7 +24,7 @@ typedef struct stroke {
     const char *colour;
 } stroke;
 
-static bool step(figure *person, float degrees, float facing, float seconds)
+static bool step(character *person, float degrees, float facing, float seconds)
 {
     rsv_rig_input input = {.facing = {facing, 0, 0}, .screen_right = {1, 0, 0}, .screen_up.y = 1};
     rsv_sin_cos(degrees * RSV_DEGREE, &input.aim_stick[1], &input.aim_stick[0]);
@@ -35,7 +35,7 @@ static bool step(figure *person, float degrees, float facing, float seconds)
     return rsv_rig_step(person->rig, &batch, NULL) == RSV_OK && person->result.status == RSV_OK;
 }
 
-static stroke hitbox_stroke(const figure *person, uint32_t bone)
+static stroke hitbox_stroke(const character *person, uint32_t bone)
 {
     static const char *const colours[RSV_HUMANOID_PART_COUNT] = {"#7f9cc0", "#e8c39e", "#a9bfdb",
                                                                  "#5f7a9e"};
@@ -52,7 +52,7 @@ static stroke fixed_stroke(rsv_transform on, rsv_vec3 a, rsv_vec3 b, float radiu
     return (stroke){rsv_transform_point(on, a), rsv_transform_point(on, b), radius, "#2b2f36"};
 }
 
-static stroke visor_stroke(const figure *person, float side)
+static stroke visor_stroke(const character *person, float side)
 {
     stroke visor = fixed_stroke(person->bones[RSV_HUMANOID_HEAD], (rsv_vec3){0, 0.04f, 0.095f},
                                 (rsv_vec3){0.07f * side, 0.04f, 0.05f}, 0.014f);
@@ -73,7 +73,7 @@ static void draw_line(rsv_vec3 a, rsv_vec3 b, float width, const char *colour)
            (double)-a.y, (double)b.x, (double)-b.y, (double)width, colour);
 }
 
-static void draw(const figure *person, int cell, const char *caption)
+static void draw(const character *person, int cell, const char *caption)
 {
     rsv_transform gun = person->result.gun;
     rsv_vec3 breech = {0, 0.06f, -0.03f};
@@ -96,7 +96,7 @@ static void draw(const figure *person, int cell, const char *caption)
     printf("<text y='19'>%s</text></g>\n", caption);
 }
 
-static bool draw_all(figure *person)
+static bool draw_all(character *person)
 {
     char caption[64];
     bool ok = true;
@@ -117,7 +117,7 @@ static bool draw_all(figure *person)
 
 int main(void)
 {
-    figure person = {0};
+    character person = {0};
     rsv_error error;
     if (rsv_humanoid_hitboxes(NULL, person.hitboxes, sizeof(rsv_hitbox), &error) ||
         rsv_rig_create(NULL, &person.rig, &error)) {

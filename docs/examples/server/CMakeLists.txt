@@ -8,9 +8,9 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
 
-add_library(example_match STATIC bot.c game.c jobs.c match.c server.c view.c)
-target_compile_definitions(example_match PUBLIC _POSIX_C_SOURCE=200809L)
-target_link_libraries(example_match PUBLIC raysalvo::raysalvo PkgConfig::enet Threads::Threads)
+add_library(example_session STATIC bot.c game.c jobs.c server.c session.c view.c)
+target_compile_definitions(example_session PUBLIC _POSIX_C_SOURCE=200809L)
+target_link_libraries(example_session PUBLIC raysalvo::raysalvo PkgConfig::enet Threads::Threads)
 
 add_executable(example-server main.c)
-target_link_libraries(example-server PRIVATE example_match)
+target_link_libraries(example-server PRIVATE example_session)

@@ -1,7 +1,7 @@
 /* Plays one short match with rewind and one without, and prints how the bots fared. */
 #include <stdio.h>
 
-#include "match.h"
+#include "session.h"
 
 enum { SECONDS = 4 };
 
@@ -16,17 +16,17 @@ static bool play(bool rewind, rsv_error *error)
 {
     printf("%d bots for %d seconds, %s rewind\n", PLAYER_COUNT, SECONDS,
            rewind ? "with" : "without");
-    const struct match_settings settings = {
+    const struct session_settings settings = {
         .seconds = SECONDS, .rewind = rewind, .real_time = true};
     struct score scores[PLAYER_COUNT];
-    if (!match_play(&settings, scores, error))
+    if (!session_play(&settings, scores, error))
         return false;
 
     printf("%8s %7s %11s %15s\n", "lag", "fired", "on target", "hit on server");
     struct score total = {0};
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
         char lag[16];
-        (void)snprintf(lag, sizeof lag, "%u ms", match_lag(i));
+        (void)snprintf(lag, sizeof lag, "%u ms", session_lag(i));
         print_row(lag, scores[i]);
         total.fired += scores[i].fired;
         total.on_target += scores[i].on_target;

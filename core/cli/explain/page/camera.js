@@ -33,8 +33,8 @@ class Camera {
 
   // Call before projecting.
   update() {
-    const level = Math.cos(this.pitch);
-    this.forward = [Math.sin(this.yaw) * level, -Math.sin(this.pitch), Math.cos(this.yaw) * level];
+    const horizontal = Math.cos(this.pitch);
+    this.forward = [Math.sin(this.yaw) * horizontal, -Math.sin(this.pitch), Math.cos(this.yaw) * horizontal];
     this.right = unit(cross(this.forward, [0, 1, 0]));
     this.up = cross(this.right, this.forward);
     this.eye = sub(this.target, scale(this.forward, this.distance));

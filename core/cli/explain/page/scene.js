@@ -22,8 +22,8 @@ function guessUp(picture) {
 function stageFrame({stage, metre}, upAxis) {
   const axis = number => [0, 1, 2].map(i => Number(i === number % 3));
   const up = axis(upAxis);
-  const level = cross(up, sub(stage.to, stage.from));
-  const across = length(level) > 0 ? unit(level) : axis(upAxis + 2);
+  const horizontal = cross(up, sub(stage.to, stage.from));
+  const across = length(horizontal) > 0 ? unit(horizontal) : axis(upAxis + 2);
   const axes = [across, up, cross(across, up)];
   return point => axes.map(along => dot(sub(point, stage.from), along) / metre);
 }
@@ -52,14 +52,14 @@ function buildScenery(bodies, place, box) {
 }
 
 function buildCharacter(character, place, metre) {
-  const figure = hitboxes => hitboxes.map(ballsOf).map(({centers, radius}) => (
+  const hitboxSet = hitboxes => hitboxes.map(ballsOf).map(({centers, radius}) => (
     {centers: centers.map(place), radius: radius / metre}));
   const hasMoved = JSON.stringify(character.now) !== JSON.stringify(character.then);
   return {
     ...character,
-    then: figure(character.then),
-    now: figure(hasMoved ? character.now : []),
-    other: figure(character.other),
+    then: hitboxSet(character.then),
+    now: hitboxSet(hasMoved ? character.now : []),
+    other: hitboxSet(character.other),
   };
 }
 

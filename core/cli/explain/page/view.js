@@ -127,7 +127,7 @@ class View {
     }));
     this.drawHitboxes(solids, (hitbox, points) => {
       this.paint({fill: background, alpha: 0.8});
-      // Far off, outlines would be all that is left of a figure.
+      // Far off, outlines would be all that is left of a character.
       const isNear = this.camera.project(hitbox.centers[0])[2] > 25;
       this.paint({fill: this.shading(points, hitbox.tint), stroke: isNear && background, alpha: 0.85});
     });
@@ -166,7 +166,7 @@ class View {
     this.labels.push({text, tint, x, y: y + rise});
   }
 
-  // The last are the most telling, and keep their place where two would overlap.
+  // The last matter most, and keep their place where two would overlap.
   drawLabels() {
     const {pen} = this;
     Object.assign(pen, {font: "600 12px system-ui, sans-serif", textAlign: "center", lineWidth: 4, globalAlpha: 1});

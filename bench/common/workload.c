@@ -1,4 +1,4 @@
-#include "bench/common/course.h"
+#include "bench/common/workload.h"
 
 #include <string.h>
 
@@ -7,14 +7,14 @@
 enum { BOTS = 1024, VOLLEYS = 32, TICKS_BETWEEN_VOLLEYS = 20, TICKS_PER_SECOND = 10 };
 
 /* The volleys are two seconds apart, so that no two shots start from one spot. */
-static bool record_shots(bench_course *course, sim_error *error)
+static bool record_shots(bench_workload *workload, sim_error *error)
 {
     const sim_crowd_desc desc = {.players = BOTS,
                                  .shots_per_tick = BOTS,
                                  .hz = TICKS_PER_SECOND,
-                                 .level = &course->level,
-                                 .mesh = course->stage.mesh};
-    sim_shot_file *file = &course->shots;
+                                 .level = &workload->level,
+                                 .mesh = workload->stage.mesh};
+    sim_shot_file *file = &workload->shots;
     file->shots = sim_array_create((size_t)BOTS * VOLLEYS, sizeof *file->shots);
     if (!file->shots)
         return SIM_FAIL_MEMORY(error);
@@ -33,26 +33,27 @@ static bool record_shots(bench_course *course, sim_error *error)
     return true;
 }
 
-bool bench_course_open(bench_course *course, const bench_course_desc *desc, sim_error *error)
+bool bench_workload_open(bench_workload *workload, const bench_workload_desc *desc,
+                         sim_error *error)
 {
     const char *slash = strrchr(desc->level, '/');
-    *course = (bench_course){.name = slash ? slash + 1 : desc->level};
-    if (sim_level_load(desc->level, &desc->options, &course->level, error) &&
-        sim_stage_open(&course->stage, &course->level, &(sim_engine_options){0}, error) &&
-        (desc->shots ? sim_shot_file_read(desc->shots, &course->shots, error)
-                     : record_shots(course, error))) {
-        for (uint32_t i = 0; i < course->shots.count; i++)
-            course->shots.shots[i].aim = rsv_vec3_unit(course->shots.shots[i].aim);
+    *workload = (bench_workload){.name = slash ? slash + 1 : desc->level};
+    if (sim_level_load(desc->level, &desc->options, &workload->level, error) &&
+        sim_stage_open(&workload->stage, &workload->level, &(sim_engine_options){0}, error) &&
+        (desc->shots ? sim_shot_file_read(desc->shots, &workload->shots, error)
+                     : record_shots(workload, error))) {
+        for (uint32_t i = 0; i < workload->shots.count; i++)
+            workload->shots.shots[i].aim = rsv_vec3_unit(workload->shots.shots[i].aim);
         return true;
     }
-    bench_course_close(course);
+    bench_workload_close(workload);
     return false;
 }
 
-void bench_course_close(bench_course *course)
+void bench_workload_close(bench_workload *workload)
 {
-    sim_shot_file_free(&course->shots);
-    sim_stage_close(&course->stage);
-    sim_level_free(&course->level);
-    *course = (bench_course){0};
+    sim_shot_file_free(&workload->shots);
+    sim_stage_close(&workload->stage);
+    sim_level_free(&workload->level);
+    *workload = (bench_workload){0};
 }

@@ -1,4 +1,4 @@
-#include "core/cli/inspect/doubts.h"
+#include "core/cli/inspect/warnings.h"
 
 /* In metres. Rays are watertight as far as WATERTIGHT_REACH from the origin. */
 static const double SMALLEST_LEVEL = 4, LARGEST_ARENA = 600, LARGEST_TOWN = 5000;
@@ -38,8 +38,9 @@ static survey survey_level(const sim_level *level)
     return found;
 }
 
-#define ADD_DOUBT(doubts, ...)                                                                     \
-    (void)snprintf((doubts)->messages[(doubts)->count++], sizeof *(doubts)->messages, __VA_ARGS__)
+#define ADD_WARNING(warnings, ...)                                                                 \
+    (void)snprintf((warnings)->messages[(warnings)->count++], sizeof *(warnings)->messages,        \
+                   __VA_ARGS__)
 
 /* Size alone does not tell an open world in metres from an arena in centimetres. But a level in
  * metres is mostly made of small triangles, however large it is. */
@@ -50,29 +51,30 @@ static bool is_too_large(const survey *found, double width)
            width > 2 * WATERTIGHT_REACH;
 }
 
-static void doubt_unit(cli_doubts *doubts, const survey *found, double width)
+static void check_unit(cli_warnings *warnings, const survey *found, double width)
 {
     if (width < SMALLEST_LEVEL)
-        ADD_DOUBT(doubts,
-                  "the level is only %.3g m across, so its unit may be wrong; if it was shrunk "
-                  "from centimetres once too often, give --scale 100",
-                  width);
+        ADD_WARNING(warnings,
+                    "the level is only %.3g m across, so its unit may be wrong; if it was shrunk "
+                    "from centimetres once too often, give --scale 100",
+                    width);
     else if (is_too_large(found, width))
-        ADD_DOUBT(doubts,
-                  "the level is %.0f m across with little detail on a person's scale, so its unit "
-                  "may not be the metre; give --scale 0.01 for centimetres, 0.0254 for inches or "
-                  "0.001 for millimetres",
-                  width);
+        ADD_WARNING(
+            warnings,
+            "the level is %.0f m across with little detail on a person's scale, so its unit "
+            "may not be the metre; give --scale 0.01 for centimetres, 0.0254 for inches or "
+            "0.001 for millimetres",
+            width);
 }
 
 /* Closed solids face every way alike. What is left over is the ground, which faces up. */
-static void doubt_up_axis(cli_doubts *doubts, const survey *found, rsv_vec3 size)
+static void check_up_axis(cli_warnings *warnings, const survey *found, rsv_vec3 size)
 {
     bool faces_z = found->facing[2] > 0.1 * found->area &&
                    found->facing[2] > 4 * fmax(fabs(found->facing[0]), fabs(found->facing[1]));
     bool is_flat_in_z = 2 * size.z < size.x && 2 * size.z < size.y;
     if (faces_z || is_flat_in_z)
-        ADD_DOUBT(doubts, "the level seems to lie on its side; if its Z is up, give --up z");
+        ADD_WARNING(warnings, "the level seems to lie on its side; if its Z is up, give --up z");
 }
 
 static float largest(rsv_vec3 v)
@@ -80,25 +82,26 @@ static float largest(rsv_vec3 v)
     return fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
 }
 
-cli_doubts cli_doubts_about(const sim_level *level, const rsv_mesh_info *info)
+cli_warnings cli_warnings_about(const sim_level *level, const rsv_mesh_info *info)
 {
-    cli_doubts doubts = {0};
+    cli_warnings warnings = {0};
     if (info->degenerate_count == info->triangle_count) {
-        ADD_DOUBT(&doubts, "no triangle has any area, so the level blocks nothing");
-        return doubts;
+        ADD_WARNING(&warnings, "no triangle has any area, so the level blocks nothing");
+        return warnings;
     }
     survey found = survey_level(level);
     rsv_vec3 size = rsv_vec3_sub(info->upper, info->lower);
-    doubt_unit(&doubts, &found, largest(size));
-    doubt_up_axis(&doubts, &found, size);
+    check_unit(&warnings, &found, largest(size));
+    check_up_axis(&warnings, &found, size);
     double reach = fmaxf(largest(info->lower), largest(info->upper));
     if (reach > WATERTIGHT_REACH)
-        ADD_DOUBT(&doubts,
-                  "the level reaches %.0f km from the origin, but rays are watertight only within "
-                  "%.0f km",
-                  reach / 1000, WATERTIGHT_REACH / 1000);
+        ADD_WARNING(
+            &warnings,
+            "the level reaches %.0f km from the origin, but rays are watertight only within "
+            "%.0f km",
+            reach / 1000, WATERTIGHT_REACH / 1000);
     if (level->ignored_count > 0)
-        ADD_DOUBT(&doubts, "%u points, lines or curves were left out, since they block nothing",
-                  level->ignored_count);
-    return doubts;
+        ADD_WARNING(&warnings, "%u points, lines or curves were left out, since they block nothing",
+                    level->ignored_count);
+    return warnings;
 }

@@ -1,21 +1,21 @@
 /* What the parts of a story share. */
-#ifndef CLI_EXPLAIN_TELLING_H
-#define CLI_EXPLAIN_TELLING_H
+#ifndef CLI_EXPLAIN_EXPLANATION_H
+#define CLI_EXPLAIN_EXPLANATION_H
 
 #include "core/cli/explain/phrase.h"
 
-typedef struct telling {
+typedef struct explanation {
     const explain_findings *findings;
     const sim_scenario *scenario;
     json_t *lines; /* NULL once memory has run out */
-} telling;
+} explanation;
 
-void tell(telling *story, const char *topic, const char *format, ...) RSV_PRINTF(3, 4);
+void tell(explanation *story, const char *topic, const char *format, ...) RSV_PRINTF(3, 4);
 
 /* The shooter, any breach, each trace, and the rule that decided. */
-void tell_shot(telling *story);
+void tell_shot(explanation *story);
 
 /* The nearest hitbox, and the nearby times that would have hit. */
-void tell_miss(telling *story);
+void tell_miss(explanation *story);
 
 #endif

@@ -1,10 +1,10 @@
 /* Runs the server and a bot for each player in one process, talking over UDP. */
-#ifndef MATCH_H
-#define MATCH_H
+#ifndef SESSION_H
+#define SESSION_H
 
 #include "bot.h"
 
-struct match_settings {
+struct session_settings {
     const char *ip_address; /* default 127.0.0.1 */
     uint32_t seconds;
     bool rewind;
@@ -12,10 +12,10 @@ struct match_settings {
 };
 
 /* A bot's simulated lag, in milliseconds there and back: from 20 to 200. */
-uint32_t match_lag(uint32_t bot);
+uint32_t session_lag(uint32_t bot);
 
 /* ENet must be initialised. */
-bool match_play(const struct match_settings *settings, struct score scores[PLAYER_COUNT],
-                rsv_error *error);
+bool session_play(const struct session_settings *settings, struct score scores[PLAYER_COUNT],
+                  rsv_error *error);
 
 #endif

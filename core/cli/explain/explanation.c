@@ -1,10 +1,10 @@
-#include "core/cli/explain/telling.h"
+#include "core/cli/explain/explanation.h"
 
 #include <stdarg.h>
 
 #include "core/sim/common/json.h"
 
-void tell(telling *story, const char *topic, const char *format, ...)
+void tell(explanation *story, const char *topic, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
