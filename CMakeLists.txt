@@ -3,6 +3,7 @@ project(raysalvo VERSION 1.0.0 LANGUAGES C
   DESCRIPTION "Lag-compensated third-person shots for game servers")
 
 # Embedded in another project, the defaults leave only the static library.
+option(RAYSALVO_BUILD_RIG "Build the aim rig and the views" ON)
 option(RAYSALVO_BUILD_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_EMBREE "Build the Embree back end, if Embree is found" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_CLI "Build the raysalvo command" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,7 @@
 #include "core/rig/axes.h"
 
 #include "core/base/maths.h"
+#include "core/base/sized.h"
 
 static const float SKEW_TOLERANCE = 1e-3f;
 
@@ -9,12 +10,8 @@ static rsv_vec3 direction_or(rsv_vec3 given, rsv_vec3 fallback)
     return vec3_is_zero(given) ? fallback : rsv_vec3_unit(given);
 }
 
-rsv_status rsv_axes_read(const rsv_rig_desc *desc, game_axes *axes, rsv_error *error)
+static rsv_status read_axes(const rsv_rig_desc *desc, game_axes *axes, rsv_error *error)
 {
-    const rsv_rig_desc defaults = {.size = sizeof defaults};
-    desc = desc ? desc : &defaults;
-    if (rsv_error_check_size(error, "rsv_rig_desc.size", desc->size, sizeof *desc))
-        return RSV_BAD_SIZE;
     float metre = or_default(desc->units_per_metre, 1);
     if (!in_range(metre, 1e-6f, 1e6f))
         return rsv_error_set(error, RSV_BAD_NUMBER, "units_per_metre must be from 1e-6 to 1e6");
@@ -35,4 +32,16 @@ rsv_status rsv_axes_read(const rsv_rig_desc *desc, game_axes *axes, rsv_error *e
                              "right is not at right angles to up and forward");
     *axes = (game_axes){hand > 0 ? right : vec3_negate(right), up, forward, metre};
     return RSV_OK;
+}
+
+rsv_status rsv_rig_desc_read(const rsv_rig_desc *given, rsv_rig_desc *desc, game_axes *axes,
+                             rsv_error *error)
+{
+    *desc = (rsv_rig_desc){RSV_RIG_DESC_SIZES};
+    if (given) {
+        rsv_rig_desc room;
+        TRY(ACCEPT_DESCRIPTOR(rsv_rig_desc, given, &room, error));
+        *desc = *given;
+    }
+    return read_axes(desc, axes, error);
 }

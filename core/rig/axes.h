@@ -18,7 +18,9 @@ static inline rsv_vec3 axes_vector(const game_axes *axes, rsv_vec3 metres)
     return rsv_vec3_scale(rsv_vec3_along(sum, axes->forward, metres.z), axes->metre);
 }
 
-/* Checks the descriptor's size, axes and unit, and fills in their defaults. `desc` may be NULL. */
-rsv_status rsv_axes_read(const rsv_rig_desc *desc, game_axes *axes, rsv_error *error);
+/* Copies `given`, which may be NULL, with every field. Checks its size, axes and unit, and fills in
+ * the defaults of the last two. */
+rsv_status rsv_rig_desc_read(const rsv_rig_desc *given, rsv_rig_desc *desc, game_axes *axes,
+                             rsv_error *error);
 
 #endif

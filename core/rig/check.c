@@ -1,6 +1,6 @@
 #include "core/rig/check.h"
 
-#include "core/rig/label.h"
+#include "core/base/label.h"
 #include "core/rig/sweep.h"
 
 /* In metres, and radians. */
@@ -8,7 +8,7 @@ static const float SHORTEST_SEGMENT = 1e-3f, JOINT_TOLERANCE = 1e-2f, KEY_SPACIN
 
 static label bone_label(const rsv_rig_desc *desc, uint32_t bone)
 {
-    return label_of("bone", bone, desc->bones[bone].name);
+    return label_of("bone", bone, bone_at(desc, bone).name);
 }
 
 static rsv_status refuse(rsv_error *error, rsv_status status, label subject, const char *cause)
@@ -21,7 +21,7 @@ static const char *transform_fault(rsv_status status)
     return status == RSV_NO_DIRECTION ? "has a zero rotation" : "is NaN or out of range";
 }
 
-static rsv_status check_array(const char *name, const void *array, uint32_t count, uint32_t limit,
+static rsv_status check_count(const char *name, const void *array, uint32_t count, uint32_t limit,
                               rsv_error *error)
 {
     if (count > limit)
@@ -33,24 +33,22 @@ static rsv_status check_array(const char *name, const void *array, uint32_t coun
     return RSV_OK;
 }
 
-static rsv_status check_arrays(const rsv_rig_desc *d, rsv_error *error)
+static rsv_status check_arrays(const rsv_rig_desc *desc, const key_sets *keys, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "bone_size", d->bone_size, sizeof *d->bones) ||
-        rsv_error_check_size(error, "key_size", d->key_size, sizeof *d->keys) ||
-        (d->weapons &&
-         rsv_error_check_size(error, "weapon_size", d->weapon_size, sizeof *d->weapons)))
-        return RSV_BAD_SIZE;
-    rsv_status status = check_array("bones", d->bones, d->bone_count, RSV_MAX_RIG_BONES, error);
-    if (!status)
-        status = check_array("keys", d->keys, d->key_count, RSV_MAX_RIG_KEYS, error);
-    if (!status)
-        status =
-            check_array("still_keys", d->still_keys, d->still_key_count, RSV_MAX_RIG_KEYS, error);
-    if (!status)
-        status = check_array("weapons", d->weapons, d->weapon_count, RSV_MAX_RIG_WEAPONS, error);
-    if (!status && !d->keys)
+    const key_set *moving = &keys->moving, *still = &keys->still;
+    TRY(CHECK_SIZE(rsv_rig_bone, desc->bone_size, error));
+    /* Unless both sets are the humanoid's. */
+    if (moving->keys == desc->keys || still->keys == desc->still_keys)
+        TRY(CHECK_SIZE(rsv_rig_key, desc->key_size, error));
+    if (desc->weapons)
+        TRY(CHECK_SIZE(rsv_rig_weapon, desc->weapon_size, error));
+    TRY(check_count("bones", desc->bones, desc->bone_count, RSV_MAX_RIG_BONES, error));
+    TRY(check_count("keys", moving->keys, moving->count, RSV_MAX_RIG_KEYS, error));
+    TRY(check_count("still_keys", still->keys, still->count, RSV_MAX_RIG_KEYS, error));
+    TRY(check_count("weapons", desc->weapons, desc->weapon_count, RSV_MAX_RIG_WEAPONS, error));
+    if (!moving->keys)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "a skeleton needs at least one key pose");
-    return status;
+    return RSV_OK;
 }
 
 static rsv_status check_numbers(const rsv_rig_desc *desc, rsv_vec3 forward, rsv_error *error)
@@ -81,15 +79,15 @@ static rsv_status check_numbers(const rsv_rig_desc *desc, rsv_vec3 forward, rsv_
 
 static rsv_status check_bone(const rsv_rig_desc *desc, uint32_t index, rsv_error *error)
 {
-    const rsv_rig_bone *bone = &desc->bones[index];
+    const rsv_rig_bone bone = bone_at(desc, index);
     label name = bone_label(desc, index);
-    if (bone->parent != RSV_BONE_ROOT && bone->parent >= index)
+    if (bone.parent != RSV_BONE_ROOT && bone.parent >= index)
         return refuse(error, RSV_BAD_ARGUMENT, name,
                       "has a parent that is neither an earlier bone nor RSV_BONE_ROOT");
-    if (bone->reserved)
+    if (bone.reserved)
         return refuse(error, RSV_BAD_ARGUMENT, name, "has a reserved field that is not zero");
     rsv_status status =
-        rsv_vec3_in_range(bone->joint) ? transform_status(bone->rest) : RSV_BAD_NUMBER;
+        rsv_vec3_in_range(bone.joint) ? transform_status(bone.rest) : RSV_BAD_NUMBER;
     return status ? refuse(error, status, name, transform_fault(status)) : RSV_OK;
 }
 
@@ -113,22 +111,21 @@ static rsv_status check_roles(const rsv_rig_desc *desc, rsv_error *error)
 
 static rsv_status check_arm(const rsv_rig_desc *desc, float metre, rsv_error *error)
 {
-    const rsv_rig_bone *bones = desc->bones;
     uint32_t bone = desc->hand;
     for (int segment = 0; segment < 2; segment++) {
-        bone_link link = rsv_skeleton_link(bones, bone);
+        bone_link link = rsv_skeleton_link(desc, bone);
         if (link.parent == RSV_BONE_ROOT)
             return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, desc->hand),
                           "is the hand, but does not hang from a forearm and an upper arm");
         bone = link.parent;
-        if (rsv_vec3_distance(link.socket, bones[bone].joint) < SHORTEST_SEGMENT * metre)
+        if (rsv_vec3_distance(link.socket, bone_at(desc, bone).joint) < SHORTEST_SEGMENT * metre)
             return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, bone),
                           "is in the gun arm, but has no length");
     }
-    if (!rsv_skeleton_descends(bones, bone, desc->waist))
+    if (!rsv_skeleton_descends(desc, bone, desc->waist))
         return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, bone),
                       "is the upper arm, but does not hang from the waist");
-    if (rsv_skeleton_descends(bones, desc->center_bone, bone))
+    if (rsv_skeleton_descends(desc, desc->center_bone, bone))
         return refuse(error, RSV_BAD_ARGUMENT, bone_label(desc, desc->center_bone),
                       "carries the centre of the sweep, but is in the gun arm");
     return RSV_OK;
@@ -141,7 +138,7 @@ static rsv_status check_pose(const rsv_rig_desc *desc, const rsv_transform *pose
     for (uint32_t i = 0; pose && i < desc->bone_count; i++) {
         rsv_status status = transform_status(pose[i]);
         const char *fault = transform_fault(status);
-        bone_link link = rsv_skeleton_link(desc->bones, i);
+        bone_link link = rsv_skeleton_link(desc, i);
         if (!status && link.parent != RSV_BONE_ROOT &&
             rsv_vec3_distance(rsv_transform_point(pose[link.parent], link.socket),
                               rsv_transform_point(pose[i], link.joint)) > tolerance) {
@@ -156,77 +153,61 @@ static rsv_status check_pose(const rsv_rig_desc *desc, const rsv_transform *pose
     return RSV_OK;
 }
 
-static rsv_status check_keys(const rsv_rig_desc *desc, const char *kind, const rsv_rig_key *keys,
-                             uint32_t count, float metre, rsv_error *error)
+static rsv_status check_keys(const rsv_rig_desc *desc, const char *kind, const key_set *keys,
+                             float metre, rsv_error *error)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        label name = label_of(kind, i, keys[i].name);
-        if (!keys[i].pose)
+    for (uint32_t i = 0; i < keys->count; i++) {
+        const rsv_rig_key key = key_at(keys, i);
+        label name = label_of(kind, i, key.name);
+        if (!key.pose)
             return refuse(error, RSV_BAD_ARGUMENT, name, "has no pose");
-        if (keys[i].reserved)
+        if (key.reserved)
             return refuse(error, RSV_BAD_ARGUMENT, name, "has a reserved field that is not zero");
-        if (!(fabsf(keys[i].angle) <= 4 * RSV_PI))
+        if (!(fabsf(key.angle) <= 4 * RSV_PI))
             return refuse(error, RSV_BAD_NUMBER, name,
                           "has an angle that is NaN or beyond two turns: is it in radians?");
         for (uint32_t earlier = 0; earlier < i; earlier++) {
-            float apart = rsv_sweep_angle_between(keys[earlier].angle, keys[i].angle);
+            float apart = rsv_sweep_angle_between(key_at(keys, earlier).angle, key.angle);
             if (!in_range(apart, KEY_SPACING, 2 * RSV_PI - KEY_SPACING))
                 return rsv_error_set(error, RSV_BAD_ARGUMENT, "%s has the same angle as %s %u",
                                      name.text, kind, earlier);
         }
-        rsv_status status =
-            check_pose(desc, keys[i].pose, name.text, JOINT_TOLERANCE * metre, error);
-        if (status)
-            return status;
+        TRY(check_pose(desc, key.pose, name.text, JOINT_TOLERANCE * metre, error));
     }
     return RSV_OK;
 }
 
 static rsv_status check_weapon(const rsv_rig_desc *desc, uint32_t index, rsv_error *error)
 {
-    const rsv_rig_weapon *weapon = &desc->weapons[index];
+    const rsv_rig_weapon weapon = weapon_at(desc, index);
     label name = label_of("weapon", index, NULL);
-    rsv_transform grip = weapon->grip;
+    rsv_transform grip = weapon.grip;
     if (quat_is_zero(grip.rotation))
         grip.rotation = QUAT_IDENTITY;
-    if (!in_range(weapon->offset, 0, RSV_MAX_COORDINATE))
+    if (!in_range(weapon.offset, 0, RSV_MAX_COORDINATE))
         return refuse(error, RSV_BAD_NUMBER, name, "has an offset that is negative, huge or NaN");
-    if (!rsv_vec3_in_range(weapon->muzzle) || transform_status(grip))
+    if (!rsv_vec3_in_range(weapon.muzzle) || transform_status(grip))
         return refuse(error, RSV_BAD_NUMBER, name,
                       "has a muzzle or a grip that is NaN or out of range");
-    if (weapon->reserved)
+    if (weapon.reserved)
         return refuse(error, RSV_BAD_ARGUMENT, name, "has a reserved field that is not zero");
-    return check_pose(desc, weapon->hand_pose, name.text, INFINITY, error);
+    return check_pose(desc, weapon.hand_pose, name.text, INFINITY, error);
 }
 
-static rsv_status check_skeleton(const rsv_rig_desc *desc, float metre, rsv_error *error)
+rsv_status rsv_rig_desc_check(const rsv_rig_desc *desc, const key_sets *keys, const game_axes *axes,
+                              rsv_error *error)
 {
-    rsv_status status = RSV_OK;
-    for (uint32_t i = 0; !status && i < desc->bone_count; i++)
-        status = check_bone(desc, i, error);
-    if (!status)
-        status = check_roles(desc, error);
-    return status ? status : check_arm(desc, metre, error);
-}
-
-rsv_status rsv_rig_desc_check(const rsv_rig_desc *desc, const game_axes *axes, rsv_error *error)
-{
-    float metre = axes->metre;
-    rsv_status status = check_arrays(desc, error);
-    if (!status)
-        status = check_numbers(desc, axes->forward, error);
-    if (!status)
-        status = check_skeleton(desc, metre, error);
-    if (!status)
-        status = check_keys(desc, "key", desc->keys, desc->key_count, metre, error);
-    if (!status)
-        status =
-            check_keys(desc, "still key", desc->still_keys, desc->still_key_count, metre, error);
-    if (!status)
-        status = check_pose(desc, desc->relaxed_hand, "relaxed_hand", INFINITY, error);
-    if (!status)
-        status = check_pose(desc, desc->sprinting_hand, "sprinting_hand", INFINITY, error);
-    for (uint32_t i = 0; !status && i < desc->weapon_count; i++)
-        status = check_weapon(desc, i, error);
-    return status;
+    TRY(check_arrays(desc, keys, error));
+    TRY(check_numbers(desc, axes->forward, error));
+    for (uint32_t i = 0; i < desc->bone_count; i++)
+        TRY(check_bone(desc, i, error));
+    TRY(check_roles(desc, error));
+    TRY(check_arm(desc, axes->metre, error));
+    TRY(check_keys(desc, "key", &keys->moving, axes->metre, error));
+    TRY(check_keys(desc, "still key", &keys->still, axes->metre, error));
+    TRY(check_pose(desc, desc->relaxed_hand, "relaxed_hand", INFINITY, error));
+    TRY(check_pose(desc, desc->sprinting_hand, "sprinting_hand", INFINITY, error));
+    for (uint32_t i = 0; i < desc->weapon_count; i++)
+        TRY(check_weapon(desc, i, error));
+    return RSV_OK;
 }

@@ -11,13 +11,13 @@ static const float HOME_FORWARD = 0.35f;
 
 static uint32_t upper_arm(const rsv_rig_desc *desc)
 {
-    return desc->bones[desc->bones[desc->hand].parent].parent;
+    return bone_at(desc, bone_at(desc, desc->hand).parent).parent;
 }
 
 static bool is_finger(const rsv_rig_desc *desc, uint32_t bone)
 {
-    return rsv_skeleton_descends(desc->bones, bone, upper_arm(desc)) &&
-           !rsv_skeleton_descends(desc->bones, desc->hand, bone);
+    return rsv_skeleton_descends(desc, bone, upper_arm(desc)) &&
+           !rsv_skeleton_descends(desc, desc->hand, bone);
 }
 
 static void *take(char *memory, size_t *used, size_t bytes)
@@ -56,9 +56,9 @@ static void set_skeleton(rsv_rig *rig, const rsv_rig_desc *desc)
 {
     uint32_t lower = desc->bone_count, fingers = 0;
     for (uint32_t i = 0; i < desc->bone_count; i++) {
-        rig->links[i] = rsv_skeleton_link(desc->bones, i);
-        rig->rest[i] = transform_renormalise(desc->bones[i].rest);
-        bool upper = rsv_skeleton_descends(desc->bones, i, desc->waist);
+        rig->links[i] = rsv_skeleton_link(desc, i);
+        rig->rest[i] = transform_renormalise(bone_at(desc, i).rest);
+        bool upper = rsv_skeleton_descends(desc, i, desc->waist);
         rig->by_half[upper ? rig->upper_count++ : --lower] = i;
         if (is_finger(desc, i))
             rig->fingers[fingers++] = i;
@@ -71,8 +71,8 @@ static void set_skeleton(rsv_rig *rig, const rsv_rig_desc *desc)
 
 static rsv_vec3 rest_shoulder(const rsv_rig_desc *desc)
 {
-    const rsv_rig_bone *bone = &desc->bones[upper_arm(desc)];
-    return rsv_transform_point(bone->rest, bone->joint);
+    const rsv_rig_bone bone = bone_at(desc, upper_arm(desc));
+    return rsv_transform_point(bone.rest, bone.joint);
 }
 
 static void set_axes(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
@@ -102,7 +102,7 @@ static void set_arm(rsv_rig *rig, const rsv_rig_desc *desc)
     pole = rsv_vec3_unit(vec3_across(rsv_vec3_unit(pole), forward));
     rsv_vec3 home = rsv_vec3_unit(rsv_vec3_along(outward, forward, HOME_FORWARD));
     rsv_vec3 home_pole = rsv_quat_rotate(quat_swing(forward, home, up), pole);
-    rig->arm = rsv_limb_make(desc->bones, desc->hand, home, home_pole, vec3_negate(forward));
+    rig->arm = rsv_limb_make(desc, desc->hand, home, home_pole, vec3_negate(forward));
     rig->tolerance = LERP_TOLERANCE * rig->arm.longest;
 }
 
@@ -120,8 +120,9 @@ static rsv_quat straight_wrist(const rsv_rig *rig)
 
 static rsv_rig_weapon default_weapon(const rsv_rig *rig, const rsv_rig_desc *desc, float metre)
 {
-    float slack = rsv_vec3_distance(point_in_pose(rig->rest, rig->center), rest_shoulder(desc));
-    float reach = greatest(0.97f * rig->arm.longest - slack, 0.5f * rig->arm.longest);
+    float to_shoulder =
+        rsv_vec3_distance(point_in_pose(rig->rest, rig->center), rest_shoulder(desc));
+    float reach = greatest(0.97f * rig->arm.longest - to_shoulder, 0.5f * rig->arm.longest);
     return (rsv_rig_weapon){
         .offset = reach + rsv_vec3_length(rig->links[rig->hand].joint),
         .muzzle = basis_apply(&rig->body, rsv_vec3_make(0.25f * metre, 0.06f * metre, 0))};
@@ -153,18 +154,16 @@ static void set_weapon(rsv_rig *rig, uint32_t index, rsv_rig_weapon given)
     set_hand_pose(rig, HAND_GRIP + index, given.hand_pose);
 }
 
-static void bake_sweeps(rsv_rig *rig, const rsv_rig_desc *desc)
+static void bake_sweeps(rsv_rig *rig, const key_sets *keys)
 {
-    rsv_sweep_bake(&rig->moving, desc->keys, desc->key_count, rig->tolerance);
+    rsv_sweep_bake(&rig->moving, &keys->moving, rig->tolerance);
     for (uint32_t row = 0; row < SWEEP_ROWS; row++)
         rsv_posture_graft(rig, sweep_row(&rig->moving, row), rig->rest);
-    if (desc->still_keys)
-        rsv_sweep_bake(&rig->still, desc->still_keys, desc->still_key_count, rig->tolerance);
-    else
-        rsv_sweep_bake(&rig->still, desc->keys, desc->key_count, rig->tolerance);
+    rsv_sweep_bake(&rig->still, keys->still.keys ? &keys->still : &keys->moving, rig->tolerance);
 }
 
-static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
+static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const key_sets *keys,
+                 const game_axes *axes)
 {
     set_skeleton(rig, desc);
     set_axes(rig, desc, axes);
@@ -174,43 +173,36 @@ static void fill(rsv_rig *rig, const rsv_rig_desc *desc, const game_axes *axes)
     set_hand_pose(rig, HAND_SPRINTING, desc->sprinting_hand);
     for (uint32_t i = 0; i < rig->weapon_count; i++)
         set_weapon(rig, i,
-                   desc->weapons ? desc->weapons[i] : default_weapon(rig, desc, axes->metre));
-    bake_sweeps(rig, desc);
+                   desc->weapons ? weapon_at(desc, i) : default_weapon(rig, desc, axes->metre));
+    bake_sweeps(rig, keys);
     rsv_presolved_bake(rig);
 }
 
 static rsv_status create(const rsv_rig_desc *given, rsv_rig **rig, rsv_error *error)
 {
+    rsv_rig_desc desc;
     game_axes axes;
-    rsv_status status = rsv_axes_read(given, &axes, error);
-    if (status)
-        return status;
-    rsv_rig_desc desc = given ? *given : (rsv_rig_desc){RSV_RIG_DESC_SIZES};
+    TRY(rsv_rig_desc_read(given, &desc, &axes, error));
+    TRY(CHECK_ARRAY(desc.bones, desc.bone_count, error));
+    key_sets keys = {{desc.keys, desc.key_size, desc.key_count},
+                     {desc.still_keys, desc.key_size, desc.still_key_count}};
     humanoid ready;
-    if (!desc.bones && desc.bone_count > 0)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "bones is NULL, but its count is %u",
-                             desc.bone_count);
     if (!desc.bones)
-        rsv_humanoid_describe(&axes, &ready, &desc);
-    status = rsv_rig_desc_check(&desc, &axes, error);
-    if (status)
-        return status;
+        rsv_humanoid_describe(&axes, &ready, &desc, &keys);
+    TRY(rsv_rig_desc_check(&desc, &keys, &axes, error));
 
     void *memory = NULL;
     size_t bytes = lay_out(&(rsv_rig){0}, &desc, NULL);
-    status = rsv_block_create(desc.allocator, bytes, "a rig", &memory, error);
-    if (status)
-        return status;
+    TRY(rsv_block_create(desc.allocator, bytes, "a rig", &memory, error));
     *rig = memset(memory, 0, bytes);
     lay_out(*rig, &desc, memory);
-    fill(*rig, &desc, &axes);
+    fill(*rig, &desc, &keys, &axes);
     return RSV_OK;
 }
 
 rsv_status rsv_rig_create(const rsv_rig_desc *desc, rsv_rig **rig, rsv_error *error)
 {
-    if (!rig)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_rig_create has nowhere to put the rig");
+    TRY(CHECK_GIVEN(rig, error));
     *rig = NULL;
     uint64_t mode = rsv_float_mode_enter();
     rsv_status status = create(desc, rig, error);

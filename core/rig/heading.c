@@ -6,70 +6,70 @@
 #include "core/base/maths.h"
 #include "core/rig/diamond.h"
 
-static level turned(level heading, level by)
+static vec2 turned(vec2 heading, vec2 by)
 {
-    return level_seen_from(heading, (level){by.x, -by.y});
+    return vec2_seen_from(heading, (vec2){by.x, -by.y});
 }
 
 /* The nearest heading, on the given edge of the gap, at which the aim crosses the chest by no more
  * than `limit`. */
-static inline level clear_of_gap(level heading, level aim, float limit, bool front_edge)
+static inline vec2 clear_of_gap(vec2 heading, vec2 aim, float limit, bool front_edge)
 {
-    if (level_seen_from(aim, heading).y >= -limit)
+    if (vec2_seen_from(aim, heading).y >= -limit)
         return heading;
-    float length = greatest(sqrtf(level_dot(aim, aim)), limit);
+    float length = greatest(sqrtf(vec2_dot(aim, aim)), limit);
     float across = limit / length, ahead = sqrtf(1 - across * across);
-    level edge = {front_edge ? ahead : -ahead, -across};
-    return level_seen_from((level){aim.x / length, aim.y / length}, edge);
+    vec2 edge = {front_edge ? ahead : -ahead, -across};
+    return vec2_seen_from((vec2){aim.x / length, aim.y / length}, edge);
 }
 
-static float angle_past(level heading, level gap)
+static float angle_past(vec2 heading, vec2 gap)
 {
-    level seen = level_seen_from(heading, gap);
+    vec2 seen = vec2_seen_from(heading, gap);
     return diamond_angle(seen.x, seen.y);
 }
 
-static bool turns_outward(level heading, level goal, const turn_order *order)
+static bool turns_outward(vec2 heading, vec2 goal, const turn_order *order)
 {
     /* A small turn has no need to go the long way for a steep aim, or for the camera. */
-    bool wide = level_dot(heading, goal) < 0;
+    bool wide = vec2_dot(heading, goal) < 0;
     float least_aim = wide ? 1e-3f : order->cross_limit;
-    level gap;
-    if (order->raised > 0 && level_dot(order->aim, order->aim) > least_aim * least_aim)
-        gap = (level){-order->aim.y, order->aim.x};
-    else if (wide && level_dot(order->to_camera, order->to_camera) > 1e-6f)
-        gap = (level){-order->to_camera.x, -order->to_camera.y};
+    vec2 gap;
+    if (order->raised > 0 && vec2_dot(order->aim, order->aim) > least_aim * least_aim)
+        gap = (vec2){-order->aim.y, order->aim.x};
+    else if (wide && vec2_dot(order->to_camera, order->to_camera) > 1e-6f)
+        gap = (vec2){-order->to_camera.x, -order->to_camera.y};
     else
-        return level_seen_from(goal, heading).y >= 0;
+        return vec2_seen_from(goal, heading).y >= 0;
     return angle_past(goal, gap) > angle_past(heading, gap);
 }
 
-static bool approach_goal(level *heading, level goal, const turn_order *order)
+static bool approach_goal(vec2 *heading, vec2 goal, const turn_order *order)
 {
-    level left = level_seen_from(goal, *heading), step = order->step;
+    vec2 left = vec2_seen_from(goal, *heading), step = order->step;
     /* In sines as well as cosines, which lose a small angle. */
     if (step.x * fabsf(left.y) <= step.y * left.x + 1e-6f && left.x >= step.x - 1e-6f) {
         *heading = goal;
         return false;
     }
     step.y = turns_outward(*heading, goal, order) ? step.y : -step.y;
-    *heading = level_heading(turned(*heading, step), goal);
+    *heading = vec2_heading(turned(*heading, step), goal);
     return true;
 }
 
-bool rsv_heading_turn(level *heading, const turn_order *order, level *seen_aim)
+bool rsv_heading_turn(vec2 *heading, const turn_order *order, vec2 *seen_aim)
 {
     /* The gap opens as the arm rises, so that it pushes the body round and does not snap it. */
     float limit = 1 + (order->cross_limit - 1) * order->raised;
-    bool front_edge = order->follows_aim || level_dot(*heading, order->aim) >= 0;
+    bool front_edge = order->follows_aim || vec2_dot(*heading, order->aim) >= 0;
     *heading = clear_of_gap(*heading, order->aim, limit, front_edge);
-    level goal = clear_of_gap(order->goal, order->aim, limit, front_edge);
+    vec2 goal = clear_of_gap(order->goal, order->aim, limit, front_edge);
     bool turning = approach_goal(heading, goal, order);
 
     /* Until then, the arm goes no further than the gap's edge. */
-    level arm = *heading;
+    vec2 arm = *heading;
     if (order->raised < 1)
         arm = clear_of_gap(arm, order->aim, order->cross_limit, front_edge);
-    *seen_aim = level_seen_from(order->aim, arm);
+    *seen_aim = vec2_seen_from(order->aim, arm);
     return turning;
 }

@@ -80,7 +80,8 @@ static rsv_hitbox hitbox_of(const game_axes *axes, uint32_t bone)
                         .b = vec3_negate(half_axis)};
 }
 
-void rsv_humanoid_describe(const game_axes *axes, humanoid *ready, rsv_rig_desc *desc)
+void rsv_humanoid_describe(const game_axes *axes, humanoid *ready, rsv_rig_desc *desc,
+                           key_sets *keys)
 {
     for (uint32_t i = 0; i < RSV_HUMANOID_BONE_COUNT; i++)
         ready->bones[i] = bone_of(axes, &PIECES[i]);
@@ -93,35 +94,34 @@ void rsv_humanoid_describe(const game_axes *axes, humanoid *ready, rsv_rig_desc 
     desc->center = axes_vector(axes, SWEEP_CENTER);
     desc->eye_bone = RSV_HUMANOID_HEAD;
     desc->eye = axes_vector(axes, EYE);
-    if (desc->keys || desc->key_count > 0)
+    if (keys->moving.keys || keys->moving.count > 0)
         return;
 
-    rsv_humanoid_pose_keys(axes, ready->bones, false, &ready->moving);
-    desc->keys = ready->moving.keys;
-    desc->key_count = HUMANOID_KEYS;
-    if (desc->still_keys || desc->still_key_count > 0)
+    rsv_humanoid_pose_keys(axes, desc, false, &ready->moving);
+    keys->moving = (key_set){ready->moving.keys, sizeof(rsv_rig_key), HUMANOID_KEYS};
+    if (keys->still.keys || keys->still.count > 0)
         return;
 
-    rsv_humanoid_pose_keys(axes, ready->bones, true, &ready->still);
-    desc->still_keys = ready->still.keys;
-    desc->still_key_count = HUMANOID_KEYS;
-    desc->key_size = sizeof(rsv_rig_key);
+    rsv_humanoid_pose_keys(axes, desc, true, &ready->still);
+    keys->still = (key_set){ready->still.keys, sizeof(rsv_rig_key), HUMANOID_KEYS};
 }
 
-/* Fills whichever array is not NULL. */
-static rsv_status write_records(const rsv_rig_desc *desc, rsv_hitbox *hitboxes, rsv_rig_bone *bones,
-                                rsv_error *error)
+/* Fills whichever array is not NULL, whose records have `size` bytes. */
+static rsv_status write_records(const rsv_rig_desc *given, rsv_hitbox *hitboxes,
+                                rsv_rig_bone *bones, uint32_t size, rsv_error *error)
 {
-    if (!hitboxes && !bones)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "there is no array for the humanoid");
     uint64_t mode = rsv_float_mode_enter();
+    rsv_rig_desc desc;
     game_axes axes;
-    rsv_status status = rsv_axes_read(desc, &axes, error);
+    rsv_status status = rsv_rig_desc_read(given, &desc, &axes, error);
     for (uint32_t i = 0; !status && i < RSV_HUMANOID_BONE_COUNT; i++) {
-        if (hitboxes)
-            hitboxes[i] = hitbox_of(&axes, i);
-        if (bones)
-            bones[i] = bone_of(&axes, &PIECES[i]);
+        if (hitboxes) {
+            const rsv_hitbox hitbox = hitbox_of(&axes, i);
+            SIZED_WRITE(rsv_hitbox, hitboxes, size, i, &hitbox);
+        } else {
+            const rsv_rig_bone bone = bone_of(&axes, &PIECES[i]);
+            SIZED_WRITE(rsv_rig_bone, bones, size, i, &bone);
+        }
     }
     rsv_float_mode_leave(mode);
     return status;
@@ -130,15 +130,13 @@ static rsv_status write_records(const rsv_rig_desc *desc, rsv_hitbox *hitboxes, 
 rsv_status rsv_humanoid_hitboxes(const rsv_rig_desc *desc, rsv_hitbox *hitboxes,
                                  uint32_t hitbox_size, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "hitbox_size", hitbox_size, sizeof *hitboxes))
-        return RSV_BAD_SIZE;
-    return write_records(desc, hitboxes, NULL, error);
+    TRY(CHECK_RECORDS(rsv_hitbox, hitboxes, hitbox_size, RSV_HUMANOID_BONE_COUNT, error));
+    return write_records(desc, hitboxes, NULL, hitbox_size, error);
 }
 
 rsv_status rsv_humanoid_bones(const rsv_rig_desc *desc, rsv_rig_bone *bones, uint32_t bone_size,
                               rsv_error *error)
 {
-    if (rsv_error_check_size(error, "bone_size", bone_size, sizeof *bones))
-        return RSV_BAD_SIZE;
-    return write_records(desc, NULL, bones, error);
+    TRY(CHECK_RECORDS(rsv_rig_bone, bones, bone_size, RSV_HUMANOID_BONE_COUNT, error));
+    return write_records(desc, NULL, bones, bone_size, error);
 }

@@ -3,14 +3,16 @@
 #define RSV_RIG_HUMANOID_H
 
 #include "core/rig/humanoid_poses.h"
+#include "core/rig/records.h"
 
 typedef struct humanoid {
     rsv_rig_bone bones[RSV_HUMANOID_BONE_COUNT];
     humanoid_keys moving, still;
 } humanoid;
 
-/* Gives `desc` the humanoid's skeleton, and its key poses unless it has some. They live in `ready`.
- */
-void rsv_humanoid_describe(const game_axes *axes, humanoid *ready, rsv_rig_desc *desc);
+/* Gives `desc` the humanoid's skeleton, and `keys` its key poses unless there are some. They live
+ * in `ready`. */
+void rsv_humanoid_describe(const game_axes *axes, humanoid *ready, rsv_rig_desc *desc,
+                           key_sets *keys);
 
 #endif

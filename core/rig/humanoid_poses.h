@@ -13,8 +13,8 @@ typedef struct humanoid_keys {
     rsv_transform poses[HUMANOID_KEYS][RSV_HUMANOID_BONE_COUNT];
 } humanoid_keys;
 
-/* While `still`, the hips and the legs join in. */
-void rsv_humanoid_pose_keys(const game_axes *axes, const rsv_rig_bone *bones, bool still,
+/* `desc` has the humanoid's bones. While `still`, the hips and the legs join in. */
+void rsv_humanoid_pose_keys(const game_axes *axes, const rsv_rig_desc *desc, bool still,
                             humanoid_keys *set);
 
 #endif

@@ -24,8 +24,8 @@ static bool has_side_view_fields(const rsv_rig_input *input)
 {
     static const rsv_rig_input none = {0};
     const size_t start = offsetof(rsv_rig_input, screen_right);
-    return memcmp((const char *)input + start, (const char *)&none + start, sizeof none - start) !=
-           0;
+    const size_t end = offsetof(rsv_rig_input, dead_zone) + sizeof none.dead_zone;
+    return memcmp((const char *)input + start, (const char *)&none + start, end - start) != 0;
 }
 
 static float stick_square(const float stick[2])

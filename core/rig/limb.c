@@ -3,16 +3,17 @@
 /* The sine of the least angle between two directions that still spans a plane worth trusting. */
 static const float CLEAR_ANGLE = 0.1f;
 
-static limb_segment measure(const rsv_rig_bone *bones, uint32_t child)
+static limb_segment measure(const rsv_rig_desc *desc, uint32_t child)
 {
-    uint32_t bone = bones[child].parent;
-    rsv_vec3 span = rsv_vec3_sub(rsv_skeleton_link(bones, child).socket, bones[bone].joint);
+    uint32_t bone = bone_at(desc, child).parent;
+    rsv_vec3 span = rsv_vec3_sub(rsv_skeleton_link(desc, child).socket, bone_at(desc, bone).joint);
     return (limb_segment){.bone = bone, .length = rsv_vec3_length(span), .span = span};
 }
 
-static rsv_vec3 rest_direction(const rsv_rig_bone *bones, const limb_segment *segment)
+static rsv_vec3 rest_direction(const rsv_rig_desc *desc, const limb_segment *segment)
 {
-    return rsv_vec3_unit(rsv_quat_rotate(bones[segment->bone].rest.rotation, segment->span));
+    return rsv_vec3_unit(
+        rsv_quat_rotate(bone_at(desc, segment->bone).rest.rotation, segment->span));
 }
 
 static rsv_vec3 rest_hinge(rsv_vec3 upper, rsv_vec3 lower, rsv_vec3 rest_pole)
@@ -25,29 +26,29 @@ static rsv_vec3 rest_hinge(rsv_vec3 upper, rsv_vec3 lower, rsv_vec3 rest_pole)
     return hinge;
 }
 
-static void lay_flat(limb_segment *segment, const two_bone_limb *limb, const rsv_rig_bone *bones,
+static void lay_flat(limb_segment *segment, const two_bone_limb *limb, const rsv_rig_desc *desc,
                      rsv_vec3 hinge_at_rest)
 {
-    rsv_vec3 along = rest_direction(bones, segment);
+    rsv_vec3 along = rest_direction(desc, segment);
     rsv_quat at_rest = quat_from_axes(along, rsv_vec3_unit(vec3_across(hinge_at_rest, along)));
     rsv_quat to_home =
         rsv_quat_multiply(quat_from_axes(limb->home, limb->hinge), rsv_quat_conjugate(at_rest));
     segment->flat =
-        rsv_quat_multiply(to_home, quat_renormalise(bones[segment->bone].rest.rotation));
+        rsv_quat_multiply(to_home, quat_renormalise(bone_at(desc, segment->bone).rest.rotation));
     segment->folded = rsv_quat_multiply(quat_make(limb->hinge, 0), segment->flat);
 }
 
-two_bone_limb rsv_limb_make(const rsv_rig_bone *bones, uint32_t end, rsv_vec3 home, rsv_vec3 pole,
+two_bone_limb rsv_limb_make(const rsv_rig_desc *desc, uint32_t end, rsv_vec3 home, rsv_vec3 pole,
                             rsv_vec3 rest_pole)
 {
-    two_bone_limb limb = {.upper = measure(bones, bones[end].parent),
-                          .lower = measure(bones, end),
+    two_bone_limb limb = {.upper = measure(desc, bone_at(desc, end).parent),
+                          .lower = measure(desc, end),
                           .home = home,
                           .hinge = rsv_vec3_cross(home, pole)};
-    rsv_vec3 hinge = rest_hinge(rest_direction(bones, &limb.upper),
-                                rest_direction(bones, &limb.lower), rest_pole);
-    lay_flat(&limb.upper, &limb, bones, hinge);
-    lay_flat(&limb.lower, &limb, bones, hinge);
+    rsv_vec3 hinge =
+        rest_hinge(rest_direction(desc, &limb.upper), rest_direction(desc, &limb.lower), rest_pole);
+    lay_flat(&limb.upper, &limb, desc, hinge);
+    lay_flat(&limb.lower, &limb, desc, hinge);
 
     /* Folded flat on itself, the limb would have no direction to its end. */
     float a = limb.upper.length, b = limb.lower.length;

@@ -25,7 +25,7 @@ typedef struct two_bone_limb {
 /* The limb that ends at the joint of `end`. Reaching along `home`, its elbow points along `pole`;
  * both have length one and are at right angles. If it is straight at rest, its elbow is taken to
  * point toward `rest_pole` there. */
-two_bone_limb rsv_limb_make(const rsv_rig_bone *bones, uint32_t end, rsv_vec3 home, rsv_vec3 pole,
+two_bone_limb rsv_limb_make(const rsv_rig_desc *desc, uint32_t end, rsv_vec3 home, rsv_vec3 pole,
                             rsv_vec3 rest_pole);
 
 /* Poses the two bones from `start` toward `*end`, and returns whether they reach it. `*end`

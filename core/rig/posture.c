@@ -39,7 +39,7 @@ static void mark_trunk(const rsv_rig *rig, const rsv_transform *pose, landmarks 
 
 /* The gun keeps its top toward the sky, so it turns over where the aim passes the zenith. Tilting
  * the zenith and the nadir backward puts that flip just past vertical, and leaves the gun upright
- * for any level aim, as in the middle of a turn. */
+ * for any horizontal aim, as in the middle of a turn. */
 static rsv_vec3 gun_top(const rsv_rig *rig, body_aim aim, rsv_vec3 barrel)
 {
     rsv_vec3 sky = rsv_vec3_along(rig->body.y, rig->body.x, -rig->flip_tilt * aim.up);

@@ -2,22 +2,23 @@
 
 #include <string.h>
 
-bone_link rsv_skeleton_link(const rsv_rig_bone *bones, uint32_t bone)
+bone_link rsv_skeleton_link(const rsv_rig_desc *desc, uint32_t index)
 {
-    rsv_transform rest = transform_renormalise(bones[bone].rest);
-    bone_link link = {bones[bone].parent, point_on(&rest, bones[bone].joint), bones[bone].joint};
+    const rsv_rig_bone bone = bone_at(desc, index);
+    rsv_transform rest = transform_renormalise(bone.rest);
+    bone_link link = {bone.parent, point_on(&rest, bone.joint), bone.joint};
     if (link.parent != RSV_BONE_ROOT) {
-        rsv_transform parent = transform_renormalise(bones[link.parent].rest);
+        rsv_transform parent = transform_renormalise(bone_at(desc, link.parent).rest);
         link.socket =
             rotate(rsv_quat_conjugate(parent.rotation), rsv_vec3_sub(link.socket, parent.position));
     }
     return link;
 }
 
-bool rsv_skeleton_descends(const rsv_rig_bone *bones, uint32_t bone, uint32_t ancestor)
+bool rsv_skeleton_descends(const rsv_rig_desc *desc, uint32_t bone, uint32_t ancestor)
 {
     while (bone != RSV_BONE_ROOT && bone != ancestor)
-        bone = bones[bone].parent;
+        bone = bone_at(desc, bone).parent;
     return bone == ancestor;
 }
 

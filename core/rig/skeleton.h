@@ -5,8 +5,7 @@
 #ifndef RSV_RIG_SKELETON_H
 #define RSV_RIG_SKELETON_H
 
-#include <raysalvo/rig.h>
-
+#include "core/rig/records.h"
 #include "core/rig/rotation.h"
 
 typedef struct bone_link {
@@ -15,10 +14,10 @@ typedef struct bone_link {
     rsv_vec3 joint;  /* the same point, in the bone's own */
 } bone_link;
 
-bone_link rsv_skeleton_link(const rsv_rig_bone *bones, uint32_t bone);
+bone_link rsv_skeleton_link(const rsv_rig_desc *desc, uint32_t index);
 
 /* Whether `bone` is `ancestor` or hangs from it. `bone` may be RSV_BONE_ROOT. */
-bool rsv_skeleton_descends(const rsv_rig_bone *bones, uint32_t bone, uint32_t ancestor);
+bool rsv_skeleton_descends(const rsv_rig_desc *desc, uint32_t bone, uint32_t ancestor);
 
 /* Moves `pose` a share of the way to `other`. */
 void rsv_skeleton_blend(const bone_link *links, uint32_t count, rsv_transform *pose,

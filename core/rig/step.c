@@ -6,15 +6,15 @@
 enum { WAVE = 16 };
 
 typedef struct rig_state {
-    level heading; /* zero before the first step */
-    level goal;    /* kept, so that a turn goes on when the sticks are let go */
+    vec2 heading; /* zero before the first step */
+    vec2 goal;    /* kept, so that a turn goes on when the sticks are let go */
     float raised, still;
     float hand[HAND_POSES];
 } rig_state;
 
 /* How far each part of the state may move in one step. */
 typedef struct step_rates {
-    level turn;
+    vec2 turn;
     float raise, settle, hand;
 } step_rates;
 
@@ -23,7 +23,7 @@ static const step_rates AT_ONCE = {{-1, 0}, 1, 1, 1};
 /* One character on its way through a step. */
 typedef struct character {
     size_t index;
-    const rsv_rig_input *input;
+    const rsv_rig_input *input; /* where it lies; `intent` is read from all of its fields */
     rig_state *state;
     rig_intent intent;
     uint32_t flags;
@@ -74,9 +74,9 @@ static void move_weights(character *c, const step_rates *rates)
     shift_hand(state->hand, wanted_hand(flags, raise), rates->hand);
 }
 
-static level level_part(rsv_vec3 v)
+static vec2 horizontal_part(rsv_vec3 v)
 {
-    return (level){v.x, v.z};
+    return (vec2){v.x, v.z};
 }
 
 /* An arm that points down has the hips in its way, and can hardly cross at all. */
@@ -86,24 +86,24 @@ static float cross_limit(const rsv_rig *rig, float aim_up)
     return rig->cross_sine * (1 - 0.92f * down * down);
 }
 
-static void turn_body(const rsv_rig *rig, character *c, level step)
+static void turn_body(const rsv_rig *rig, character *c, vec2 step)
 {
     rig_state *state = c->state;
     rig_intent *intent = &c->intent;
     bool follows_aim = vec3_is_zero(intent->facing);
     state->goal =
-        level_heading(level_part(follows_aim ? intent->aim : intent->facing), state->goal);
+        vec2_heading(horizontal_part(follows_aim ? intent->aim : intent->facing), state->goal);
     if (vec3_is_zero(intent->aim))
         intent->aim = rsv_vec3_make(state->goal.x, 0, state->goal.y);
 
     turn_order order = {.goal = state->goal,
-                        .aim = level_part(intent->aim),
-                        .to_camera = level_part(intent->to_camera),
+                        .aim = horizontal_part(intent->aim),
+                        .to_camera = horizontal_part(intent->to_camera),
                         .step = step,
                         .raised = state->raised,
                         .cross_limit = cross_limit(rig, intent->aim.y),
                         .follows_aim = follows_aim};
-    level seen;
+    vec2 seen;
     c->flags = rsv_heading_turn(&state->heading, &order, &seen) ? RSV_RIG_RESULT_TURNING : 0;
     c->aim = (body_aim){seen.x, intent->aim.y, seen.y};
 }
@@ -111,7 +111,7 @@ static void turn_body(const rsv_rig *rig, character *c, level step)
 static void move_state(const rsv_rig *rig, character *c, const step_rates *rates)
 {
     if (c->state->heading.x == 0 && c->state->heading.y == 0) {
-        c->state->heading = c->state->goal = (level){1, 0};
+        c->state->heading = c->state->goal = (vec2){1, 0};
         rates = &AT_ONCE;
     }
     move_weights(c, rates);
@@ -132,10 +132,10 @@ static void pose_body(const rsv_rig *rig, const rsv_rig_batch *batch, character 
 
 /* Both (1 + x, y) and (y, 1 - x) lie at half the heading's angle; each is exact where the other
  * vanishes. */
-static rsv_quat heading_rotation(const rsv_rig *rig, level heading)
+static rsv_quat heading_rotation(const rsv_rig *rig, vec2 heading)
 {
     float large = 1 + fabsf(heading.x), factor = 1 / sqrtf(2 * large);
-    level half = heading.x >= 0 ? (level){large, heading.y} : (level){heading.y, large};
+    vec2 half = heading.x >= 0 ? (vec2){large, heading.y} : (vec2){heading.y, large};
     return quat_make(rsv_vec3_scale(rig->turn_axis, half.y * factor), half.x * factor);
 }
 
@@ -143,7 +143,7 @@ static rsv_vec3 locate_eye(const rsv_rig *rig, const character *c)
 {
     if (vec3_is_zero(c->intent.to_camera))
         return c->marks.eye;
-    level seen = level_seen_from(level_part(c->intent.to_camera), c->state->heading);
+    vec2 seen = vec2_seen_from(horizontal_part(c->intent.to_camera), c->state->heading);
     rsv_vec3 normal = basis_apply(&rig->body, rsv_vec3_make(seen.x, c->intent.to_camera.y, seen.y));
     return vec3_across(c->marks.center, normal);
 }
@@ -168,7 +168,7 @@ static void report(const rsv_rig *rig, const character *c, rsv_transform *root,
     result->gun.position = rsv_vec3_add(origin, basis_apply(&world, c->marks.gun.position));
     result->gun.rotation = rsv_quat_multiply(rotation, c->marks.gun.rotation);
 
-    level ahead = level_heading(level_part(intent->aim), c->state->heading);
+    vec2 ahead = vec2_heading(horizontal_part(intent->aim), c->state->heading);
     result->aim = basis_apply(&intent->axes, intent->aim);
     result->right = rsv_vec3_along(rsv_vec3_scale(intent->axes.z, ahead.x * rig->outward_right),
                                    intent->axes.x, -ahead.y * rig->outward_right);
@@ -184,8 +184,10 @@ static rsv_status read_input(const rsv_rig *rig, const rsv_rig_batch *batch, siz
                              character *c)
 {
     c->index = index;
-    c->input = &batch->inputs[index];
-    rsv_status status = rsv_intent_read(rig, c->input, &c->intent);
+    c->input = SIZED_AT(rsv_rig_input, batch->inputs, batch->input_size, index);
+    rsv_rig_input room;
+    const rsv_rig_input *input = SIZED_READ(rsv_rig_input, c->input, batch->input_size, 0, &room);
+    rsv_status status = rsv_intent_read(rig, input, &c->intent);
     for (size_t i = 0; batch->animation && !status && i < rig->bone_count; i++)
         status = transform_status(batch->animation[index * rig->bone_count + i]);
     return status;
@@ -200,7 +202,8 @@ static void step_wave(const rsv_rig *rig, const rsv_rig_batch *batch, const step
     for (size_t i = first; i < end; i++) {
         rsv_status status = read_input(rig, batch, i, last);
         if (status)
-            batch->results[i] = (rsv_rig_result){.status = status};
+            SIZED_WRITE(rsv_rig_result, batch->results, batch->result_size, i,
+                        &(rsv_rig_result){.status = status});
         else
             last++;
     }
@@ -210,28 +213,27 @@ static void step_wave(const rsv_rig *rig, const rsv_rig_batch *batch, const step
     }
     for (character *c = wave; c < last; c++)
         pose_body(rig, batch, c);
-    for (const character *c = wave; c < last; c++)
-        report(rig, c, &batch->roots[c->index], &batch->results[c->index]);
+    for (const character *c = wave; c < last; c++) {
+        rsv_rig_result room;
+        rsv_rig_result *result =
+            SIZED_STAGE(rsv_rig_result, batch->results, batch->result_size, c->index, &room);
+        report(rig, c, &batch->roots[c->index], result);
+        SIZED_FLUSH(rsv_rig_result, batch->results, batch->result_size, c->index, result);
+    }
 }
 
-static rsv_status check_batch(const rsv_rig *rig, const rsv_rig_batch *batch, rsv_error *error)
+static rsv_status check_batch(const rsv_rig_batch *batch, rsv_error *error)
 {
-    if (!rig || !batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_rig_step needs a rig and a batch");
-    if (rsv_error_check_size(error, "rsv_rig_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "input_size", batch->input_size, sizeof *batch->inputs) ||
-        rsv_error_check_size(error, "result_size", batch->result_size, sizeof *batch->results))
-        return RSV_BAD_SIZE;
+    TRY(CHECK_RECORDS(rsv_rig_input, batch->inputs, batch->input_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_rig_result, batch->results, batch->result_size, batch->count, error));
     if (batch->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_rig_batch.reserved is not zero");
     if (!in_range(batch->seconds, 0, FLT_MAX))
         return rsv_error_set(error, RSV_BAD_NUMBER, "seconds is negative, infinite or NaN");
-    if (batch->count == 0)
-        return RSV_OK;
-    if (!batch->inputs || !batch->states || !batch->results || !batch->roots || !batch->bones)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                             "a batch needs inputs, states, results, roots and bones");
-    if (batch->bones == batch->animation)
+    TRY(CHECK_ARRAY(batch->states, batch->count, error));
+    TRY(CHECK_ARRAY(batch->roots, batch->count, error));
+    TRY(CHECK_ARRAY(batch->bones, batch->count, error));
+    if (batch->count > 0 && batch->bones == batch->animation)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "bones and animation are the same array");
     return RSV_OK;
 }
@@ -243,8 +245,11 @@ size_t rsv_rig_state_size(const rsv_rig *rig)
 
 rsv_status rsv_rig_step(const rsv_rig *rig, const rsv_rig_batch *batch, rsv_error *error)
 {
+    rsv_rig_batch room;
+    TRY(CHECK_GIVEN(rig, error));
+    TRY(ACCEPT_DESCRIPTOR(rsv_rig_batch, batch, &room, error));
     uint64_t mode = rsv_float_mode_enter();
-    rsv_status status = check_batch(rig, batch, error);
+    rsv_status status = check_batch(batch, error);
     if (!status) {
         step_rates rates = rates_over(rig, batch->seconds);
         for (size_t i = 0; i < batch->count; i += WAVE)

@@ -21,31 +21,32 @@ float rsv_sweep_angle_between(float from, float to)
     return angle < turn ? angle : 0;
 }
 
-static void copy_key(const pose_sweep *sweep, const rsv_rig_key *key, rsv_transform *pose)
+static void copy_pose(const pose_sweep *sweep, const rsv_transform *given, rsv_transform *pose)
 {
     for (uint32_t i = 0; i < sweep->bone_count; i++)
-        pose[i] = transform_renormalise(key->pose[i]);
+        pose[i] = transform_renormalise(given[i]);
 }
 
-static void blend_keys(const pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count,
-                       float angle, rsv_transform *pose)
+static void blend_keys(const pose_sweep *sweep, const key_set *keys, float angle,
+                       rsv_transform *pose)
 {
-    const rsv_rig_key *before = keys, *after = keys;
+    const rsv_transform *before = key_at(keys, 0).pose, *after = before;
     float behind = INFINITY, ahead = INFINITY;
-    for (const rsv_rig_key *key = keys; key < keys + key_count; key++) {
-        float since = rsv_sweep_angle_between(key->angle, angle), until = 2 * RSV_PI - since;
+    for (uint32_t i = 0; i < keys->count; i++) {
+        const rsv_rig_key key = key_at(keys, i);
+        float since = rsv_sweep_angle_between(key.angle, angle), until = 2 * RSV_PI - since;
         if (since < behind) {
             behind = since;
-            before = key;
+            before = key.pose;
         }
         if (until < ahead) {
             ahead = until;
-            after = key;
+            after = key.pose;
         }
     }
     rsv_transform next[RSV_MAX_RIG_BONES];
-    copy_key(sweep, before, pose);
-    copy_key(sweep, after, next);
+    copy_pose(sweep, before, pose);
+    copy_pose(sweep, after, next);
     rsv_skeleton_blend(sweep->links, sweep->bone_count, pose, next, behind / (behind + ahead));
 }
 
@@ -71,12 +72,12 @@ static bool lerp_parts_a_joint(const pose_sweep *sweep, uint32_t row, float tole
     return false;
 }
 
-void rsv_sweep_bake(pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count, float tolerance)
+void rsv_sweep_bake(pose_sweep *sweep, const key_set *keys, float tolerance)
 {
     for (uint32_t row = 0; row <= SWEEP_LAST_ROW; row++) {
         body_aim aim = rsv_sweep_aim_at((float)row);
         rsv_transform *pose = sweep_row(sweep, row);
-        blend_keys(sweep, keys, key_count, rsv_atan2(aim.up, aim.forward), pose);
+        blend_keys(sweep, keys, rsv_atan2(aim.up, aim.forward), pose);
         for (uint32_t i = 0; row > 0 && i < sweep->bone_count; i++)
             pose[i].rotation = quat_beside(pose[i].rotation, sweep_row(sweep, row - 1)[i].rotation);
     }

@@ -60,8 +60,7 @@ body_aim rsv_sweep_aim_at(float place);
 float rsv_sweep_angle_between(float from, float to);
 
 /* No joint will part by more than about `tolerance`. */
-void rsv_sweep_bake(pose_sweep *sweep, const rsv_rig_key *keys, uint32_t key_count,
-                    float tolerance);
+void rsv_sweep_bake(pose_sweep *sweep, const key_set *keys, float tolerance);
 
 /* The pose for an aim in the body's plane. */
 void rsv_sweep_lerp(const pose_sweep *sweep, sweep_place place, rsv_transform *pose);

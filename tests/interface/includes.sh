@@ -14,15 +14,19 @@ may_include() {
 base='base|toolkit'
 world="$base|mesh|world"
 may_include core/base 'core/base/' "$base"
-may_include core/base/maths.h 'nothing private' "$base"
-may_include core/base/sized.h 'nothing private' "$base" # so a user could have written it
+# Inline helpers that need only the public headers, so that a user could have written them too.
+helpers='core/base/(label|maths|sized)'
+for helper in core/base/{label,maths,sized}.h; do
+    may_include "$helper" 'nothing private' "$base"
+done
 may_include bvh 'bvh/|core/base/' "$world|embree" # for the values that they define
 may_include core/world 'bvh/|core/(base|world)/' "$world"
 may_include core/query 'bvh/|core/(base|world|query)/' "$world|query"
 may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
 may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
-may_include core/combat 'core/combat/|core/base/(maths|sized)' '[a-z_]*'
-may_include core/rig 'core/rig/|core/base/(maths|sized)' '[a-z_]*'
+may_include core/combat "core/combat/|$helpers" '[a-z_]*'
+may_include core/rig "core/rig/|$helpers" "$world|rig"
+may_include core/view "core/view/|$helpers" "$world|query|view"
 may_include core/sim 'core/sim/|core/capture/names' '[a-z_]*'
 may_include core/cli 'core/(sim|cli)/|core/capture/names' '[a-z_]*'
 may_include core/include 'nothing private' '[a-z_]*'
@@ -49,6 +53,6 @@ folder='/[^/ ]+'
 [[ $(circles "$module" <<<$'x/a.c x/b.h\nx/b.h x/a.h') ]] || fail "a circle of modules went unseen"
 [[ $(circles "$folder" <<<$'x/a.c y/b.h\ny/c.c x/d.h') ]] || fail "a circle of folders went unseen"
 
-found=$(edges core/{base,shot,capture,rig,sim,cli} bench tests)
+found=$(edges core/{base,shot,capture,rig,view,sim,cli} bench tests)
 expect_equal "circles of modules" "$(circles "$module" <<<"$found")" ""
 expect_equal "circles of folders" "$(circles "$folder" <<<"$found")" ""

@@ -1,9 +1,9 @@
-add_library(test_rig_figure STATIC figure.c robot.c)
-raysalvo_configure_target(test_rig_figure)
-target_link_libraries(test_rig_figure PUBLIC test_support)
+add_library(test_rig_character STATIC character.c robot.c)
+raysalvo_configure_target(test_rig_character)
+target_link_libraries(test_rig_character PUBLIC test_support)
 
-foreach(subject IN ITEMS actors batch camera golden poses refusals shots sticks sweep turns)
-  raysalvo_add_test(rig_${subject} LABEL rig SOURCES ${subject}.c LIBRARIES test_rig_figure)
+foreach(subject IN ITEMS batch golden poses refusals shots sticks sweep turns)
+  raysalvo_add_test(rig_${subject} LABEL rig SOURCES ${subject}.c LIBRARIES test_rig_character)
 endforeach()
 
 # The same hash from the rig as a game might compile it, with all that this CPU has.
@@ -13,7 +13,7 @@ if(RAYSALVO_HAS_MARCH_NATIVE AND NOT CMAKE_CROSSCOMPILING)
   get_target_property(rig_sources raysalvo_rig SOURCES)
   list(TRANSFORM rig_sources PREPEND ${PROJECT_SOURCE_DIR}/core/rig/)
   raysalvo_add_test(rig_golden_native LABEL rig SOURCES golden.c ${rig_sources}
-    LIBRARIES test_rig_figure)
+    LIBRARIES test_rig_character)
   target_compile_options(test_rig_golden_native PRIVATE -march=native)
 endif()
 

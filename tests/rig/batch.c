@@ -1,7 +1,7 @@
 /* Batches: bad records, rollback, memory. */
 #include <string.h>
 
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/support/allocator.h"
 #include "tests/support/random.h"
 
@@ -40,31 +40,31 @@ static void play(const rsv_rig *rig, squad *team, generator random, uint32_t tic
 
 TEST(a_character_in_a_batch_gets_the_bits_that_it_gets_alone)
 {
-    figure fresh = figure_open(NULL);
+    character fresh = character_open(NULL);
     squad team = {0};
     play(fresh.rig, &team, (generator){1}, 1);
     const squad first = team;
     play(fresh.rig, &team, (generator){2}, 1);
     for (uint32_t i = 0; i < COUNT; i++) {
-        figure alone = fresh;
-        figure_step(&alone, first.inputs[i], TICK);
-        figure_step(&alone, team.inputs[i], TICK);
+        character alone = fresh;
+        character_step(&alone, first.inputs[i], TICK);
+        character_step(&alone, team.inputs[i], TICK);
         assert_memory_equal(&alone.result, &team.results[i], sizeof alone.result);
         assert_memory_equal(alone.bones, team.bones[i], sizeof alone.bones);
     }
-    figure_close(&fresh);
+    character_close(&fresh);
 }
 
 TEST(a_state_that_is_rolled_back_replays_to_the_same_bits)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     squad team = {0}, replay = {0};
     play(person.rig, &team, (generator){1}, 20);
     memcpy(replay.states, team.states, COUNT * rsv_rig_state_size(person.rig));
     play(person.rig, &team, (generator){2}, 3);
     play(person.rig, &replay, (generator){2}, 3);
     assert_memory_equal(&team, &replay, sizeof team);
-    figure_close(&person);
+    character_close(&person);
 }
 
 static void assert_only_it_is_refused(const rsv_rig *rig, rsv_rig_input bad, rsv_status status)
@@ -103,28 +103,28 @@ TEST(a_bad_input_changes_nothing_and_harms_no_neighbour)
                  {{.screen_right.x = 1, .screen_up.x = 2}, RSV_NO_DIRECTION},
                  {{.flags = 64}, RSV_BAD_ARGUMENT},
                  {{.weapon = 1}, RSV_BAD_ARGUMENT}};
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         assert_only_it_is_refused(person.rig, cases[i].input, cases[i].status);
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(a_bad_animation_is_a_bad_input)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_transform animation[BONES] = {0};
     person.animation = animation;
-    assert_status(figure_try(&person, (rsv_rig_input){0}, TICK), RSV_NO_DIRECTION);
+    assert_status(character_try(&person, (rsv_rig_input){0}, TICK), RSV_NO_DIRECTION);
     for (uint32_t i = 0; i < BONES; i++)
         animation[i] = person.skeleton[i].rest;
     animation[BONES - 1].position.x = NAN;
-    assert_status(figure_try(&person, (rsv_rig_input){0}, TICK), RSV_BAD_NUMBER);
-    figure_close(&person);
+    assert_status(character_try(&person, (rsv_rig_input){0}, TICK), RSV_BAD_NUMBER);
+    character_close(&person);
 }
 
 TEST(a_batch_that_is_wrong_as_a_whole_is_refused)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     squad team = {0};
     rsv_error error;
     rsv_rig_batch batch = batch_of(&team);
@@ -138,7 +138,7 @@ TEST(a_batch_that_is_wrong_as_a_whole_is_refused)
     batch.input_size = 0;
     assert_refused(rsv_rig_step(person.rig, &batch, &error), RSV_BAD_SIZE, error, "input_size");
     assert_ok(rsv_rig_step(person.rig, &(rsv_rig_batch){RSV_RIG_BATCH_SIZES}, &error));
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(a_rig_is_one_allocation_and_a_step_makes_none)
@@ -146,11 +146,11 @@ TEST(a_rig_is_one_allocation_and_a_step_makes_none)
     counting_allocator counter;
     counting_allocator_init(&counter);
     const rsv_rig_desc desc = {RSV_RIG_DESC_SIZES, .allocator = &counter.allocator};
-    figure person = figure_open(&desc);
+    character person = character_open(&desc);
     squad team = {0};
     play(person.rig, &team, (generator){1}, 20);
     assert_int_equal(counter.calls, 1);
-    figure_close(&person);
+    character_close(&person);
     assert_int_equal(counter.live_bytes, 0);
 
     rsv_error error;

@@ -3,7 +3,7 @@
 #include <fenv.h>
 
 #include "core/sim/common/hash.h"
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/support/random.h"
 
 #define GOLDEN_HASH UINT64_C(0x1421b44d0ba1971f)
@@ -39,7 +39,7 @@ static rsv_rig_input draw_input(generator *random)
 
 static uint64_t hash_of_a_long_game(void)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_transform animation[RSV_HUMANOID_BONE_COUNT];
     generator random = {6};
     uint64_t hash = SIM_HASH_START;
@@ -51,13 +51,13 @@ static uint64_t hash_of_a_long_game(void)
         person.animation = random_one_in(&random, 4) ? animation : NULL;
         rsv_rig_input input = draw_input(&random);
         for (uint32_t tick = 0; tick < 16; tick++) {
-            figure_step(&person, input, 1.0f / 64);
+            character_step(&person, input, 1.0f / 64);
             hash = sim_hash_bytes(hash, &person.result, sizeof person.result);
             hash = sim_hash_bytes(hash, &person.root, sizeof person.root);
             hash = sim_hash_bytes(hash, person.bones, sizeof person.bones);
         }
     }
-    figure_close(&person);
+    character_close(&person);
     return hash;
 }
 

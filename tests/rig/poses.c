@@ -1,5 +1,5 @@
 /* Key poses, the game's own animation, the hand's poses, and other axes and units. */
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/rig/robot.h"
 #include "tests/support/random.h"
 #include "tests/support/scene.h"
@@ -16,12 +16,12 @@ TEST(keys_blend_by_the_angle_of_the_aim_and_wrap)
     static const float expected[][2] = {{0, 10}, {60, 20}, {210, -10}, {90, 0}, {360, 10}};
     robot made;
     robot_build(&made);
-    figure person = figure_open(&made.desc);
+    character person = character_open(&made.desc);
     for (uint32_t i = 0; i < COUNT_OF(expected); i++) {
-        figure_settle(&person, aiming_at(expected[i][0], 0));
+        character_settle(&person, aiming_at(expected[i][0], 0));
         assert_near(degrees_about_y(person.bones[ROBOT_HEAD].rotation), expected[i][1], 0.02);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(bones_keep_their_lengths_between_keys_that_are_close_in_aim_but_far_apart_in_pose)
@@ -38,12 +38,12 @@ TEST(bones_keep_their_lengths_between_keys_that_are_close_in_aim_but_far_apart_i
         *bone = (rsv_transform){{0, bone->position.y, -bone->position.x},
                                 {q.x + q.z, q.y + q.w, q.z - q.x, q.w - q.y}};
     }
-    figure person = figure_open(&made.desc);
+    character person = character_open(&made.desc);
     for (int tenths = 200; tenths < 400; tenths++) {
-        figure_settle(&person, aiming_at((float)tenths / 10, 0));
-        assert_near(figure_worst_gap(&person), 0, 5e-4);
+        character_settle(&person, aiming_at((float)tenths / 10, 0));
+        assert_near(character_worst_gap(&person), 0, 5e-4);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(a_single_key_serves_every_aim)
@@ -52,12 +52,12 @@ TEST(a_single_key_serves_every_aim)
     robot_build(&made);
     made.desc.keys++;
     made.desc.key_count = 1;
-    figure person = figure_open(&made.desc);
+    character person = character_open(&made.desc);
     for (int degrees = 0; degrees < 360; degrees += 30) {
-        figure_settle(&person, aiming_at((float)degrees, 0));
+        character_settle(&person, aiming_at((float)degrees, 0));
         assert_near(degrees_about_y(person.bones[ROBOT_HEAD].rotation), 40, 0.01);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(keys_pose_the_upper_body_while_moving_and_the_whole_body_while_still)
@@ -66,20 +66,20 @@ TEST(keys_pose_the_upper_body_while_moving_and_the_whole_body_while_still)
     robot_build(&made);
     made.desc.still_keys = &made.keys[1];
     made.desc.still_key_count = 1;
-    figure person = figure_open(&made.desc);
-    figure_settle(&person, aiming_at(0, RSV_RIG_MOVING));
+    character person = character_open(&made.desc);
+    character_settle(&person, aiming_at(0, RSV_RIG_MOVING));
     assert_near(degrees_about_y(person.bones[ROBOT_HEAD].rotation), 10, 0.01);
     assert_near(degrees_about_y(person.bones[ROBOT_LEG].rotation), 0, 0.01);
-    figure_step(&person, aiming_at(0, 0), 0.1f);
+    character_step(&person, aiming_at(0, 0), 0.1f);
     assert_near(degrees_about_y(person.bones[ROBOT_HEAD].rotation), 25, 0.01);
     assert_near(degrees_about_y(person.bones[ROBOT_LEG].rotation), 20, 0.01);
-    figure_step(&person, aiming_at(0, 0), 0.1f);
+    character_step(&person, aiming_at(0, 0), 0.1f);
     assert_near(degrees_about_y(person.bones[ROBOT_HEAD].rotation), 40, 0.01);
     assert_near(degrees_about_y(person.bones[ROBOT_LEG].rotation), 40, 0.01);
-    figure_close(&person);
+    character_close(&person);
 }
 
-static void crouch(const figure *person, rsv_transform *pose)
+static void crouch(const character *person, rsv_transform *pose)
 {
     for (uint32_t i = 0; i < person->bone_count; i++) {
         pose[i] = person->skeleton[i].rest;
@@ -90,47 +90,47 @@ static void crouch(const figure *person, rsv_transform *pose)
 
 TEST(while_moving_the_aim_rides_on_the_games_own_legs)
 {
-    figure person = figure_open(NULL);
-    figure_settle(&person, aiming_at(25, RSV_RIG_MOVING));
+    character person = character_open(NULL);
+    character_settle(&person, aiming_at(25, RSV_RIG_MOVING));
     rsv_rig_result upright = person.result;
     rsv_transform animation[RSV_HUMANOID_BONE_COUNT];
     crouch(&person, animation);
     person.animation = animation;
-    figure_settle(&person, aiming_at(25, RSV_RIG_MOVING));
+    character_settle(&person, aiming_at(25, RSV_RIG_MOVING));
     assert_vec3_near(person.result.muzzle, rsv_vec3_add(upright.muzzle, xyz(0, -0.4f, 0)), 5e-4);
     assert_vec3_near(person.result.eye, rsv_vec3_add(upright.eye, xyz(0, -0.4f, 0)), 5e-4);
     assert_near(degrees_about_y(person.bones[RSV_HUMANOID_LEFT_FOOT].rotation), 90, 1e-3);
-    figure_close(&person);
+    character_close(&person);
 }
 
 /* At rest the humanoid's arm hangs, and so its gun points at the ground. */
 TEST(the_gun_has_one_owner_and_changes_hands_without_a_jump)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_transform animation[RSV_HUMANOID_BONE_COUNT];
     crouch(&person, animation);
     animation[RSV_HUMANOID_LEFT_FOOT].rotation.y = 0;
     person.animation = animation;
-    figure_settle(&person, (rsv_rig_input){0});
+    character_settle(&person, (rsv_rig_input){0});
     assert_vec3_near(person.result.gun.position, animation[RSV_HUMANOID_RIGHT_HAND].position, 1e-6);
     assert_near(rsv_quat_rotate(person.result.gun.rotation, xyz(0, 0, 1)).y, -1, 0.01);
 
     for (int step = 1; step <= 260; step++) {
-        figure before = person;
-        figure_step(&person,
-                    step <= 130 ? aiming_at(20, 0) : (rsv_rig_input){.aim = {0, 0.364f, 1}},
-                    0.001f);
+        character before = person;
+        character_step(&person,
+                       step <= 130 ? aiming_at(20, 0) : (rsv_rig_input){.aim = {0, 0.364f, 1}},
+                       0.001f);
         assert_int_equal(person.result.flags & RSV_RIG_RESULT_OWNS_GUN, person.result.raised == 1);
         assert_vec3_near(person.result.gun.position, person.result.hand, 2e-4);
         assert_vec3_near(person.result.muzzle, before.result.muzzle, 0.03);
-        assert_near(figure_worst_move(&before, &person), 0, 0.025);
-        assert_near(figure_worst_gap(&person), 0, 5e-4);
+        assert_near(character_worst_move(&before, &person), 0, 0.025);
+        assert_near(character_worst_gap(&person), 0, 5e-4);
     }
     assert_near(person.result.raised, 0, 0);
-    figure_close(&person);
+    character_close(&person);
 }
 
-static float finger_degrees(const figure *person)
+static float finger_degrees(const character *person)
 {
     rsv_quat hand = person->bones[ROBOT_HAND].rotation;
     rsv_vec3 finger = rsv_quat_rotate(person->bones[ROBOT_FINGER].rotation, xyz(0, 0, 1));
@@ -139,13 +139,13 @@ static float finger_degrees(const figure *person)
            RSV_DEGREE;
 }
 
-static void assert_hand(const figure *person, rsv_vec3 grip_relaxed_sprinting, float degrees)
+static void assert_hand(const character *person, rsv_vec3 grip_relaxed_sprinting, float degrees)
 {
     const rsv_rig_result *result = &person->result;
     assert_vec3_near(xyz(result->grip, result->relaxed, result->sprinting), grip_relaxed_sprinting,
                      1e-6);
     assert_near(finger_degrees(person), degrees, 0.01);
-    assert_near(figure_worst_gap(person), 0, 5e-4);
+    assert_near(character_worst_gap(person), 0, 5e-4);
 }
 
 TEST(the_hand_blends_between_grip_relaxed_and_sprinting)
@@ -153,22 +153,22 @@ TEST(the_hand_blends_between_grip_relaxed_and_sprinting)
     robot made;
     robot_build(&made);
     made.desc.hand_time = 1;
-    figure person = figure_open(&made.desc);
-    figure_step(&person, (rsv_rig_input){.flags = RSV_RIG_UNARMED}, 0);
+    character person = character_open(&made.desc);
+    character_step(&person, (rsv_rig_input){.flags = RSV_RIG_UNARMED}, 0);
     assert_hand(&person, xyz(0, 1, 0), 10);
-    figure_step(&person, (rsv_rig_input){0}, 0.5f);
+    character_step(&person, (rsv_rig_input){0}, 0.5f);
     assert_hand(&person, xyz(0.5f, 0.5f, 0), 50);
-    figure_step(&person, (rsv_rig_input){.flags = RSV_RIG_SPRINTING}, 0.5f);
+    character_step(&person, (rsv_rig_input){.flags = RSV_RIG_SPRINTING}, 0.5f);
     assert_hand(&person, xyz(0.25f, 0.25f, 0.5f), 50);
-    figure_settle(&person, (rsv_rig_input){.flags = RSV_RIG_SPRINTING});
+    character_settle(&person, (rsv_rig_input){.flags = RSV_RIG_SPRINTING});
     assert_hand(&person, xyz(0, 0, 1), 50);
     rsv_rig_input shooting = aiming_at(40, RSV_RIG_SPRINTING);
-    figure_settle(&person, shooting);
+    character_settle(&person, shooting);
     assert_hand(&person, xyz(1, 0, 0), 90);
     shooting.weapon = ROBOT_LANCE;
-    figure_settle(&person, shooting);
+    character_settle(&person, shooting);
     assert_hand(&person, xyz(1, 0, 0), 0);
-    figure_close(&person);
+    character_close(&person);
 }
 
 static rsv_vec3 converted(const rsv_rig_desc *to, rsv_vec3 v)
@@ -179,25 +179,25 @@ static rsv_vec3 converted(const rsv_rig_desc *to, rsv_vec3 v)
 
 static void assert_same_in(const rsv_rig_desc *desc)
 {
-    figure usual = figure_open(NULL), other = figure_open(desc);
+    character usual = character_open(NULL), other = character_open(desc);
     generator random = {3};
     float tolerance = 5e-4f * desc->units_per_metre;
     for (uint32_t i = 0; i < 1000; i++) {
         rsv_rig_input input = {.aim = random_direction(&random), .flags = RSV_RIG_FIRING};
         float seconds = random_one_in(&random, 2) ? TICK : 1;
-        figure_step(&usual, input, seconds);
+        character_step(&usual, input, seconds);
         input.aim = converted(desc, input.aim);
-        figure_step(&other, input, seconds);
+        character_step(&other, input, seconds);
         assert_vec3_near(other.result.muzzle, converted(desc, usual.result.muzzle), tolerance);
         assert_vec3_near(other.result.eye, converted(desc, usual.result.eye), tolerance);
         assert_vec3_near(rsv_vec3_scale(other.result.right, desc->units_per_metre),
                          converted(desc, usual.result.right), tolerance);
         for (uint32_t bone = 0; bone < RSV_HUMANOID_BONE_COUNT; bone++)
-            assert_vec3_near(figure_joint(&other, bone),
-                             converted(desc, figure_joint(&usual, bone)), tolerance);
+            assert_vec3_near(character_joint(&other, bone),
+                             converted(desc, character_joint(&usual, bone)), tolerance);
     }
-    figure_close(&usual);
-    figure_close(&other);
+    character_close(&usual);
+    character_close(&other);
 }
 
 TEST(the_humanoid_is_the_same_in_any_axes_and_unit)
@@ -210,15 +210,15 @@ TEST(the_humanoid_is_the_same_in_any_axes_and_unit)
 
 TEST(the_humanoids_feet_stay_planted_while_it_stands_and_aims)
 {
-    figure person = figure_open(NULL);
-    figure_settle(&person, aiming_at(0, 0));
-    const figure first = person;
+    character person = character_open(NULL);
+    character_settle(&person, aiming_at(0, 0));
+    const character first = person;
     for (int degrees = 0; degrees < 360; degrees++) {
-        figure_settle(&person, aiming_at((float)degrees, 0));
+        character_settle(&person, aiming_at((float)degrees, 0));
         for (uint32_t foot = RSV_HUMANOID_RIGHT_FOOT; foot <= RSV_HUMANOID_LEFT_FOOT; foot += 3)
-            assert_vec3_near(figure_joint(&person, foot), figure_joint(&first, foot), 0.01);
+            assert_vec3_near(character_joint(&person, foot), character_joint(&first, foot), 0.01);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(the_humanoid_takes_keys_of_the_users_own)
@@ -229,10 +229,11 @@ TEST(the_humanoid_takes_keys_of_the_users_own)
     for (uint32_t i = 0; i < RSV_HUMANOID_BONE_COUNT; i++)
         pose[i] = bones[i].rest;
     const rsv_rig_key key = {.pose = pose};
-    figure person = figure_open(&(rsv_rig_desc){RSV_RIG_DESC_SIZES, .keys = &key, .key_count = 1});
-    figure_settle(&person, aiming_at(140, 0));
+    character person =
+        character_open(&(rsv_rig_desc){RSV_RIG_DESC_SIZES, .keys = &key, .key_count = 1});
+    character_settle(&person, aiming_at(140, 0));
     assert_vec3_near(person.result.shoulder, xyz(-0.2f, 1.43f, 0), 1e-5);
-    figure_close(&person);
+    character_close(&person);
 }
 
 int main(void)

@@ -92,8 +92,8 @@ TEST(the_humanoid_is_not_written_to_the_wrong_place)
     assert_refused(rsv_humanoid_hitboxes(NULL, hitboxes, sizeof hitboxes, &error), RSV_BAD_SIZE,
                    error, "hitbox_size");
     assert_refused(rsv_humanoid_bones(NULL, NULL, sizeof(rsv_rig_bone), &error), RSV_BAD_ARGUMENT,
-                   error, "no array");
-    assert_refused(rsv_rig_create(NULL, NULL, &error), RSV_BAD_ARGUMENT, error, "nowhere");
+                   error, "bones is NULL");
+    assert_refused(rsv_rig_create(NULL, NULL, &error), RSV_BAD_ARGUMENT, error, "rig is NULL");
 }
 
 int main(void)

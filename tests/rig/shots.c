@@ -1,5 +1,5 @@
 /* The rig's output, straight into a world and a shot. */
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/support/ask.h"
 
 static rsv_body_id add_humanoid(test_scene *scene)
@@ -10,10 +10,10 @@ static rsv_body_id add_humanoid(test_scene *scene)
                      (rsv_body_desc){.hitboxes = hitboxes, .hitbox_count = COUNT_OF(hitboxes)});
 }
 
-static void show(test_scene *scene, rsv_body_id body, figure *person, rsv_rig_input input,
+static void show(test_scene *scene, rsv_body_id body, character *person, rsv_rig_input input,
                  uint32_t tick)
 {
-    figure_step(person, input, TICK);
+    character_step(person, input, TICK);
     scene_pose(scene, body, person->root, person->bones, person->bone_count, 0);
     scene_commit(scene, tick);
 }
@@ -21,7 +21,7 @@ static void show(test_scene *scene, rsv_body_id body, figure *person, rsv_rig_in
 TEST(the_arm_that_aims_is_the_arm_that_can_be_hit_in_the_same_tick)
 {
     test_scene scene = scene_open();
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_body_id body = add_humanoid(&scene);
     show(&scene, body, &person, (rsv_rig_input){.root.position = {3, 0, 4}}, 0);
     show(&scene, body, &person,
@@ -34,14 +34,14 @@ TEST(the_arm_that_aims_is_the_arm_that_can_be_hit_in_the_same_tick)
     assert_int_equal(now.hits[0].part, RSV_HUMANOID_PART_ARM);
     assert_near(now.hits[0].distance, 1.95, 1e-4);
     assert_int_equal(ask_closest(&scene, ray_at(above, xyz(0, -1, 0), 0, 0)).result.hit_count, 0);
-    figure_close(&person);
+    character_close(&person);
     scene_close(&scene);
 }
 
 TEST(the_humanoid_is_solid_from_its_feet_to_the_top_of_its_head)
 {
     test_scene scene = scene_open();
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     show(&scene, add_humanoid(&scene), &person, (rsv_rig_input){0}, 0);
     for (int centimetres = 1; centimetres < 190; centimetres++) {
         float y = (float)centimetres / 100 + 0.005f;
@@ -55,14 +55,14 @@ TEST(the_humanoid_is_solid_from_its_feet_to_the_top_of_its_head)
         else if (y > 1.52f && y < 1.8f)
             assert_int_equal(answer.hits[0].part, RSV_HUMANOID_PART_HEAD);
     }
-    figure_close(&person);
+    character_close(&person);
     scene_close(&scene);
 }
 
 static rsv_blocked blocked_by_wall_at(float z, bool from_shoulder)
 {
     test_scene scene = scene_open();
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_body_id body = add_humanoid(&scene);
     scene_add_sheet(&scene, xyz(0, 1, z), xyz(5, 0, 0), xyz(0, 5, 0), 0);
     show(&scene, body, &person, aiming_at(0, RSV_RIG_FIRING), 0);
@@ -73,7 +73,7 @@ static rsv_blocked blocked_by_wall_at(float z, bool from_shoulder)
                      .aim = rig->aim,
                      .shooter = body};
     rsv_blocked blocked = ask_shot(&scene, NULL, shot).result.blocked;
-    figure_close(&person);
+    character_close(&person);
     scene_close(&scene);
     return blocked;
 }

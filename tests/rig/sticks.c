@@ -1,5 +1,5 @@
 /* Where the aim comes from, and when the arm is up. */
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/support/scene.h"
 
 static rsv_rig_input sticks(float move_x, float move_y, float aim_x, float aim_y)
@@ -14,10 +14,10 @@ static rsv_rig_input sticks(float move_x, float move_y, float aim_x, float aim_y
 
 static rsv_rig_result settled(rsv_rig_input input)
 {
-    figure person = figure_open(NULL);
-    figure_settle(&person, input);
-    assert_near(figure_worst_gap(&person), 0, 5e-4);
-    figure_close(&person);
+    character person = character_open(NULL);
+    character_settle(&person, input);
+    assert_near(character_worst_gap(&person), 0, 5e-4);
+    character_close(&person);
     return person.result;
 }
 
@@ -89,16 +89,16 @@ TEST(the_arm_is_up_while_firing_starting_to_fire_or_aiming)
 
 TEST(the_arm_takes_its_time_to_rise_and_fall_but_a_shot_does_not_wait)
 {
-    figure person = figure_open(NULL);
-    figure_settle(&person, (rsv_rig_input){0});
-    figure_step(&person, (rsv_rig_input){.flags = RSV_RIG_TRIGGER}, 0.03f);
+    character person = character_open(NULL);
+    character_settle(&person, (rsv_rig_input){0});
+    character_step(&person, (rsv_rig_input){.flags = RSV_RIG_TRIGGER}, 0.03f);
     assert_near(person.result.raised, 0.25, 1e-6);
-    figure_step(&person, aiming_at(30, RSV_RIG_FIRING), 0);
+    character_step(&person, aiming_at(30, RSV_RIG_FIRING), 0);
     assert_true(person.result.flags & RSV_RIG_RESULT_OWNS_GUN);
     assert_near(rsv_quat_rotate(person.result.gun.rotation, xyz(0, 0, 1)).y, 0.5, 2e-4);
-    figure_step(&person, (rsv_rig_input){0}, 0.06f);
+    character_step(&person, (rsv_rig_input){0}, 0.06f);
     assert_near(person.result.raised, 0.5, 1e-6);
-    figure_close(&person);
+    character_close(&person);
 }
 
 static void assert_sound(rsv_rig_result result)
@@ -117,28 +117,28 @@ TEST(no_input_centred_sticks_and_aims_along_every_axis_give_no_nan)
     const rsv_vec3 ways[] = {{0, 0, 0},  {0, 1, 0},      {0, -1, 0},
                              {1, 0, 0},  {-1, 0, 0},     {0, 0, 1},
                              {0, 0, -1}, {1e-44f, 1, 0}, {0, flip_cosine, -flip_sine}};
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     for (uint32_t i = 0; i < COUNT_OF(ways) * COUNT_OF(ways) * 64; i++) {
         rsv_rig_input input = i & 64 ? side_view(1) : (rsv_rig_input){0};
         input.aim = ways[i % COUNT_OF(ways)];
         input.facing = ways[i / COUNT_OF(ways) % COUNT_OF(ways)];
         input.flags = i / 7 % 64;
-        figure_step(&person, input, i % 5 ? TICK : 0);
+        character_step(&person, input, i % 5 ? TICK : 0);
         assert_sound(person.result);
-        assert_near(figure_worst_gap(&person), 0, 5e-4);
+        assert_near(character_worst_gap(&person), 0, 5e-4);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(an_aim_straight_up_keeps_the_heading_and_the_right)
 {
-    figure person = figure_open(NULL);
-    figure_settle(&person, (rsv_rig_input){.aim = {1, 1, 0}, .flags = RSV_RIG_AIMING});
+    character person = character_open(NULL);
+    character_settle(&person, (rsv_rig_input){.aim = {1, 1, 0}, .flags = RSV_RIG_AIMING});
     assert_vec3_near(person.result.right, xyz(0, 0, 1), 1e-6);
-    figure_settle(&person, (rsv_rig_input){.aim = {0, 1, 0}, .flags = RSV_RIG_AIMING});
-    assert_vec3_near(figure_forward(&person), xyz(1, 0, 0), 1e-6);
+    character_settle(&person, (rsv_rig_input){.aim = {0, 1, 0}, .flags = RSV_RIG_AIMING});
+    assert_vec3_near(character_forward(&person), xyz(1, 0, 0), 1e-6);
     assert_vec3_near(person.result.right, xyz(0, 0, 1), 1e-6);
-    figure_close(&person);
+    character_close(&person);
 }
 
 int main(void)

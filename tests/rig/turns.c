@@ -1,5 +1,5 @@
 /* Which way the body turns, and that the arm stays out of it. */
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 #include "tests/rig/robot.h"
 #include "tests/support/random.h"
 
@@ -9,27 +9,27 @@ static rsv_vec3 along_segment(rsv_vec3 a, rsv_vec3 b, float share)
 }
 
 /* How far a point lies outside the hitboxes of the trunk and the head. */
-static float clearance(const figure *person, const rsv_hitbox *hitboxes, rsv_vec3 point)
+static float clearance(const character *person, const rsv_hitbox *hitboxes, rsv_vec3 point)
 {
     float least = INFINITY;
     for (uint32_t bone = RSV_HUMANOID_PELVIS; bone <= RSV_HUMANOID_HEAD; bone++) {
-        rsv_vec3 a = figure_point(person, bone, hitboxes[bone].a);
-        rsv_vec3 b = figure_point(person, bone, hitboxes[bone].b), axis = rsv_vec3_sub(b, a);
+        rsv_vec3 a = character_point(person, bone, hitboxes[bone].a);
+        rsv_vec3 b = character_point(person, bone, hitboxes[bone].b), axis = rsv_vec3_sub(b, a);
         float share = rsv_vec3_dot(rsv_vec3_sub(point, a), axis) / rsv_vec3_dot(axis, axis);
         rsv_vec3 nearest = along_segment(a, b, fminf(fmaxf(share, 0), 1));
-        least = fminf(least, distance_between(point, nearest) - hitboxes[bone].radius);
+        least = fminf(least, rsv_vec3_distance(point, nearest) - hitboxes[bone].radius);
     }
     return least;
 }
 
 /* The upper arm's axis stays outside, and from the elbow on so does the forearm's thickness. */
-static void assert_arm_is_clear(const figure *person)
+static void assert_arm_is_clear(const character *person)
 {
     rsv_hitbox hitboxes[RSV_HUMANOID_BONE_COUNT];
     assert_ok(rsv_humanoid_hitboxes(NULL, hitboxes, sizeof *hitboxes, NULL));
-    const rsv_vec3 line[] = {figure_joint(person, RSV_HUMANOID_RIGHT_UPPER_ARM),
-                             figure_joint(person, RSV_HUMANOID_RIGHT_FOREARM), person->result.hand,
-                             person->result.muzzle};
+    const rsv_vec3 line[] = {character_joint(person, RSV_HUMANOID_RIGHT_UPPER_ARM),
+                             character_joint(person, RSV_HUMANOID_RIGHT_FOREARM),
+                             person->result.hand, person->result.muzzle};
     for (uint32_t segment = 0; segment + 1 < COUNT_OF(line); segment++) {
         float margin = segment ? hitboxes[RSV_HUMANOID_RIGHT_FOREARM].radius : 0;
         for (int i = 0; i < 6; i++) {
@@ -49,16 +49,16 @@ static rsv_rig_input holding_aim(float facing_x, float degrees)
 /* Turns about from `from`, and returns the Z of the body's forward half way through. */
 static float chest_z_in_mid_turn(const rsv_rig_desc *desc, rsv_rig_input from)
 {
-    figure person = figure_open(desc);
-    figure_settle(&person, from);
+    character person = character_open(desc);
+    character_settle(&person, from);
     from.facing.x = -from.facing.x;
-    figure_step(&person, from, 0.1f);
+    character_step(&person, from, 0.1f);
     assert_true(person.result.flags & RSV_RIG_RESULT_TURNING);
-    float z = figure_forward(&person).z;
-    figure_step(&person, from, 0.1f);
+    float z = character_forward(&person).z;
+    character_step(&person, from, 0.1f);
     assert_false(person.result.flags & RSV_RIG_RESULT_TURNING);
-    assert_vec3_near(figure_forward(&person), from.facing, 1e-6);
-    figure_close(&person);
+    assert_vec3_near(character_forward(&person), from.facing, 1e-6);
+    character_close(&person);
     return z;
 }
 
@@ -93,26 +93,26 @@ TEST(a_turn_while_aiming_passes_the_aim_on_the_side_of_the_gun)
 
 TEST(a_turn_while_aiming_never_takes_the_arm_through_the_trunk)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     for (int degrees = 0; degrees < 720; degrees += 5) {
         for (int facing = -1; facing <= 1; facing += 2) {
             rsv_rig_input input = holding_aim((float)facing, (float)degrees);
             input.flags = degrees < 360 ? 0 : RSV_RIG_MOVING;
-            figure_settle(&person, input);
+            character_settle(&person, input);
             input.facing.x = -input.facing.x;
             for (int step = 0; step < 40; step++) {
-                figure_step(&person, input, 0.005f);
+                character_step(&person, input, 0.005f);
                 assert_arm_is_clear(&person);
             }
-            assert_vec3_near(figure_forward(&person), input.facing, 1e-4);
+            assert_vec3_near(character_forward(&person), input.facing, 1e-4);
         }
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(nor_does_any_other_aim_and_facing)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     generator random = {2};
     for (uint32_t i = 0; i < 3000; i++) {
         rsv_rig_input input = {.aim = random_direction(&random), .flags = RSV_RIG_FIRING};
@@ -120,11 +120,11 @@ TEST(nor_does_any_other_aim_and_facing)
         if (random_one_in(&random, 2))
             input.facing = random_direction(&random);
         for (uint32_t steps = 1 + random_below(&random, 8); steps > 0; steps--) {
-            figure_step(&person, input, TICK);
+            character_step(&person, input, TICK);
             assert_arm_is_clear(&person);
         }
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 static rsv_vec3 toward_right(float degrees)
@@ -134,85 +134,85 @@ static rsv_vec3 toward_right(float degrees)
 
 TEST(nor_does_raising_or_lowering_the_arm_which_never_jumps)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     for (int pitch = -90; pitch <= 90; pitch += 15) {
         for (int yaw = 5; yaw < 360; yaw += 15) {
             rsv_rig_input input = aiming_at((float)pitch, 0);
             input.aim =
                 rsv_vec3_along(xyz(0, input.aim.y, 0), toward_right((float)yaw), input.aim.z);
             input.flags = 0;
-            figure_settle(&person, input);
+            character_settle(&person, input);
             for (int step = 0; step < 120; step++) {
-                figure before = person;
+                character before = person;
                 input.flags = step < 60 ? RSV_RIG_AIMING : 0;
-                figure_step(&person, input, 0.002f);
+                character_step(&person, input, 0.002f);
                 assert_arm_is_clear(&person);
-                assert_near(figure_worst_move(&before, &person), 0, 0.15);
+                assert_near(character_worst_move(&before, &person), 0, 0.15);
             }
         }
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(the_body_follows_the_aim_at_the_turn_speed)
 {
     const rsv_rig_desc desc = {RSV_RIG_DESC_SIZES, .turn_speed = 100 * RSV_DEGREE};
-    figure person = figure_open(&desc);
-    figure_step(&person, (rsv_rig_input){.aim = toward_right(30)}, TICK);
-    assert_vec3_near(figure_forward(&person), toward_right(30), 1e-5);
-    figure_step(&person, (rsv_rig_input){.aim = toward_right(-100)}, 0.5f);
-    assert_vec3_near(figure_forward(&person), toward_right(-20), 1e-5);
-    figure_step(&person, (rsv_rig_input){0}, 0.5f);
-    assert_vec3_near(figure_forward(&person), toward_right(-70), 1e-5);
-    figure_step(&person, (rsv_rig_input){0}, 0.5f);
-    assert_vec3_near(figure_forward(&person), toward_right(-100), 1e-5);
-    figure_close(&person);
+    character person = character_open(&desc);
+    character_step(&person, (rsv_rig_input){.aim = toward_right(30)}, TICK);
+    assert_vec3_near(character_forward(&person), toward_right(30), 1e-5);
+    character_step(&person, (rsv_rig_input){.aim = toward_right(-100)}, 0.5f);
+    assert_vec3_near(character_forward(&person), toward_right(-20), 1e-5);
+    character_step(&person, (rsv_rig_input){0}, 0.5f);
+    assert_vec3_near(character_forward(&person), toward_right(-70), 1e-5);
+    character_step(&person, (rsv_rig_input){0}, 0.5f);
+    assert_vec3_near(character_forward(&person), toward_right(-100), 1e-5);
+    character_close(&person);
 }
 
 TEST(a_slow_turn_at_a_high_tick_rate_is_still_a_turn)
 {
     const rsv_rig_desc desc = {RSV_RIG_DESC_SIZES, .turn_speed = 10 * RSV_DEGREE};
-    figure person = figure_open(&desc);
-    figure_step(&person, (rsv_rig_input){0}, 0);
+    character person = character_open(&desc);
+    character_step(&person, (rsv_rig_input){0}, 0);
     for (int i = 0; i < 1000; i++)
-        figure_step(&person, (rsv_rig_input){.facing = toward_right(60)}, 0.001f);
-    assert_vec3_near(figure_forward(&person), toward_right(10), 1e-4);
-    figure_close(&person);
+        character_step(&person, (rsv_rig_input){.facing = toward_right(60)}, 0.001f);
+    assert_vec3_near(character_forward(&person), toward_right(10), 1e-4);
+    character_close(&person);
 }
 
 TEST(an_endless_turn_speed_turns_at_once)
 {
     const rsv_rig_desc desc = {RSV_RIG_DESC_SIZES, .turn_speed = INFINITY};
-    figure person = figure_open(&desc);
-    figure_step(&person, side_view(1), 0);
-    figure_step(&person, side_view(-1), 0);
-    assert_vec3_near(figure_forward(&person), xyz(-1, 0, 0), 1e-6);
-    figure_close(&person);
+    character person = character_open(&desc);
+    character_step(&person, side_view(1), 0);
+    character_step(&person, side_view(-1), 0);
+    assert_vec3_near(character_forward(&person), xyz(-1, 0, 0), 1e-6);
+    character_close(&person);
 }
 
 TEST(an_aim_across_the_chest_pushes_the_body_round)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_rig_input input = aiming_at(0, 0);
-    figure_settle(&person, input);
+    character_settle(&person, input);
     for (int degrees = 0; degrees >= -140; degrees -= 2) {
         input.aim = toward_right((float)degrees);
-        figure_step(&person, input, TICK);
-        assert_vec3_near(figure_forward(&person), toward_right(fminf((float)degrees + 30, 0)),
+        character_step(&person, input, TICK);
+        assert_vec3_near(character_forward(&person), toward_right(fminf((float)degrees + 30, 0)),
                          1e-4);
     }
-    figure_close(&person);
+    character_close(&person);
 }
 
 TEST(a_flick_to_the_free_side_does_not_spin_the_long_way)
 {
-    figure person = figure_open(NULL);
+    character person = character_open(NULL);
     rsv_rig_input input = {.aim = toward_right(0), .flags = RSV_RIG_AIMING};
-    figure_settle(&person, input);
+    character_settle(&person, input);
     input.aim = toward_right(-120);
-    figure_step(&person, input, TICK);
-    assert_vec3_near(figure_forward(&person), toward_right(-105), 1e-4);
-    figure_close(&person);
+    character_step(&person, input, TICK);
+    assert_vec3_near(character_forward(&person), toward_right(-105), 1e-4);
+    character_close(&person);
 }
 
 int main(void)

@@ -38,7 +38,7 @@ enum {
     RSV_HUMANOID_LEFT_THIGH = 13,
     RSV_HUMANOID_LEFT_SHIN = 14,
     RSV_HUMANOID_LEFT_FOOT = 15,
-    RSV_HUMANOID_BONE_COUNT = 16
+    RSV_HUMANOID_BONE_COUNT = 16 /* frozen, as are the numbers above: callers size arrays by it */
 };
 
 /* The body parts of its hitboxes. */

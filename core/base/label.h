@@ -1,9 +1,10 @@
 /* How an error names a record: bone 3 ("head"). */
-#ifndef RSV_RIG_LABEL_H
-#define RSV_RIG_LABEL_H
+#ifndef RSV_BASE_LABEL_H
+#define RSV_BASE_LABEL_H
 
-#include <stdint.h>
 #include <stdio.h>
+
+#include <raysalvo/base.h>
 
 typedef struct label {
     char text[72];

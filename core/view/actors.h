@@ -1,6 +1,6 @@
 /* The clips that a kind of character's two actors share. */
-#ifndef RSV_RIG_ACTORS_H
-#define RSV_RIG_ACTORS_H
+#ifndef RSV_VIEW_ACTORS_H
+#define RSV_VIEW_ACTORS_H
 
 #include <raysalvo/view.h>
 

@@ -2,6 +2,7 @@
 #include <raysalvo/view.h>
 
 #include "core/base/maths.h"
+#include "core/base/sized.h"
 
 /* Booms swept in one call, from arrays on the stack. */
 enum { WAVE = 64 };
@@ -14,19 +15,13 @@ typedef struct boom_shape {
 typedef struct boom_wave {
     uint32_t count;
     rsv_ray rays[WAVE];
-    rsv_camera_result *results[WAVE];
+    uint32_t cameras[WAVE]; /* the index of each in the batch */
 } boom_wave;
 
 static rsv_status check_batch(const rsv_camera_batch *batch, rsv_error *error)
 {
-    if (!batch)
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_camera_place needs a batch");
-    if (rsv_error_check_size(error, "rsv_camera_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "camera_size", batch->camera_size, sizeof *batch->cameras) ||
-        rsv_error_check_size(error, "result_size", batch->result_size, sizeof *batch->results))
-        return RSV_BAD_SIZE;
-    if (batch->count > 0 && (!batch->cameras || !batch->results))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "a batch needs cameras and results");
+    TRY(CHECK_RECORDS(rsv_camera, batch->cameras, batch->camera_size, batch->count, error));
+    TRY(CHECK_RECORDS(rsv_camera_result, batch->results, batch->result_size, batch->count, error));
     if (!rsv_vec3_in_range(rsv_vec3_make(batch->boom_right, batch->boom_up, batch->boom_back)))
         return rsv_error_set(error, RSV_BAD_NUMBER, "the boom is NaN or out of range");
     if (!in_range(batch->radius, 0, RSV_MAX_COORDINATE))
@@ -60,14 +55,24 @@ static rsv_status camera_status(const rsv_camera *camera)
     return RSV_OK;
 }
 
-/* Leaves the camera at the eye, and queues the sweep that takes it from there, if any does. */
-static void begin_camera(const rsv_camera *camera, const boom_shape *boom,
-                         rsv_camera_result *result, boom_wave *wave)
+static void deliver(const rsv_camera_batch *batch, uint32_t index, rsv_camera_result result)
 {
-    *result = (rsv_camera_result){.status = camera_status(camera)};
-    if (result->status)
+    SIZED_WRITE(rsv_camera_result, batch->results, batch->result_size, index, &result);
+}
+
+/* Leaves the camera at the eye, and queues the sweep that takes it from there, if any does. */
+static void begin_camera(const rsv_camera_batch *batch, uint32_t index, const boom_shape *boom,
+                         boom_wave *wave)
+{
+    rsv_camera room;
+    const rsv_camera *camera =
+        SIZED_READ(rsv_camera, batch->cameras, batch->camera_size, index, &room);
+    rsv_status status = camera_status(camera);
+    if (status) {
+        deliver(batch, index, (rsv_camera_result){.status = status});
         return;
-    result->position = camera->eye;
+    }
+    deliver(batch, index, (rsv_camera_result){.position = camera->eye});
     if (camera->view == RSV_VIEW_FIRST_PERSON)
         return;
     basis axes = {rsv_vec3_unit(camera->right), rsv_vec3_unit(camera->up),
@@ -76,7 +81,7 @@ static void begin_camera(const rsv_camera *camera, const boom_shape *boom,
     float length = rsv_vec3_length(way);
     if (length == 0)
         return;
-    wave->results[wave->count] = result;
+    wave->cameras[wave->count] = index;
     wave->rays[wave->count++] = (rsv_ray){.origin = camera->eye,
                                           .reach = length,
                                           .direction = way,
@@ -85,44 +90,44 @@ static void begin_camera(const rsv_camera *camera, const boom_shape *boom,
                                           .filter = boom->filter};
 }
 
-static rsv_status sweep_booms(const rsv_world *world, rsv_scratch *scratch, const boom_wave *wave,
+static rsv_status sweep_booms(const rsv_world *world, rsv_scratch *scratch,
+                              const rsv_camera_batch *batch, const boom_wave *wave,
                               rsv_error *error)
 {
     rsv_result outcomes[WAVE];
     rsv_hit hits[WAVE];
     rsv_cast_batch cast = {RSV_CAST_BATCH_SIZES, .count = wave->count, .rays = wave->rays,
                            .results = outcomes, .hits = hits};
-    rsv_status status = rsv_cast(world, scratch, &cast, error);
-    for (uint32_t i = 0; !status && i < wave->count; i++) {
+    TRY(rsv_cast(world, scratch, &cast, error));
+    for (uint32_t i = 0; i < wave->count; i++) {
         const rsv_ray *ray = &wave->rays[i];
-        rsv_camera_result *result = wave->results[i];
-        *result = (rsv_camera_result){.status = outcomes[i].status, .flags = outcomes[i].flags};
-        if (result->status)
-            continue;
-        result->extension = outcomes[i].hit_count > 0 ? hits[i].distance / ray->reach : 1;
-        result->position = rsv_vec3_along(ray->origin, ray->direction, result->extension);
+        rsv_camera_result result = {.status = outcomes[i].status, .flags = outcomes[i].flags};
+        if (!result.status) {
+            result.extension = outcomes[i].hit_count > 0 ? hits[i].distance / ray->reach : 1;
+            result.position = rsv_vec3_along(ray->origin, ray->direction, result.extension);
+        }
+        deliver(batch, wave->cameras[i], result);
     }
-    return status;
+    return RSV_OK;
 }
 
 static rsv_status place(const rsv_world *world, rsv_scratch *scratch, const rsv_camera_batch *batch,
                         rsv_error *error)
 {
+    rsv_camera_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_camera_batch, batch, &room, error));
+    TRY(check_batch(batch, error));
     rsv_world_info info = {.size = sizeof info};
-    rsv_status status = check_batch(batch, error);
-    if (!status)
-        status = rsv_world_get_info(world, &info, error);
-    if (status)
-        return status;
+    TRY(rsv_world_get_info(world, &info, error));
 
     boom_shape boom = boom_of(batch, info.units_per_metre);
-    for (uint32_t next = 0; !status && next < batch->count;) {
+    for (uint32_t next = 0; next < batch->count;) {
         boom_wave wave;
         for (wave.count = 0; next < batch->count && wave.count < WAVE; next++)
-            begin_camera(&batch->cameras[next], &boom, &batch->results[next], &wave);
-        status = sweep_booms(world, scratch, &wave, error);
+            begin_camera(batch, next, &boom, &wave);
+        TRY(sweep_booms(world, scratch, batch, &wave, error));
     }
-    return status;
+    return RSV_OK;
 }
 
 rsv_status rsv_camera_place(const rsv_world *world, rsv_scratch *scratch,

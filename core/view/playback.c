@@ -1,7 +1,8 @@
 /* What one character plays and wears. There is one copy of it, and each actor is a reading of that
  * copy: so requests reach both, and events have one source, by construction. */
 #include "core/base/maths.h"
-#include "core/rig/actors.h"
+#include "core/base/sized.h"
+#include "core/view/actors.h"
 
 static const float FASTEST = 100, LONGEST_STEP = 10;
 
@@ -53,10 +54,10 @@ size_t rsv_actors_state_size(const rsv_actors *actors)
            actors->socket_count * sizeof(socket_state) + actors->variable_count * sizeof(float);
 }
 
-static rsv_status refuse_missing(rsv_error *error)
+static rsv_status check_character(const rsv_actors *actors, const void *state, rsv_error *error)
 {
-    rsv_error_set(error, RSV_BAD_ARGUMENT, "the actors, a state or a descriptor is NULL");
-    return RSV_BAD_ARGUMENT;
+    TRY(CHECK_GIVEN(actors, error));
+    return CHECK_GIVEN(state, error);
 }
 
 static rsv_status check_index(const char *name, uint32_t index, uint32_t count, rsv_error *error)
@@ -70,10 +71,8 @@ static rsv_status check_index(const char *name, uint32_t index, uint32_t count, 
 rsv_status rsv_actors_set_view(const rsv_actors *actors, void *state, rsv_view view,
                                rsv_error *error)
 {
-    if (!actors || !state)
-        return refuse_missing(error);
-    if (check_index("view", view, RSV_VIEW_REMOTE + 1, error))
-        return RSV_BAD_ARGUMENT;
+    TRY(check_character(actors, state, error));
+    TRY(check_index("view", view, RSV_VIEW_REMOTE + 1, error));
     ((actor_state *)state)->view = view;
     return RSV_OK;
 }
@@ -81,14 +80,11 @@ rsv_status rsv_actors_set_view(const rsv_actors *actors, void *state, rsv_view v
 rsv_status rsv_actors_play(const rsv_actors *actors, void *state, uint32_t track, uint32_t clip,
                            float speed, rsv_error *error)
 {
-    if (!actors || !state)
-        return refuse_missing(error);
-    if (check_index("track", track, actors->track_count, error))
-        return RSV_BAD_ARGUMENT;
+    TRY(check_character(actors, state, error));
+    TRY(check_index("track", track, actors->track_count, error));
     track_state started = {0};
     if (clip != RSV_NOTHING) {
-        if (check_index("clip", clip, actors->clip_count, error))
-            return RSV_BAD_ARGUMENT;
+        TRY(check_index("clip", clip, actors->clip_count, error));
         if (!isfinite(speed) || !in_range(speed, FLT_MIN, FASTEST))
             return rsv_error_set(error, RSV_BAD_NUMBER, "speed must be above 0, and at most 100");
         started = (track_state){.clip_plus_one = clip + 1, .speed = speed};
@@ -100,10 +96,8 @@ rsv_status rsv_actors_play(const rsv_actors *actors, void *state, uint32_t track
 rsv_status rsv_actors_set_variable(const rsv_actors *actors, void *state, uint32_t variable,
                                    float value, rsv_error *error)
 {
-    if (!actors || !state)
-        return refuse_missing(error);
-    if (check_index("variable", variable, actors->variable_count, error))
-        return RSV_BAD_ARGUMENT;
+    TRY(check_character(actors, state, error));
+    TRY(check_index("variable", variable, actors->variable_count, error));
     if (!isfinite(value))
         return rsv_error_set(error, RSV_BAD_NUMBER, "variable %u is NaN or infinite", variable);
     variables_of(actors, state)[variable] = value;
@@ -113,10 +107,8 @@ rsv_status rsv_actors_set_variable(const rsv_actors *actors, void *state, uint32
 rsv_status rsv_actors_attach(const rsv_actors *actors, void *state, uint32_t socket, uint32_t item,
                              uint32_t lit, rsv_error *error)
 {
-    if (!actors || !state)
-        return refuse_missing(error);
-    if (check_index("socket", socket, actors->socket_count, error))
-        return RSV_BAD_ARGUMENT;
+    TRY(check_character(actors, state, error));
+    TRY(check_index("socket", socket, actors->socket_count, error));
     sockets_of(actors, state)[socket] = (socket_state){item + 1, lit && item != RSV_NOTHING};
     return RSV_OK;
 }
@@ -125,7 +117,7 @@ rsv_status rsv_actors_attach(const rsv_actors *actors, void *state, uint32_t soc
 typedef struct event_list {
     rsv_actor_event *events;
     uint64_t count;
-    uint32_t capacity;
+    uint32_t capacity, event_size;
 } event_list;
 
 /* `event` says whose the cues are, and which actor is visible. */
@@ -141,7 +133,7 @@ static void emit_due(const rsv_clip *clip, track_state *track, rsv_actor_event e
         event.id = cue->id;
         event.actor = cue->kind == RSV_CUE_EFFECT ? visible : RSV_VIEW_THIRD_PERSON;
         if (list->count < list->capacity)
-            list->events[list->count] = event;
+            SIZED_WRITE(rsv_actor_event, list->events, list->event_size, list->count, &event);
     }
 }
 
@@ -193,15 +185,11 @@ static void play_batch(const rsv_actors *actors, const rsv_actors_batch *batch, 
 
 static rsv_status step(const rsv_actors *actors, const rsv_actors_batch *batch, rsv_error *error)
 {
-    if (rsv_error_check_size(error, "rsv_actors_batch.size", batch->size, sizeof *batch) ||
-        rsv_error_check_size(error, "event_size", batch->event_size, sizeof *batch->events))
-        return RSV_BAD_SIZE;
+    TRY(CHECK_RECORDS(rsv_actor_event, batch->events, batch->event_size, batch->max_events, error));
     if (batch->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_actors_batch.reserved is not zero");
-    if (!batch->event_count || (batch->count > 0 && !batch->states) ||
-        (batch->max_events > 0 && !batch->events))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                             "a batch needs states, events and event_count");
+    TRY(CHECK_GIVEN(batch->event_count, error));
+    TRY(CHECK_ARRAY(batch->states, batch->count, error));
     if (!in_range(batch->seconds, 0, LONGEST_STEP))
         return rsv_error_set(error, RSV_BAD_NUMBER, "seconds must be from 0 to 10");
 
@@ -211,15 +199,17 @@ static rsv_status step(const rsv_actors *actors, const rsv_actors_batch *batch, 
     if (due.count > batch->max_events)
         return rsv_error_set(error, RSV_FULL, "%.0f events are due, but max_events is %u",
                              (double)due.count, batch->max_events);
-    play_batch(actors, batch, true, &(event_list){batch->events, 0, batch->max_events});
+    play_batch(actors, batch, true,
+               &(event_list){batch->events, 0, batch->max_events, batch->event_size});
     return RSV_OK;
 }
 
 rsv_status rsv_actors_step(const rsv_actors *actors, const rsv_actors_batch *batch,
                            rsv_error *error)
 {
-    if (!actors || !batch)
-        return refuse_missing(error);
+    rsv_actors_batch room;
+    TRY(CHECK_GIVEN(actors, error));
+    TRY(ACCEPT_DESCRIPTOR(rsv_actors_batch, batch, &room, error));
     uint64_t mode = rsv_float_mode_enter();
     rsv_status status = step(actors, batch, error);
     rsv_float_mode_leave(mode);
@@ -241,32 +231,35 @@ static void read_actor(const rsv_actors *actors, const actor_state *state, rsv_v
 {
     info->present = actor == RSV_VIEW_THIRD_PERSON || state->view != RSV_VIEW_REMOTE;
     info->visible = actor == visible_actor(state);
-    for (uint32_t i = 0; info->tracks && i < actors->track_count; i++)
-        info->tracks[i] = info->present ? read_track(actors, &state->tracks[i], actor)
-                                        : (rsv_track){RSV_NOTHING, 0};
+    for (uint32_t i = 0; info->tracks && i < actors->track_count; i++) {
+        const rsv_track track = info->present ? read_track(actors, &state->tracks[i], actor)
+                                              : (rsv_track){RSV_NOTHING, 0};
+        SIZED_WRITE(rsv_track, info->tracks, info->track_size, i, &track);
+    }
     for (uint32_t i = 0; info->variables && i < actors->variable_count; i++)
         info->variables[i] = info->present ? variables_of(actors, state)[i] : 0;
     for (uint32_t i = 0; info->sockets && i < actors->socket_count; i++) {
         socket_state socket = info->present ? sockets_of(actors, state)[i] : (socket_state){0};
-        info->sockets[i] = (rsv_socket){socket.item_plus_one - 1, socket.lit && info->visible};
+        const rsv_socket shown = {socket.item_plus_one - 1, socket.lit && info->visible};
+        SIZED_WRITE(rsv_socket, info->sockets, info->socket_size, i, &shown);
     }
 }
 
 rsv_status rsv_actors_get_info(const rsv_actors *actors, const void *state, rsv_view actor,
                                rsv_actor_info *info, rsv_error *error)
 {
-    if (!actors || !state || !info)
-        return refuse_missing(error);
-    if (rsv_error_check_size(error, "rsv_actor_info.size", info->size, sizeof *info) ||
-        rsv_error_check_size(error, "track_size", info->track_size, sizeof *info->tracks) ||
-        rsv_error_check_size(error, "socket_size", info->socket_size, sizeof *info->sockets))
-        return RSV_BAD_SIZE;
+    TRY(check_character(actors, state, error));
+    TRY(CHECK_DESCRIPTOR(rsv_actor_info, info, error));
+    rsv_actor_info room;
+    rsv_actor_info whole = *SIZED_READ(rsv_actor_info, info, info->size, 0, &room);
+    TRY(CHECK_SIZE(rsv_track, info->track_size, error));
+    TRY(CHECK_SIZE(rsv_socket, info->socket_size, error));
     if (info->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_actor_info.reserved is not zero");
-    if (check_index("actor", actor, RSV_VIEW_FIRST_PERSON + 1, error))
-        return RSV_BAD_ARGUMENT;
+    TRY(check_index("actor", actor, RSV_VIEW_FIRST_PERSON + 1, error));
     uint64_t mode = rsv_float_mode_enter();
-    read_actor(actors, state, actor, info);
+    read_actor(actors, state, actor, &whole);
     rsv_float_mode_leave(mode);
+    SIZED_FILL(rsv_actor_info, info, &whole);
     return RSV_OK;
 }

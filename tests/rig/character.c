@@ -1,10 +1,10 @@
-#include "tests/rig/figure.h"
+#include "tests/rig/character.h"
 
 #include <string.h>
 
-figure figure_open(const rsv_rig_desc *desc)
+character character_open(const rsv_rig_desc *desc)
 {
-    figure person = {.bone_count = RSV_HUMANOID_BONE_COUNT};
+    character person = {.bone_count = RSV_HUMANOID_BONE_COUNT};
     rsv_error error;
     if (rsv_rig_create(desc, &person.rig, &error))
         fail_msg("%s", error.message);
@@ -18,12 +18,12 @@ figure figure_open(const rsv_rig_desc *desc)
     return person;
 }
 
-void figure_close(figure *person)
+void character_close(character *person)
 {
     rsv_rig_destroy(person->rig);
 }
 
-rsv_status figure_try(figure *person, rsv_rig_input input, float seconds)
+rsv_status character_try(character *person, rsv_rig_input input, float seconds)
 {
     rsv_rig_batch batch = {RSV_RIG_BATCH_SIZES,
                            .count = 1,
@@ -38,27 +38,27 @@ rsv_status figure_try(figure *person, rsv_rig_input input, float seconds)
     return person->result.status;
 }
 
-void figure_step(figure *person, rsv_rig_input input, float seconds)
+void character_step(character *person, rsv_rig_input input, float seconds)
 {
-    assert_ok(figure_try(person, input, seconds));
+    assert_ok(character_try(person, input, seconds));
 }
 
-void figure_settle(figure *person, rsv_rig_input input)
+void character_settle(character *person, rsv_rig_input input)
 {
-    figure_step(person, input, 10);
+    character_step(person, input, 10);
 }
 
-rsv_vec3 figure_point(const figure *person, uint32_t bone, rsv_vec3 point)
+rsv_vec3 character_point(const character *person, uint32_t bone, rsv_vec3 point)
 {
     return rsv_transform_point(person->root, rsv_transform_point(person->bones[bone], point));
 }
 
-rsv_vec3 figure_joint(const figure *person, uint32_t bone)
+rsv_vec3 character_joint(const character *person, uint32_t bone)
 {
-    return figure_point(person, bone, person->skeleton[bone].joint);
+    return character_point(person, bone, person->skeleton[bone].joint);
 }
 
-rsv_vec3 figure_forward(const figure *person)
+rsv_vec3 character_forward(const character *person)
 {
     return rsv_quat_rotate(person->root.rotation, xyz(0, 0, 1));
 }
@@ -69,7 +69,7 @@ static float worse(float worst, float value)
     return value > worst || isnan(value) ? value : worst;
 }
 
-float figure_worst_gap(const figure *person)
+float character_worst_gap(const character *person)
 {
     float worst = 0;
     for (uint32_t i = 0; i < person->bone_count; i++) {
@@ -81,20 +81,20 @@ float figure_worst_gap(const figure *person)
         rsv_vec3 socket = rsv_quat_rotate(
             parent.rotation,
             rsv_vec3_sub(rsv_transform_point(bone->rest, bone->joint), parent.position));
-        worst = worse(worst, distance_between(figure_point(person, bone->parent, socket),
-                                              figure_joint(person, i)));
+        worst = worse(worst, rsv_vec3_distance(character_point(person, bone->parent, socket),
+                                               character_joint(person, i)));
     }
     return worst;
 }
 
-float figure_worst_move(const figure *before, const figure *after)
+float character_worst_move(const character *before, const character *after)
 {
     static const rsv_vec3 points[] = {{0, 0, 0}, {0.1f, 0, 0}, {0, 0.1f, 0}, {0, 0, 0.1f}};
     float worst = 0;
     for (uint32_t bone = 0; bone < before->bone_count; bone++)
         for (uint32_t i = 0; i < COUNT_OF(points); i++)
-            worst = worse(worst, distance_between(figure_point(before, bone, points[i]),
-                                                  figure_point(after, bone, points[i])));
+            worst = worse(worst, rsv_vec3_distance(character_point(before, bone, points[i]),
+                                                   character_point(after, bone, points[i])));
     return worst;
 }
 
@@ -109,9 +109,4 @@ rsv_rig_input side_view(float facing_x)
 {
     return (rsv_rig_input){
         .facing = {facing_x, 0, 0}, .screen_right = {1, 0, 0}, .screen_up = {0, 1, 0}};
-}
-
-float distance_between(rsv_vec3 a, rsv_vec3 b)
-{
-    return rsv_vec3_length(rsv_vec3_sub(a, b));
 }

@@ -1,0 +1,1 @@
+raysalvo_add_layer(view actors.c camera.c playback.c)
