@@ -1,28 +1,8 @@
 #include "tests/support/random.h"
 
-/* SplitMix64 (Steele, Lea and Flood 2014). */
-uint64_t random_bits(generator *random)
-{
-    random->state += 0x9e3779b97f4a7c15u;
-    uint64_t bits = random->state;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebu;
-    return bits ^ (bits >> 31);
-}
-
-uint32_t random_below(generator *random, uint32_t count)
-{
-    return (uint32_t)(((random_bits(random) >> 32) * count) >> 32);
-}
-
 bool random_one_in(generator *random, uint32_t count)
 {
     return random_below(random, count) == 0;
-}
-
-float random_between(generator *random, float least, float most)
-{
-    return least + (most - least) * ((float)(random_bits(random) >> 40) * 0x1p-24f);
 }
 
 rsv_vec3 random_point(generator *random, rsv_vec3 center, float extent)

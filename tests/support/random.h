@@ -1,22 +1,20 @@
-/* A seeded generator that gives the same numbers everywhere: `generator random = {seed};`.
- * C leaves the order of arguments and initialisers open, so draw at most once in a statement. */
+/* The simulation's seeded generator under short names, and the draws that only tests need. Start
+ * with `generator random = {seed};`. C leaves the order of arguments and initialisers open, so draw
+ * at most once in a statement. */
 #ifndef TESTS_SUPPORT_RANDOM_H
 #define TESTS_SUPPORT_RANDOM_H
 
 #include <raysalvo/toolkit.h>
 
-typedef struct generator {
-    uint64_t state;
-} generator;
+#include "core/sim/common/random.h"
 
-uint64_t random_bits(generator *random);
+typedef sim_random generator;
 
-/* From 0 to count - 1. */
-uint32_t random_below(generator *random, uint32_t count);
+#define random_bits    sim_random_next
+#define random_below   sim_random_below
+#define random_between sim_random_between
 
 bool random_one_in(generator *random, uint32_t count);
-
-float random_between(generator *random, float least, float most);
 
 /* Within `extent` of `center` on each axis. */
 rsv_vec3 random_point(generator *random, rsv_vec3 center, float extent);
