@@ -1,11 +1,12 @@
-/* Every query against the brute force, after each commit of seeded matches. */
+/* Every query against the brute force, after each commit of random worlds. */
 #include "tests/reference/compare.h"
 #include "tests/reference/questions.h"
 #include "tests/support/variants.h"
 
 enum { CLOSEST, ANY, ALL, SWEEP_CLOSEST, SWEEP_ANY, SWEEP_ALL, OVERLAP, SIGHT, QUERY_KINDS };
 
-static void check_query(const match *game, const questions *asked, uint32_t kind, tally *seen)
+static void check_query(const random_world *game, const questions *asked, uint32_t kind,
+                        tally *seen)
 {
     static query_answers answers;
     const test_scene *scene = &game->scene;
@@ -25,9 +26,9 @@ static void check_query(const match *game, const questions *asked, uint32_t kind
     }
 }
 
-static void check_location(match *game)
+static void check_location(random_world *game)
 {
-    const model_body *body = match_some_body(game);
+    const model_body *body = random_world_some_body(game);
     rsv_time time = random_time(game);
     rsv_location location;
     rsv_hitbox hitboxes[MODEL_HITBOXES];
@@ -49,11 +50,11 @@ static void assert_well_covered(const tally seen[QUERY_KINDS])
     }
 }
 
-static void check_match(uint32_t kind)
+static void check_world(uint32_t kind)
 {
     static questions asked;
     tally seen[QUERY_KINDS] = {{0}};
-    match *game = match_open(match_kind(kind, variant_seed(1)));
+    random_world *game = random_world_open(random_world_kind(kind, variant_seed(1)));
     for (uint32_t step = 0; step < 64; step++) {
         make_questions(game, &asked);
         check_query(game, &asked, step % QUERY_KINDS, &seen[step % QUERY_KINDS]);
@@ -61,48 +62,48 @@ static void check_match(uint32_t kind)
             check_query(game, &asked, CLOSEST, &seen[CLOSEST]);
         for (uint32_t i = 0; i < 20; i++)
             check_location(game);
-        match_step(game);
+        random_world_step(game);
     }
     assert_well_covered(seen);
     bool reused_a_slot = game->highest_index + 1 < game->model.body_count;
     assert_true(reused_a_slot);
-    match_close(game);
+    random_world_close(game);
 }
 
 TEST(crowd_with_a_long_history)
 {
-    check_match(MATCH_LONG_HISTORY);
+    check_world(WORLD_LONG_HISTORY);
 }
 
 TEST(dense_crowd_across_the_wrap_of_ticks)
 {
-    check_match(MATCH_WRAPPING);
+    check_world(WORLD_WRAPPING);
 }
 
 TEST(many_props_that_come_and_go)
 {
-    check_match(MATCH_MANY_PROPS);
+    check_world(WORLD_MANY_PROPS);
 }
 
 TEST(large_crowd_with_two_ticks_of_history)
 {
-    check_match(MATCH_LARGE_CROWD);
+    check_world(WORLD_LARGE_CROWD);
 }
 
 TEST(crowd_with_no_past)
 {
-    check_match(MATCH_NO_PAST);
+    check_world(WORLD_NO_PAST);
 }
 
 TEST(crowd_far_from_the_origin)
 {
-    check_match(MATCH_FAR_OUT);
+    check_world(WORLD_FAR_OUT);
 }
 
 /* In which trees are kept from tick to tick, and mended rather than built anew. */
-TEST(calm_match)
+TEST(calm_world)
 {
-    check_match(MATCH_CALM);
+    check_world(WORLD_CALM);
 }
 
 int main(void)
@@ -114,7 +115,7 @@ int main(void)
         cmocka_unit_test(large_crowd_with_two_ticks_of_history),
         cmocka_unit_test(crowd_with_no_past),
         cmocka_unit_test(crowd_far_from_the_origin),
-        cmocka_unit_test(calm_match),
+        cmocka_unit_test(calm_world),
     };
     return run_on_every_variant(tests);
 }

@@ -197,11 +197,11 @@ static void keep_least_of_body(const world_model *model, const model_body *body)
 static void check_each_body(uint32_t kind)
 {
     static questions asked;
-    match_settings settings = match_kind(kind, variant_seed(8));
+    random_world_settings settings = random_world_kind(kind, variant_seed(8));
     settings.characters = 14;
-    match *game = match_open(settings);
+    random_world *game = random_world_open(settings);
     for (uint32_t i = 0; i < 20; i++)
-        match_step(game);
+        random_world_step(game);
     for (uint32_t i = 0; i < RAYS; i++) {
         if (i % QUESTION_COUNT == 0)
             make_questions(game, &asked);
@@ -212,13 +212,13 @@ static void check_each_body(uint32_t kind)
     for (uint32_t i = 0; i < game->model.body_count; i++)
         keep_least_of_body(&game->model, &game->model.bodies[i]);
     assert_whole_is_least();
-    match_close(game);
+    random_world_close(game);
 }
 
 TEST(a_crowd_gives_the_least_of_its_hitboxes_and_meshes)
 {
-    check_each_body(MATCH_WRAPPING);
-    check_each_body(MATCH_FAR_OUT);
+    check_each_body(WORLD_WRAPPING);
+    check_each_body(WORLD_FAR_OUT);
 }
 
 int main(void)

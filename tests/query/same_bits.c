@@ -58,7 +58,7 @@ static void answer_slice(const test_scene *scene, const questions *all, slice pa
     assert_ok(rsv_shoot(scene->world, scene->scratch, &shots, NULL));
 }
 
-static void answer_at_once(const match *game, all_answers *answers)
+static void answer_at_once(const random_world *game, all_answers *answers)
 {
     answer_slice(&game->scene, &asked, (slice){0, QUESTION_COUNT}, answers);
 }
@@ -97,10 +97,10 @@ static void assert_same_answers(void)
         assert_same_answer(&expected, i, &actual, i);
 }
 
-static void play_a_while(match *game)
+static void play_a_while(random_world *game)
 {
     for (uint32_t i = 0; i < 5; i++)
-        match_step(game);
+        random_world_step(game);
     make_questions(game, &asked);
 }
 
@@ -109,11 +109,11 @@ TEST(vector_kernels_give_the_scalar_kernels_bits)
     rsv_isa isa = scene_isa();
     if (isa == RSV_ISA_SCALAR)
         skip();
-    for (uint32_t kind = 0; kind < MATCH_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < WORLD_KINDS; kind++) {
         scene_choose(RSV_ISA_SCALAR, NULL);
-        match *plain = match_open(match_kind(kind, variant_seed(3)));
+        random_world *plain = random_world_open(random_world_kind(kind, variant_seed(3)));
         scene_choose(isa, NULL);
-        match *game = match_open(plain->settings);
+        random_world *game = random_world_open(plain->settings);
         for (uint32_t step = 0; step < STEPS; step++) {
             play_a_while(plain);
             answer_at_once(plain, &expected);
@@ -121,8 +121,8 @@ TEST(vector_kernels_give_the_scalar_kernels_bits)
             answer_at_once(game, &actual);
             assert_same_answers();
         }
-        match_close(plain);
-        match_close(game);
+        random_world_close(plain);
+        random_world_close(game);
     }
 }
 
@@ -134,7 +134,7 @@ static size_t shuffled(size_t i)
 
 TEST(order_and_split_of_a_batch_change_nothing)
 {
-    match *game = match_open(match_kind(MATCH_WRAPPING, variant_seed(4)));
+    random_world *game = random_world_open(random_world_kind(WORLD_WRAPPING, variant_seed(4)));
     for (uint32_t step = 0; step < STEPS; step++) {
         play_a_while(game);
         answer_at_once(game, &expected);
@@ -154,7 +154,7 @@ TEST(order_and_split_of_a_batch_change_nothing)
         for (size_t i = 0; i < QUESTION_COUNT; i++)
             assert_same_answer(&expected, shuffled(i), &actual, i);
     }
-    match_close(game);
+    random_world_close(game);
 }
 
 /* Far more than the library has in flight at once. */
@@ -166,7 +166,7 @@ TEST(a_long_batch_gives_the_bits_of_a_short_one)
     static rsv_ray rays[COUNT];
     static rsv_result results[COUNT];
     static rsv_hit shot_hits[COUNT * QUESTION_MAX_HITS], hits[COUNT * QUESTION_MAX_HITS];
-    match *game = match_open(match_kind(MATCH_LONG_HISTORY, variant_seed(5)));
+    random_world *game = random_world_open(random_world_kind(WORLD_LONG_HISTORY, variant_seed(5)));
     play_a_while(game);
     answer_at_once(game, &expected);
     for (size_t i = 0; i < COUNT; i++) {
@@ -190,7 +190,7 @@ TEST(a_long_batch_gives_the_bits_of_a_short_one)
         assert_memory_equal(&results[i], &lists->results[j], sizeof *results);
         assert_same_hits(hits, i, lists->hits, j, results[i].hit_count);
     }
-    match_close(game);
+    random_world_close(game);
 }
 
 /* Sets the rounding and, on x86, flush-to-zero and denormals-are-zero. Returns the mode before,
@@ -233,7 +233,7 @@ static void make_questions_subnormal(void)
 TEST(queries_ignore_the_callers_float_mode_and_give_it_back)
 {
     const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_TOWARDZERO};
-    match *game = match_open(match_kind(MATCH_WRAPPING, variant_seed(6)));
+    random_world *game = random_world_open(random_world_kind(WORLD_WRAPPING, variant_seed(6)));
     for (uint32_t i = 0; i < COUNT_OF(roundings); i++) {
         play_a_while(game);
         make_questions_subnormal();
@@ -243,7 +243,7 @@ TEST(queries_ignore_the_callers_float_mode_and_give_it_back)
         assert_int_equal(leave_odd_mode(), mode);
         assert_same_answers();
     }
-    match_close(game);
+    random_world_close(game);
 }
 
 typedef struct small_answers {

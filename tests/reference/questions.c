@@ -3,9 +3,9 @@
 #include "tests/support/ask.h"
 #include "tests/support/check.h"
 
-match_settings match_kind(uint32_t kind, uint64_t seed)
+random_world_settings random_world_kind(uint32_t kind, uint64_t seed)
 {
-    static const match_settings kinds[MATCH_KINDS] = {
+    static const random_world_settings kinds[WORLD_KINDS] = {
         {.history = 32, .characters = 40, .props = 20, .extent = 8},
         {.history = 7, .first_tick = UINT32_MAX - 30, .characters = 12, .props = 12, .extent = 4},
         {.history = 13, .first_tick = INT32_MAX - 30, .characters = 10, .props = 250, .extent = 14},
@@ -13,12 +13,12 @@ match_settings match_kind(uint32_t kind, uint64_t seed)
         {.history = 1, .first_tick = UINT32_MAX, .characters = 9, .props = 9, .extent = 5},
         {.history = 5, .characters = 20, .props = 20, .center = {300, -100, -400}, .extent = 8},
         {.history = 6, .characters = 20, .props = 100, .calm = 8, .extent = 10}};
-    match_settings settings = kinds[kind];
-    settings.seed = seed * MATCH_KINDS + kind;
+    random_world_settings settings = kinds[kind];
+    settings.seed = seed * WORLD_KINDS + kind;
     return settings;
 }
 
-rsv_time random_time(match *game)
+rsv_time random_time(random_world *game)
 {
     generator *random = &game->random;
     const world_model *model = &game->model;
@@ -32,14 +32,14 @@ rsv_time random_time(match *game)
 }
 
 /* Near a primitive as it is at that time or, now and then, as it is at another. */
-static rsv_vec3 random_mark(match *game, rsv_time time)
+static rsv_vec3 random_mark(random_world *game, rsv_time time)
 {
     generator *random = &game->random;
     if (random_one_in(random, 5))
         time = random_time(game);
     double moment = model_clamp(&game->model, model_moment(&game->model, time));
     placement where;
-    while (!model_place(match_some_body(game), moment, &where))
+    while (!model_place(random_world_some_body(game), moment, &where))
         continue;
     solid shape = placed_primitive(&where, random_below(random, primitive_count(where.body)));
     return random_point(random, narrow(shape.center), (float)(shape.extent + shape.radius) / 2);
@@ -59,12 +59,13 @@ static uint64_t random_layer(generator *random)
     return layers[random_below(random, COUNT_OF(layers))];
 }
 
-static rsv_body_id some_body_or_none(match *game, uint32_t odds)
+static rsv_body_id some_body_or_none(random_world *game, uint32_t odds)
 {
-    return random_one_in(&game->random, odds) ? match_some_body(game)->id : (rsv_body_id){0, 0};
+    return random_one_in(&game->random, odds) ? random_world_some_body(game)->id
+                                              : (rsv_body_id){0, 0};
 }
 
-static rsv_filter random_filter(match *game, rsv_body_id skipped[3])
+static rsv_filter random_filter(random_world *game, rsv_body_id skipped[3])
 {
     generator *random = &game->random;
     rsv_filter filter = {.ignore_layers = random_layer(random), .skip = skipped};
@@ -76,7 +77,7 @@ static rsv_filter random_filter(match *game, rsv_body_id skipped[3])
     return filter;
 }
 
-static void make_queries(match *game, questions *asked, uint32_t i)
+static void make_queries(random_world *game, questions *asked, uint32_t i)
 {
     generator *random = &game->random;
     rsv_ray ray = {.time = random_time(game)};
@@ -98,13 +99,15 @@ static void make_queries(match *game, questions *asked, uint32_t i)
     asked->lines[i] = (rsv_line){ray.origin, mark, ray.time, ray.filter};
 }
 
-static rsv_shot random_shot(match *game)
+static rsv_shot random_shot(random_world *game)
 {
     generator *random = &game->random;
     rsv_shot shot = {.view_time = random_time(game)};
     shot.shooter_time = random_time(game);
-    shot.flags = random_below(random, 2);
-    rsv_vec3 mark = random_mark(game, shot.view_time);
+    shot.flags = random_one_in(random, 2) ? RSV_SHOT_OWN_TIME : 0;
+    shot.flags |= random_one_in(random, 12) ? RSV_SHOT_NOW : 0;
+    rsv_vec3 mark = random_mark(game, shot.flags & RSV_SHOT_NOW ? rsv_world_now(game->scene.world)
+                                                                : shot.view_time);
     shot.camera = random_place_near(random, mark);
     shot.aim = rsv_vec3_sub(mark, shot.camera);
     rsv_vec3 forward = rsv_vec3_unit(shot.aim);
@@ -143,7 +146,7 @@ static rsv_shot_rules random_rules(generator *random, uint32_t number)
     return rules;
 }
 
-void make_questions(match *game, questions *asked)
+void make_questions(random_world *game, questions *asked)
 {
     for (uint32_t i = 0; i < QUESTION_RULES; i++)
         asked->rules[i] = random_rules(&game->random, i);

@@ -1,11 +1,11 @@
-/* Seeded questions about a match, at all times in and around its history. Most are aimed at
+/* Seeded questions about a random world, at all times in and around its history. Most are aimed at
  * something, since a random ray finds few faults. */
 #ifndef TESTS_REFERENCE_QUESTIONS_H
 #define TESTS_REFERENCE_QUESTIONS_H
 
 #include <raysalvo/shot.h>
 
-#include "tests/reference/match.h"
+#include "tests/reference/random_world.h"
 
 enum { QUESTION_COUNT = 75, QUESTION_RULES = 12, QUESTION_MAX_HITS = 12 };
 
@@ -29,8 +29,8 @@ typedef struct shot_answers {
     rsv_shot_trace traces[QUESTION_COUNT * RSV_TRACE_COUNT];
 } shot_answers;
 
-rsv_time random_time(match *game);
-void make_questions(match *game, questions *asked);
+rsv_time random_time(random_world *game);
+void make_questions(random_world *game, questions *asked);
 
 /* Batches of all the questions of one kind. */
 rsv_cast_batch cast_batch(const rsv_ray *rays, rsv_cast_mode mode, query_answers *answers);
@@ -38,17 +38,17 @@ rsv_overlap_batch overlap_batch(const questions *asked, query_answers *answers);
 rsv_sight_batch sight_batch(const questions *asked, query_answers *answers);
 rsv_shot_batch shot_batch(const questions *asked, shot_answers *answers);
 
-/* Matches that differ in history, tick counter, place and crowd. */
+/* Worlds that differ in history, tick counter, place and crowd. */
 enum {
-    MATCH_LONG_HISTORY,
-    MATCH_WRAPPING,
-    MATCH_MANY_PROPS,
-    MATCH_LARGE_CROWD,
-    MATCH_NO_PAST,
-    MATCH_FAR_OUT,
-    MATCH_CALM,
-    MATCH_KINDS
+    WORLD_LONG_HISTORY,
+    WORLD_WRAPPING,
+    WORLD_MANY_PROPS,
+    WORLD_LARGE_CROWD,
+    WORLD_NO_PAST,
+    WORLD_FAR_OUT,
+    WORLD_CALM,
+    WORLD_KINDS
 };
-match_settings match_kind(uint32_t kind, uint64_t seed);
+random_world_settings random_world_kind(uint32_t kind, uint64_t seed);
 
 #endif

@@ -281,10 +281,12 @@ static void begin(ruling *shot, const rsv_shot *input)
     bool friendly_fire = shot->rules->switches & RSV_RULE_FRIENDLY_FIRE;
     double own_moment =
         input->flags & RSV_SHOT_OWN_TIME ? model_moment(model, input->shooter_time) : NEVER;
+    double view_moment =
+        input->flags & RSV_SHOT_NOW ? NEVER : model_moment(model, input->view_time);
     shot->skipped[0] = input->shooter;
     shot->skipped[1] = input->cover;
     model_query query = {
-        .moment = model_clamp(model, model_moment(model, input->view_time)),
+        .moment = model_clamp(model, view_moment),
         .filter = {.ignore_layers = input->ignore_layers | shot->rules->ignore_layers,
                    .ignore_team = friendly_fire ? 0 : team_of(model, input->shooter),
                    .skip = shot->skipped,

@@ -1,15 +1,15 @@
 find_package(Threads REQUIRED)
 
-add_library(test_yard STATIC yard.c)
-raysalvo_configure_target(test_yard)
-target_link_libraries(test_yard PUBLIC test_support)
+add_library(test_digest STATIC digest.c)
+raysalvo_configure_target(test_digest)
+target_link_libraries(test_digest PUBLIC test_random_world)
 
-raysalvo_add_test(allocation_failures LABEL robustness SOURCES allocation.c LIBRARIES test_yard)
+raysalvo_add_test(allocation_failures LABEL robustness SOURCES allocation.c LIBRARIES test_digest)
 if(TARGET raysalvo_embree)
   target_link_libraries(test_allocation_failures PRIVATE raysalvo_embree Embree::Embree)
 endif()
 
-raysalvo_add_test(threads LABEL threads SOURCES threads.c LIBRARIES test_yard Threads::Threads)
+raysalvo_add_test(threads LABEL threads SOURCES threads.c LIBRARIES test_digest Threads::Threads)
 raysalvo_add_test(soak LABEL robustness SOURCES soak.c LIBRARIES test_support)
 
 raysalvo_add_test(limits LABEL robustness SOURCES limits.c LIBRARIES test_support)

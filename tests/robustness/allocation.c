@@ -3,26 +3,24 @@
 #include <raysalvo/embree.h>
 #include <raysalvo/raysalvo.h>
 
-#include "tests/robustness/yard.h"
+#include "tests/robustness/digest.h"
 #include "tests/support/allocator.h"
 #include "tests/support/check.h"
 
 typedef struct shared_memory {
     counting_allocator counter;
-    rsv_mesh *ground;
-    test_yard yard;
-    rsv_scratch *scratch;
-    uint64_t hash; /* of the yard's answers before anything failed */
+    random_world *game;
+    uint64_t hash; /* of the world's answers before anything failed */
 } shared_memory;
 
 /* Creates something and destroys it again. */
 typedef rsv_status attempt_function(shared_memory *memory, rsv_error *error);
 
-static uint64_t hash_of(const test_yard *yard, rsv_scratch *scratch)
+static uint64_t hash_of(const random_world *game, rsv_scratch *scratch)
 {
-    const yard_answers answers = yard_ask(yard, scratch, 1);
+    const answer_digest answers = digest_answers(game, scratch, 1);
     assert_int_equal(answers.failures, 0);
-    assert_true(answers.hits > YARD_QUESTIONS);
+    assert_true(answers.hits > QUESTION_COUNT);
     return answers.hash;
 }
 
@@ -31,11 +29,10 @@ static void fail_each_allocation(attempt_function *attempt)
     shared_memory memory;
     counting_allocator *counter = &memory.counter;
     counting_allocator_init(counter);
-    const rsv_mesh_desc ground = {.allocator = &counter->allocator};
-    assert_ok(yard_build_ground(16, ground, &memory.ground, NULL));
-    assert_ok(yard_open(&memory.yard, memory.ground, &counter->allocator, NULL));
-    assert_ok(rsv_scratch_create(&counter->allocator, &memory.scratch, NULL));
-    memory.hash = hash_of(&memory.yard, memory.scratch);
+    random_world_settings settings = digest_settings(512);
+    settings.allocator = &counter->allocator;
+    memory.game = digest_open_world(settings);
+    memory.hash = hash_of(memory.game, memory.game->scene.scratch);
 
     const counting_allocator before = *counter;
     assert_ok(attempt(&memory, NULL));
@@ -48,29 +45,28 @@ static void fail_each_allocation(attempt_function *attempt)
         assert_refused(attempt(&memory, &error), RSV_OUT_OF_MEMORY, error, "memory");
         assert_int_equal(counter->live_blocks, before.live_blocks);
         assert_int_equal(counter->live_bytes, before.live_bytes);
-        assert_int_equal(hash_of(&memory.yard, memory.scratch), memory.hash);
+        assert_int_equal(hash_of(memory.game, memory.game->scene.scratch), memory.hash);
     }
     assert_ok(attempt(&memory, NULL));
-    assert_ok(yard_tick(&memory.yard, NULL));
+    random_world_step(memory.game);
 
-    rsv_scratch_destroy(memory.scratch);
-    rsv_world_destroy(memory.yard.world);
-    rsv_mesh_destroy(memory.ground);
+    random_world_close(memory.game);
     assert_int_equal(counter->live_blocks, 0);
 }
 
-static rsv_status attempt_ground(shared_memory *memory, uint32_t cells, rsv_mesh_desc desc,
-                                 rsv_error *error)
+static rsv_status attempt_level(shared_memory *memory, uint32_t triangles, rsv_mesh_desc desc,
+                                rsv_error *error)
 {
+    random_world_settings settings = digest_settings(triangles);
     desc.allocator = &memory->counter.allocator;
-    rsv_mesh *mesh = memory->ground;
-    const rsv_status status = yard_build_ground(cells, desc, &mesh, error);
+    rsv_mesh *mesh = memory->game->scene.meshes[0];
+    const rsv_status status = digest_build_level(&settings, desc, &mesh, error);
     assert_true((status == RSV_OK) == (mesh != NULL));
     if (mesh) {
-        test_yard yard;
-        assert_ok(yard_open(&yard, mesh, NULL, NULL));
-        hash_of(&yard, memory->scratch);
-        rsv_world_destroy(yard.world);
+        settings.level = mesh;
+        random_world *game = digest_open_world(settings);
+        hash_of(game, memory->game->scene.scratch);
+        random_world_close(game);
     }
     rsv_mesh_destroy(mesh);
     return status;
@@ -78,7 +74,7 @@ static rsv_status attempt_ground(shared_memory *memory, uint32_t cells, rsv_mesh
 
 static rsv_status attempt_small_mesh(shared_memory *memory, rsv_error *error)
 {
-    return attempt_ground(memory, 1, (rsv_mesh_desc){0}, error);
+    return attempt_level(memory, 2, (rsv_mesh_desc){0}, error);
 }
 
 static void run_backward(void *user, uint32_t count, void (*job)(void *, uint32_t), void *context)
@@ -90,27 +86,33 @@ static void run_backward(void *user, uint32_t count, void (*job)(void *, uint32_
 
 static rsv_status attempt_large_mesh(shared_memory *memory, rsv_error *error)
 {
-    return attempt_ground(memory, 100, (rsv_mesh_desc){.parallel_for = run_backward}, error);
+    return attempt_level(memory, 20000, (rsv_mesh_desc){.parallel_for = run_backward}, error);
 }
 
 static rsv_status attempt_world(shared_memory *memory, rsv_error *error)
 {
-    test_yard yard;
-    const rsv_status status = yard_open(&yard, memory->ground, &memory->counter.allocator, error);
-    assert_true((status == RSV_OK) == (yard.world != NULL));
-    if (yard.world)
-        assert_int_equal(hash_of(&yard, memory->scratch), memory->hash);
-    rsv_world_destroy(yard.world);
+    random_world_settings settings = memory->game->settings;
+    const rsv_world_desc desc = random_world_desc(&settings);
+    settings.world = memory->game->scene.world;
+    const rsv_status status = rsv_world_create(&desc, &settings.world, error);
+    assert_true((status == RSV_OK) == (settings.world != NULL));
+    if (settings.world) {
+        settings.allocator = NULL;
+        settings.level = memory->game->meshes[0];
+        random_world *game = digest_open_world(settings);
+        assert_int_equal(hash_of(game, memory->game->scene.scratch), memory->hash);
+        random_world_close(game);
+    }
     return status;
 }
 
 static rsv_status attempt_scratch(shared_memory *memory, rsv_error *error)
 {
-    rsv_scratch *scratch = memory->scratch;
+    rsv_scratch *scratch = memory->game->scene.scratch;
     const rsv_status status = rsv_scratch_create(&memory->counter.allocator, &scratch, error);
     assert_true((status == RSV_OK) == (scratch != NULL));
     if (scratch)
-        assert_int_equal(hash_of(&memory->yard, scratch), memory->hash);
+        assert_int_equal(hash_of(memory->game, scratch), memory->hash);
     rsv_scratch_destroy(scratch);
     return status;
 }
@@ -187,7 +189,7 @@ static rsv_status attempt_embree_mesh(shared_memory *memory, rsv_error *error)
     rsv_status status = rsv_embree_create(&desc, &backend, error);
     assert_true((status == RSV_OK) == (backend != NULL));
     if (backend)
-        status = attempt_ground(memory, 8, (rsv_mesh_desc){.backend = backend}, error);
+        status = attempt_level(memory, 128, (rsv_mesh_desc){.backend = backend}, error);
     rsv_embree_destroy(backend);
     return status;
 }

@@ -2,49 +2,46 @@
  * ThreadSanitizer also finds the races that happen to leave them alone. */
 #include <pthread.h>
 
-#include "tests/robustness/yard.h"
+#include "tests/robustness/digest.h"
 #include "tests/support/check.h"
 
-enum { THREADS = 4, ROUNDS = 12, GROUND_CELLS = 40 };
+enum { THREADS = 4, ROUNDS = 12, LEVEL_TRIANGLES = 3200 };
 
 typedef struct thread_work {
-    const rsv_mesh *ground;
-    const test_yard *shared_yard;
+    random_world_settings settings;
+    const random_world *shared_world;
     uint64_t seed;
-    yard_answers total;
+    answer_digest total;
 } thread_work;
 
-static void add(yard_answers *total, yard_answers answers)
+static void add(answer_digest *total, answer_digest answers)
 {
     total->hash = total->hash * 31 + answers.hash;
     total->failures += answers.failures;
     total->hits += answers.hits;
 }
 
-static void *ask_the_shared_yard(void *argument)
+static void *ask_the_shared_world(void *argument)
 {
     thread_work *work = argument;
     rsv_scratch *scratch = NULL;
     work->total.failures += rsv_scratch_create(NULL, &scratch, NULL) != RSV_OK;
     for (uint64_t round = 0; round < ROUNDS; round++)
-        add(&work->total, yard_ask(work->shared_yard, scratch, work->seed + round));
+        add(&work->total, digest_answers(work->shared_world, scratch, work->seed + round));
     rsv_scratch_destroy(scratch);
     return NULL;
 }
 
-static void *play_in_a_yard_of_its_own(void *argument)
+/* Off the main thread, a failed assertion ends the whole program. */
+static void *play_in_a_world_of_its_own(void *argument)
 {
     thread_work *work = argument;
-    test_yard yard;
-    rsv_scratch *scratch = NULL;
-    work->total.failures += yard_open(&yard, work->ground, NULL, NULL) != RSV_OK;
-    work->total.failures += rsv_scratch_create(NULL, &scratch, NULL) != RSV_OK;
+    random_world *game = digest_open_world(work->settings);
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        work->total.failures += yard_tick(&yard, NULL) != RSV_OK;
-        add(&work->total, yard_ask(&yard, scratch, work->seed + round));
+        random_world_step(game);
+        add(&work->total, digest_answers(game, game->scene.scratch, work->seed + round));
     }
-    rsv_scratch_destroy(scratch);
-    rsv_world_destroy(yard.world);
+    random_world_close(game);
     return NULL;
 }
 
@@ -66,31 +63,29 @@ static void assert_threads_agree_with_one(void *(*run)(void *), thread_work work
         alone.seed = works[i].seed;
         run(&alone);
         assert_int_equal(works[i].total.failures, 0);
-        assert_true(works[i].total.hits > ROUNDS * YARD_QUESTIONS);
+        assert_true(works[i].total.hits > ROUNDS * QUESTION_COUNT);
         assert_int_equal(works[i].total.hash, alone.total.hash);
     }
 }
 
 TEST(threads_share_a_world_between_commits)
 {
-    rsv_mesh *ground = NULL;
-    test_yard yard;
-    assert_ok(yard_build_ground(GROUND_CELLS, (rsv_mesh_desc){0}, &ground, NULL));
-    assert_ok(yard_open(&yard, ground, NULL, NULL));
+    random_world *game = digest_open_world(digest_settings(LEVEL_TRIANGLES));
     for (int tick = 0; tick < 2; tick++) {
-        assert_ok(yard_tick(&yard, NULL));
-        assert_threads_agree_with_one(ask_the_shared_yard, (thread_work){.shared_yard = &yard});
+        random_world_step(game);
+        assert_threads_agree_with_one(ask_the_shared_world, (thread_work){.shared_world = game});
     }
-    rsv_world_destroy(yard.world);
-    rsv_mesh_destroy(ground);
+    random_world_close(game);
 }
 
 TEST(worlds_on_their_own_threads_share_a_mesh)
 {
-    rsv_mesh *ground = NULL;
-    assert_ok(yard_build_ground(GROUND_CELLS, (rsv_mesh_desc){0}, &ground, NULL));
-    assert_threads_agree_with_one(play_in_a_yard_of_its_own, (thread_work){.ground = ground});
-    rsv_mesh_destroy(ground);
+    thread_work work = {.settings = digest_settings(LEVEL_TRIANGLES)};
+    rsv_mesh *level = NULL;
+    assert_ok(digest_build_level(&work.settings, (rsv_mesh_desc){0}, &level, NULL));
+    work.settings.level = level;
+    assert_threads_agree_with_one(play_in_a_world_of_its_own, work);
+    rsv_mesh_destroy(level);
 }
 
 typedef struct job_share {
@@ -123,14 +118,15 @@ static void run_on_threads(void *most_jobs, uint32_t count, void (*job)(void *, 
         assert_int_equal(pthread_join(threads[i], NULL), 0);
 }
 
-static uint64_t hash_on_large_ground(rsv_mesh_desc desc)
+static uint64_t hash_on_large_level(rsv_mesh_desc desc)
 {
-    rsv_mesh *ground = NULL;
-    assert_ok(yard_build_ground(200, desc, &ground, NULL));
-    thread_work work = {.ground = ground};
-    play_in_a_yard_of_its_own(&work);
+    thread_work work = {.settings = digest_settings(80000)};
+    rsv_mesh *level = NULL;
+    assert_ok(digest_build_level(&work.settings, desc, &level, NULL));
+    work.settings.level = level;
+    play_in_a_world_of_its_own(&work);
     assert_int_equal(work.total.failures, 0);
-    rsv_mesh_destroy(ground);
+    rsv_mesh_destroy(level);
     return work.total.hash;
 }
 
@@ -138,7 +134,7 @@ TEST(threads_share_a_build)
 {
     uint32_t most_jobs = 0;
     const rsv_mesh_desc shared = {.parallel_for = run_on_threads, .parallel_user = &most_jobs};
-    assert_int_equal(hash_on_large_ground(shared), hash_on_large_ground((rsv_mesh_desc){0}));
+    assert_int_equal(hash_on_large_level(shared), hash_on_large_level((rsv_mesh_desc){0}));
     assert_true(most_jobs > 1);
 }
 

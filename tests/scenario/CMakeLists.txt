@@ -11,7 +11,8 @@ target_compile_definitions(scenario_fixture PUBLIC
 foreach(name IN ITEMS capture format1 refusals timeline)
   raysalvo_add_test(scenario_${name} LABEL scenario SOURCES ${name}.c LIBRARIES scenario_fixture)
 endforeach()
-raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c brawl.c LIBRARIES scenario_fixture)
+raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c
+  LIBRARIES scenario_fixture test_random_world)
 
 # A locale with another decimal point, since few machines have one installed.
 find_program(LOCALEDEF localedef)

@@ -5,11 +5,23 @@
 
 #include "core/sim/common/isa.h"
 #include "core/sim/scenario/answer_json.h"
-#include "tests/scenario/brawl.h"
+#include "tests/reference/questions.h"
 #include "tests/scenario/fixture.h"
 #include "tests/support/ask.h"
 
-enum { TICKS = 100, SHOTS_A_TICK = 10 };
+enum { TICKS = 100, SHOTS_A_TICK = 10, HISTORY = 13 };
+
+/* The tick counter wraps half way, and the level has more triangles than a capture sorts at once.
+ */
+static const random_world_settings CROWD = {.seed = 7,
+                                            .history = HISTORY,
+                                            .first_tick = UINT32_MAX - 4 * HISTORY,
+                                            .characters = 50,
+                                            .props = 24,
+                                            .calm = 2,
+                                            .extent = 4,
+                                            .level_triangles = 1200,
+                                            .twins = true};
 
 static uint16_t first_number(const sim_labels *labels, uint16_t number)
 {
@@ -55,26 +67,66 @@ static void assert_replays(const char *capture, rsv_isa isa, const shot_answer *
 /* What the shots came to, to show that they tried everything. */
 typedef struct variety {
     uint32_t verdicts, breaches, flags; /* as bits */
-    uint32_t on_characters, piercing;
+    uint32_t on_characters, piercing, on_twins;
 } variety;
 
-static void capture_and_replay(test_brawl *brawl, uint32_t number, variety *seen)
+/* The questions' rules leave out tracers and the limits on a client, which the reference lacks,
+ * and pierce less. */
+static void extend_rules(rsv_shot_rules rules[QUESTION_RULES])
 {
-    const rsv_shot shot = brawl_shot(brawl);
+    static const rsv_material_rule materials[WORLD_MATERIALS] = {
+        {0, 0}, {0.3f, 0}, {0.6f, 0.6f}, {0.9f, 0}};
+    for (uint32_t i = 3; i < QUESTION_RULES; i++) {
+        rules[i].pierce = i / 3;
+        rules[i].switches &= ~(uint32_t)RSV_RULE_VOID_BREACHES;
+        rules[i].materials = materials;
+        rules[i].material_count = WORLD_MATERIALS;
+        rules[i].tracer = i / 3 % 3;
+        if (i < QUESTION_RULES / 2)
+            continue;
+        rules[i].switches |= RSV_RULE_CHECK_CAMERA;
+        rules[i].switches ^= i % 2 ? RSV_RULE_FRIENDLY_FIRE : 0;
+        rules[i].max_rewind = 9.5f;
+        rules[i].max_camera_distance = 10;
+    }
+    rules[QUESTION_RULES - 1].switches |= RSV_RULE_VOID_BREACHES;
+}
+
+/* Whether the body's twin was there too, so that only their indices decided the hit. */
+static bool won_a_tie(const world_model *model, rsv_body_id id, rsv_time time)
+{
+    const model_body *winner = model->bodies, *end = model->bodies + model->body_count;
+    while (!rsv_body_id_equal(winner->id, id))
+        winner++;
+    placement where;
+    for (const model_body *twin = model->bodies; twin < end; twin++)
+        if (twin != winner && twin->desc.index_plus_one &&
+            memcmp(&twin->desc.root, &winner->desc.root, sizeof(rsv_transform)) == 0)
+            return model_find(twin, model_moment(model, time), &where);
+    return false;
+}
+
+static void capture_and_replay(random_world *game, const questions *asked, uint32_t number,
+                               variety *seen)
+{
+    rsv_shot shot = asked->shots[number % SHOTS_A_TICK];
+    /* Any body that ever was, which may have left the history. */
+    if (random_one_in(&game->random, 20))
+        shot.shooter = game->model.bodies[random_below(&game->random, game->model.body_count)].id;
     rsv_shot alone = shot;
     alone.rules = 0;
-    const shot_answer first = ask_shot(&brawl->scene, &brawl->rules[shot.rules], alone);
+    const shot_answer first = ask_shot(&game->scene, &asked->rules[shot.rules], alone);
 
     /* Mostly with next to nothing to spare, so that whatever a capture wrongly leaves out shows. */
     rsv_capture_desc desc = {.shot = &shot,
-                             .rules = brawl->rules,
-                             .rule_count = BRAWL_RULES,
+                             .rules = asked->rules,
+                             .rule_count = QUESTION_RULES,
                              .max_hits = ANSWER_MAX_HITS};
     if (number % 25 != 0) {
         desc.margin = 1e-6f;
         desc.nearby_ticks = 1;
     }
-    char *capture = captured_text(&brawl->scene, desc);
+    char *capture = captured_text(&game->scene, desc);
     for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa))
         assert_replays(capture, isa, &first);
     free(capture);
@@ -84,17 +136,22 @@ static void capture_and_replay(test_brawl *brawl, uint32_t number, variety *seen
     seen->flags |= first.result.flags;
     seen->on_characters += first.result.hit_count > 0 && (first.hits[0].flags & RSV_HIT_CHARACTER);
     seen->piercing += first.result.hit_count > 1;
+    seen->on_twins += first.result.hit_count > 0 &&
+                      won_a_tie(&game->model, first.hits[0].body, first.result.time);
 }
 
 TEST(a_thousand_shots_from_a_crowd_replay_on_every_instruction_set)
 {
-    test_brawl brawl;
-    brawl_open(&brawl, 7);
+    static questions asked;
+    random_world *game = random_world_open(CROWD);
     variety seen = {0};
     for (uint32_t number = 0; number < TICKS * SHOTS_A_TICK; number++) {
-        if (number % SHOTS_A_TICK == 0)
-            brawl_step(&brawl);
-        capture_and_replay(&brawl, number, &seen);
+        if (number % SHOTS_A_TICK == 0) {
+            random_world_step(game);
+            make_questions(game, &asked);
+            extend_rules(asked.rules);
+        }
+        capture_and_replay(game, &asked, number, &seen);
     }
     assert_int_equal(seen.verdicts, 0xFF);
     assert_int_equal(seen.breaches, RSV_BREACH_REWIND | RSV_BREACH_CAMERA |
@@ -102,25 +159,25 @@ TEST(a_thousand_shots_from_a_crowd_replay_on_every_instruction_set)
     assert_true(seen.flags & RSV_RESULT_CLAMPED);
     assert_between(seen.on_characters, 200, 800);
     assert_between(seen.piercing, 200, 800);
-    scene_close(&brawl.scene);
+    assert_between(seen.on_twins, 20, 800);
+    random_world_close(game);
 }
 
 TEST(a_margin_that_takes_in_the_level_keeps_each_triangle_once_and_in_order)
 {
-    test_brawl brawl;
-    brawl_open(&brawl, 8);
+    random_world *game = random_world_open(CROWD);
     const rsv_shot shot = {
         .muzzle = {0, 20, 1}, .hand = {0, 20, 0}, .camera = {0, 20, 0}, .aim = {0, 0, 1}};
-    char *capture = captured_text(&brawl.scene, (rsv_capture_desc){.shot = &shot, .margin = 100});
+    char *capture = captured_text(&game->scene, (rsv_capture_desc){.shot = &shot, .margin = 100});
     loaded_scenario loaded;
     load_json(&loaded, capture, (sim_engine_options){0});
-    const sim_scenario_mesh *ground = loaded.scenario.bodies[BRAWL_PLAYERS].mesh;
-    assert_int_equal(ground->level.triangle_count, 2 * 24 * 24);
-    for (uint32_t i = 0; i < ground->level.triangle_count; i++)
-        assert_int_equal(ground->primitives[i], i);
+    const sim_scenario_mesh *kept = loaded.scenario.bodies[0].mesh;
+    assert_int_equal(kept->level.triangle_count, 4 * 17 * 16 + 40);
+    for (uint32_t i = 0; i < kept->level.triangle_count; i++)
+        assert_int_equal(kept->primitives[i], i);
     unload(&loaded);
     free(capture);
-    scene_close(&brawl.scene);
+    random_world_close(game);
 }
 
 int main(void)

@@ -3,7 +3,7 @@
 #include "tests/support/allocator.h"
 #include "tests/support/variants.h"
 
-static void ask_everything(const match *game, const questions *asked)
+static void ask_everything(const random_world *game, const questions *asked)
 {
     static query_answers answers;
     static shot_answers outcomes;
@@ -28,20 +28,20 @@ TEST(a_tick_allocates_nothing)
     static questions asked;
     counting_allocator counter;
     counting_allocator_init(&counter);
-    match_settings settings = match_kind(MATCH_MANY_PROPS, variant_seed(30));
+    random_world_settings settings = random_world_kind(WORLD_MANY_PROPS, variant_seed(30));
     settings.allocator = &counter.allocator;
-    match *game = match_open(settings);
+    random_world *game = random_world_open(settings);
     counting_allocator before = counter;
-    assert_true(before.calls > MATCH_MESHES);
+    assert_true(before.calls > WORLD_MESHES);
     for (uint32_t step = 0; step < 40; step++) {
-        match_step(game);
+        random_world_step(game);
         make_questions(game, &asked);
         if (step % 8 == 0)
             ask_everything(game, &asked);
     }
     assert_int_equal(counter.calls, before.calls);
     assert_int_equal(counter.live_blocks, before.live_blocks);
-    match_close(game);
+    random_world_close(game);
     assert_int_equal(counter.live_bytes, 0);
 }
 

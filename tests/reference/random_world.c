@@ -1,4 +1,4 @@
-#include "tests/reference/match.h"
+#include "tests/reference/random_world.h"
 
 #include <stdlib.h>
 
@@ -9,13 +9,37 @@
 
 static const rsv_vec3 zero = {0, 0, 0};
 
-static void make_meshes(match *game)
+triangle_list random_world_level(const random_world_settings *settings)
+{
+    enum { MOST_LOOSE = 40 };
+    const uint32_t most = settings->level_triangles ? settings->level_triangles : 120;
+    const uint32_t loose = most < MOST_LOOSE ? most : MOST_LOOSE;
+    uint32_t rings = 1;
+    while (4 * (rings + 1) * rings <= most - loose)
+        rings++;
+    generator random = {~settings->seed};
+    triangle_list list = {0};
+    if (rings > 1)
+        triangles_add_blob(&list, &random, zero, 2.4f * settings->extent, rings);
+    triangles_add_soup(&list, &random, zero, settings->extent, 2, loose);
+    for (uint32_t i = 0; i < list.count; i++)
+        list.materials[i] = (uint16_t)random_below(&random, WORLD_MATERIALS);
+    return list;
+}
+
+static const rsv_mesh *build_mesh(random_world *game, const triangle_list *list)
+{
+    rsv_mesh_desc desc = triangles_desc(list);
+    desc.allocator = game->settings.allocator;
+    return scene_mesh(&game->scene, desc);
+}
+
+static void make_meshes(random_world *game)
 {
     generator *random = &game->random;
     triangle_list *lists = game->triangles;
-    float extent = game->settings.extent;
-    triangles_add_blob(&lists[0], random, zero, 2.4f * extent, 5);
-    triangles_add_soup(&lists[0], random, zero, extent, 2, 40);
+    lists[0] = random_world_level(&game->settings);
+    game->meshes[0] = game->settings.level ? game->settings.level : build_mesh(game, &lists[0]);
     triangles_add_box(&lists[1], xyz(-0.6f, -0.4f, -0.2f), xyz(0.6f, 0.4f, 0.2f));
     triangles_add_blob(&lists[2], random, xyz(0.3f, 0, 0), 0.6f, 3);
     triangles_add_soup(&lists[3], random, zero, 0.5f, 0.8f, 9);
@@ -23,14 +47,12 @@ static void make_meshes(match *game)
     triangles_add_box(&lists[4], xyz(1.5f, -0.5f, -0.05f), xyz(2.5f, 0.5f, 0.05f));
     triangles_add_box(&lists[5], xyz(-0.7f, -0.7f, -0.7f), xyz(0.7f, 0.7f, 0.7f));
     triangles_add_box(&lists[5], xyz(-0.4f, -0.4f, -0.4f), xyz(0.3f, 0.5f, 0.9f));
-    for (uint32_t i = 0; i < MATCH_MESHES; i++) {
+    for (uint32_t i = 1; i < WORLD_MESHES; i++) {
         bool is_mixed = i % 2 == 0;
         for (uint32_t j = 0; j < lists[i].count; j++)
             lists[i].materials[j] =
-                (uint16_t)(is_mixed ? random_below(random, MATCH_MATERIALS) : 1 + i / 2);
-        rsv_mesh_desc desc = triangles_desc(&lists[i]);
-        desc.allocator = game->settings.allocator;
-        scene_mesh(&game->scene, desc);
+                (uint16_t)(is_mixed ? random_below(random, WORLD_MATERIALS) : 1 + i / 2);
+        game->meshes[i] = build_mesh(game, &lists[i]);
     }
 }
 
@@ -39,7 +61,7 @@ static rsv_hitbox random_hitbox(generator *random)
     rsv_hitbox hitbox = {.shape = random_below(random, 3)};
     hitbox.bone = random_one_in(random, 5) ? RSV_BONE_ROOT : random_below(random, MODEL_BONES);
     hitbox.part = (uint16_t)random_bits(random);
-    hitbox.material = (uint16_t)random_below(random, MATCH_MATERIALS);
+    hitbox.material = (uint16_t)random_below(random, WORLD_MATERIALS);
     hitbox.radius = random_between(random, 0.04f, 0.25f);
     hitbox.center = random_point(random, zero, HITBOX_REACH);
     hitbox.a = random_point(random, zero, HITBOX_REACH);
@@ -50,19 +72,19 @@ static rsv_hitbox random_hitbox(generator *random)
     return hitbox;
 }
 
-static bool happens(match *game, uint32_t odds)
+static bool happens(random_world *game, uint32_t odds)
 {
     return random_one_in(&game->random, odds * game->settings.calm);
 }
 
-static rsv_transform anywhere(match *game)
+static rsv_transform anywhere(random_world *game)
 {
     rsv_vec3 position = random_point(&game->random, game->settings.center, game->settings.extent);
     return (rsv_transform){position, random_rotation(&game->random)};
 }
 
-/* In a match around the origin, that is no transform at all, as a level has. */
-static rsv_transform home(const match *game)
+/* In a world around the origin, that is no transform at all, as a level has. */
+static rsv_transform home(const random_world *game)
 {
     return (rsv_transform){game->settings.center, {0, 0, 0, 1}};
 }
@@ -75,14 +97,14 @@ static rsv_quat turned(generator *random, rsv_quat from)
     rotation turn =
         unit_rotation(scaled(widen(random_direction(random)), (double)sine), (double)cosine);
     rotation to = product(turn, widen_rotation(from));
-    const double lengths[] = {1, 1, -1, -1, 1.001, -0.5, 3};
+    const double lengths[] = {1, 1, -1, -1, 1.00001, 1.001, -0.5, 3};
     double size = lengths[random_below(random, COUNT_OF(lengths))];
     rsv_vec3 axis = narrow(scaled(to.axis, size));
     return (rsv_quat){axis.x, axis.y, axis.z, (float)(to.w * size)};
 }
 
 /* The state that the coming commit records, which starts as a copy of the last. */
-static body_state *coming_state(const match *game, model_body *body)
+static body_state *coming_state(const random_world *game, model_body *body)
 {
     body_state *last = &body->states[body->state_count - 1];
     if (last->tick == game->model.now)
@@ -93,18 +115,18 @@ static body_state *coming_state(const match *game, model_body *body)
     return &body->states[body->state_count++];
 }
 
-static uint32_t most_bodies_ever(const match_settings *settings)
+static uint32_t most_bodies_ever(const random_world_settings *settings)
 {
     return (settings->characters + settings->props) * 24 + 1;
 }
 
-static void add_body(match *game, rsv_body_desc desc, const triangle_list *triangles)
+static void add_body(random_world *game, rsv_body_desc desc, const triangle_list *triangles)
 {
     assert_true(game->model.body_count < most_bodies_ever(&game->settings));
     model_body *body = &game->model.bodies[game->model.body_count++];
     desc.user = random_bits(&game->random);
     *body = (model_body){scene_add(&game->scene, desc), desc, triangles, .state_count = 1};
-    body->states = allocate_array(MATCH_STEPS + 1, sizeof(body_state));
+    body->states = allocate_array(WORLD_STEPS + 1, sizeof(body_state));
     body->states[0] = (body_state){game->model.now, .layers = desc.layers, .root = desc.root};
     for (uint32_t i = 0; i < MODEL_BONES; i++)
         body->states[0].bones[i] = rsv_transform_at(0, 0, 0);
@@ -119,7 +141,7 @@ static uint64_t random_layers(generator *random)
     return random_bits(random) & 0x8000000100000001u;
 }
 
-static rsv_body_desc random_body(match *game)
+static rsv_body_desc random_body(random_world *game)
 {
     rsv_body_desc desc = {.root = anywhere(game)};
     desc.layers = random_layers(&game->random);
@@ -128,23 +150,23 @@ static rsv_body_desc random_body(match *game)
     return desc;
 }
 
-static void add_character(match *game)
+static void add_character(random_world *game)
 {
-    const uint32_t counts[MATCH_SKELETONS] = {1, 3, 8, 9, 16, MODEL_HITBOXES};
+    const uint32_t counts[WORLD_SKELETONS] = {1, 3, 8, 9, 16, MODEL_HITBOXES};
     rsv_body_desc desc = random_body(game);
-    uint32_t skeleton = random_below(&game->random, MATCH_SKELETONS);
+    uint32_t skeleton = random_below(&game->random, WORLD_SKELETONS);
     desc.hitboxes = game->skeletons[skeleton];
     desc.hitbox_count = counts[skeleton];
     add_body(game, desc, NULL);
     game->characters++;
 }
 
-static void add_prop(match *game)
+static void add_prop(random_world *game)
 {
     generator *random = &game->random;
     rsv_body_desc desc = random_body(game);
-    uint32_t mesh = 1 + random_below(random, MATCH_MESHES - 1);
-    desc.mesh = game->scene.meshes[mesh];
+    uint32_t mesh = 1 + random_below(random, WORLD_MESHES - 1);
+    desc.mesh = game->meshes[mesh];
     desc.scale = random_one_in(random, 2) ? xyz(1, 1, 1) : random_point(random, xyz(1, 1, 1), 0.7f);
     if (random_one_in(random, 2)) {
         uint32_t mirrors = random_below(random, 8);
@@ -162,7 +184,28 @@ static void add_prop(match *game)
     game->props++;
 }
 
-static void move_body(match *game, model_body *body)
+/* The first of a pair takes one of the highest indices, so the second, which comes a tick later,
+ * wins their ties. */
+static void add_twin(random_world *game)
+{
+    const model_body *first = game->lone_twin ? &game->model.bodies[game->lone_twin] : NULL;
+    if (first) {
+        rsv_body_desc desc = first->desc;
+        desc.index_plus_one = 0;
+        add_body(game, desc, first->triangles);
+    } else {
+        const uint32_t mesh = game->twin_pairs % WORLD_MESHES;
+        rsv_body_desc desc = {.mesh = game->meshes[mesh], .root = anywhere(game)};
+        desc.scale = mesh == 0 ? xyz(-0.1f, 0.05f, 0.08f) : xyz(1, 1, 1);
+        desc.index_plus_one = random_world_desc(&game->settings).max_bodies - game->twin_pairs++;
+        add_body(game, desc, &game->triangles[mesh]);
+    }
+    game->lone_twin = first ? 0 : game->model.body_count - 1;
+    game->resting_until[game->model.body_count - 1] = INT64_MAX;
+    game->props++;
+}
+
+static void move_body(random_world *game, model_body *body)
 {
     generator *random = &game->random;
     body_state *state = coming_state(game, body);
@@ -187,7 +230,7 @@ static void move_body(match *game, model_body *body)
                has_bones ? MODEL_BONES : 0, teleports ? RSV_POSE_TELEPORT : 0);
 }
 
-static void play_body(match *game, uint32_t number, bool is_doomed)
+static void play_body(random_world *game, uint32_t number, bool is_doomed)
 {
     generator *random = &game->random;
     model_body *body = &game->model.bodies[number];
@@ -216,7 +259,7 @@ static void play_body(match *game, uint32_t number, bool is_doomed)
     }
 }
 
-static void play_tick(match *game)
+static void play_tick(random_world *game)
 {
     generator *random = &game->random;
     while (game->characters < game->settings.characters)
@@ -224,13 +267,15 @@ static void play_tick(match *game)
     if (game->model.now == 0 || random_one_in(random, 3))
         while (game->props < game->settings.props)
             add_prop(game);
+    if (game->lone_twin || (game->settings.twins && random_one_in(random, 2)))
+        add_twin(game);
     uint32_t odds_of_removal = happens(game, 20) ? 3 : 50;
     for (uint32_t i = 1; i < game->model.body_count; i++)
         play_body(game, i, happens(game, odds_of_removal));
     scene_commit(&game->scene, game->model.first_tick + (uint32_t)game->model.now);
 }
 
-void match_step(match *game)
+void random_world_step(random_world *game)
 {
     game->model.now++;
     if (random_one_in(&game->random, 8))
@@ -246,18 +291,29 @@ static double margin_around(rsv_vec3 center)
     return 2e-4 + 1e-6 * length(widen(center));
 }
 
-match *match_open(match_settings settings)
+rsv_world_desc random_world_desc(const random_world_settings *settings)
 {
-    match *game = allocate_array(1, sizeof *game);
-    uint32_t capacity = 7 * (settings.characters + settings.props);
+    const uint32_t capacity = 7 * (settings->characters + settings->props);
+    return (rsv_world_desc){.size = sizeof(rsv_world_desc),
+                            .history = settings->history,
+                            .max_bodies = capacity,
+                            .max_characters = 7 * settings->characters,
+                            .max_hitboxes = MODEL_HITBOXES,
+                            .max_movers = capacity,
+                            .allocator = settings->allocator};
+}
+
+random_world *random_world_open(random_world_settings settings)
+{
+    random_world *game = allocate_array(1, sizeof *game);
     settings.calm += settings.calm == 0;
-    *game = (match){settings, {settings.seed}, .characters = 0};
-    game->scene = scene_open_with((rsv_world_desc){.history = settings.history,
-                                                   .max_bodies = capacity,
-                                                   .max_characters = 7 * settings.characters,
-                                                   .max_hitboxes = MODEL_HITBOXES,
-                                                   .max_movers = capacity,
-                                                   .allocator = settings.allocator});
+    *game = (random_world){settings, {settings.seed}, .characters = 0};
+    if (settings.world) {
+        game->scene.world = settings.world;
+        assert_ok(rsv_scratch_create(settings.allocator, &game->scene.scratch, NULL));
+    } else {
+        game->scene = scene_open_with(random_world_desc(&settings));
+    }
     game->model =
         (world_model){.bodies = allocate_array(most_bodies_ever(&settings), sizeof(model_body)),
                       .history = settings.history,
@@ -265,20 +321,20 @@ match *match_open(match_settings settings)
                       .margin = margin_around(settings.center)};
     game->resting_until = allocate_array(most_bodies_ever(&settings), sizeof(int64_t));
     make_meshes(game);
-    for (uint32_t i = 0; i < MATCH_SKELETONS; i++)
+    for (uint32_t i = 0; i < WORLD_SKELETONS; i++)
         for (uint32_t j = 0; j < MODEL_HITBOXES; j++)
             game->skeletons[i][j] = random_hitbox(&game->random);
     rsv_body_desc level = {
-        .mesh = game->scene.meshes[0], .root = home(game), .scale = {1, 1, 1}, .layers = 1};
+        .mesh = game->meshes[0], .root = home(game), .scale = {1, 1, 1}, .layers = 1};
     add_body(game, level, &game->triangles[0]);
     play_tick(game);
     return game;
 }
 
-void match_close(match *game)
+void random_world_close(random_world *game)
 {
     scene_close(&game->scene);
-    for (uint32_t i = 0; i < MATCH_MESHES; i++)
+    for (uint32_t i = 0; i < WORLD_MESHES; i++)
         triangles_free(&game->triangles[i]);
     for (uint32_t i = 0; i < game->model.body_count; i++) {
         free(game->model.bodies[i].states);
@@ -289,7 +345,7 @@ void match_close(match *game)
     free(game);
 }
 
-const model_body *match_some_body(match *game)
+const model_body *random_world_some_body(random_world *game)
 {
     for (;;) {
         const model_body *body =
