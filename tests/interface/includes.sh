@@ -43,7 +43,7 @@ edges() {
 
 # circles PATTERN: those among the edges on standard input, with PATTERN cut from each path's end.
 circles() {
-    sed -E "s#$1( |\$)#\1#g" | { tsort 2>&1 >/dev/null || true; }
+    sed -E "s#$1( |\$)#\1#g" | { tsort >/dev/null || true; } 2>&1
 }
 
 # A module is a source file with the header of the same name.
@@ -53,6 +53,6 @@ folder='/[^/ ]+'
 [[ $(circles "$module" <<<$'x/a.c x/b.h\nx/b.h x/a.h') ]] || fail "a circle of modules went unseen"
 [[ $(circles "$folder" <<<$'x/a.c y/b.h\ny/c.c x/d.h') ]] || fail "a circle of folders went unseen"
 
-found=$(edges core/{base,shot,capture,rig,view,sim,cli} bench tests)
+found=$(edges core/{base,shot,capture,combat,rig,view,sim,cli} bench tests)
 expect_equal "circles of modules" "$(circles "$module" <<<"$found")" ""
 expect_equal "circles of folders" "$(circles "$folder" <<<"$found")" ""
