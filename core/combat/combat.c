@@ -88,8 +88,8 @@ static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
         size_t stride;
     } arrays[ARRAY_COUNT] = {
         [ARRAY_MATCH] = {1, sizeof(match_record)},
-        [ARRAY_PULSES] = {players, sizeof(pulse)},
-        [ARRAY_GUNNERS] = {players, sizeof(gunner)},
+        [ARRAY_TIMERS] = {players, sizeof(weapon_timer)},
+        [ARRAY_WEAPON_STATES] = {players, sizeof(weapon_state)},
         [ARRAY_SLOTS] = {players, slots * sizeof(weapon_slot)},
         [ARRAY_VITALS] = {players, sizeof(vitals)},
         [ARRAY_TRACER_RINGS] = {players, slots * sizeof(ring)},
@@ -127,14 +127,14 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
 {
     const rsv_combat_desc *desc = &combat->desc;
     workspace *work = &combat->work;
-    size_t happenings = (size_t)desc->max_shots + desc->max_projectiles;
+    size_t actions = (size_t)desc->max_shots + desc->max_projectiles;
     work->query_room = desc->max_players + SPARE_BLAST_HITS;
     if (work->query_room < desc->max_projectiles)
         work->query_room = desc->max_projectiles;
-    work->flights = take(combat, memory, desc->max_projectiles, sizeof(flight));
+    work->steps = take(combat, memory, desc->max_projectiles, sizeof(projectile_step));
     work->impacts = take(combat, memory, desc->max_projectiles, sizeof(impact));
-    work->order = take(combat, memory, happenings, sizeof(uint64_t));
-    work->spare_order = take(combat, memory, happenings, sizeof(uint64_t));
+    work->order = take(combat, memory, actions, sizeof(uint64_t));
+    work->spare_order = take(combat, memory, actions, sizeof(uint64_t));
     work->hitboxes = take(combat, memory, RSV_MAX_HITBOXES, sizeof(rsv_hitbox));
     work->rays = take(combat, memory, work->query_room, sizeof(rsv_ray));
     work->results = take(combat, memory, work->query_room, sizeof(rsv_result));
@@ -145,10 +145,10 @@ static tuned_weapon tune(const rsv_weapon *given, rsv_turn *kicks, float ticks_p
 {
     tuned_weapon weapon = {
         .given = *given,
-        .interval = moment_between_rounds(given->rounds_per_minute, ticks_per_second),
-        .reload_time = moment_of_seconds(given->reload_time, ticks_per_second),
-        .switch_time = moment_of_seconds(given->switch_time, ticks_per_second),
-        .recovery_delay = moment_of_seconds(given->recovery_delay, ticks_per_second),
+        .interval = subticks_between_rounds(given->rounds_per_minute, ticks_per_second),
+        .reload_time = subticks_of_seconds(given->reload_time, ticks_per_second),
+        .switch_time = subticks_of_seconds(given->switch_time, ticks_per_second),
+        .recovery_delay = subticks_of_seconds(given->recovery_delay, ticks_per_second),
     };
     if (given->trigger == RSV_TRIGGER_AUTOMATIC)
         weapon.recovery_delay = later_of(weapon.recovery_delay, weapon.interval);
@@ -177,7 +177,7 @@ static void lay_out(rsv_combat *combat, char *memory)
             combat->weapons[i] = tune(given, kicks, desc->ticks_per_second);
     }
     float *parts = take(combat, memory, desc->part_count, sizeof *parts);
-    combat->veils = take(combat, memory, desc->max_clouds, sizeof(veil));
+    combat->occluders = take(combat, memory, desc->max_clouds, sizeof(sight_occluder));
     lay_out_workspace(combat, memory);
     if (!memory)
         return;
@@ -186,25 +186,25 @@ static void lay_out(rsv_combat *combat, char *memory)
     desc->part_multipliers = parts;
     desc->weapons = NULL;
     desc->allocator = NULL;
-    memset(combat->veils, 0, desc->max_clouds * sizeof(veil));
+    memset(combat->occluders, 0, desc->max_clouds * sizeof(sight_occluder));
 }
 
 static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_error *error)
 {
-    rsv_combat plan = {.desc = *desc, .default_rules = {RSV_SHOT_RULES_SIZES}};
-    TRY(choose_counts(&plan.desc, error));
-    TRY(choose_measures(&plan.desc, error));
-    TRY(rsv_shot_rules_preset(&plan.default_rules, RSV_PRESET_THREE_TRACE,
-                              plan.desc.units_per_metre, error));
-    TRY(check_tables(&plan.desc, error));
-    TRY(lay_out_state(&plan, error));
-    plan.tick_seconds = 1.0f / plan.desc.ticks_per_second;
+    rsv_combat draft = {.desc = *desc, .default_rules = {RSV_SHOT_RULES_SIZES}};
+    TRY(choose_counts(&draft.desc, error));
+    TRY(choose_measures(&draft.desc, error));
+    TRY(rsv_shot_rules_preset(&draft.default_rules, RSV_PRESET_THREE_TRACE,
+                              draft.desc.units_per_metre, error));
+    TRY(check_tables(&draft.desc, error));
+    TRY(lay_out_state(&draft, error));
+    draft.tick_seconds = 1.0f / draft.desc.ticks_per_second;
 
-    lay_out(&plan, NULL);
+    lay_out(&draft, NULL);
     void *memory = NULL;
-    TRY(rsv_block_create(desc->allocator, plan.bytes, "a combat", &memory, error));
+    TRY(rsv_block_create(desc->allocator, draft.bytes, "a combat", &memory, error));
     rsv_combat *combat = memory;
-    *combat = plan;
+    *combat = draft;
     lay_out(combat, memory);
     *created = combat;
     return RSV_OK;
@@ -243,8 +243,8 @@ state_view rsv_state_view(const rsv_combat *combat, const rsv_combat_state *stat
 {
     return (state_view){
         .match = array_in(combat, state, ARRAY_MATCH),
-        .pulses = array_in(combat, state, ARRAY_PULSES),
-        .gunners = array_in(combat, state, ARRAY_GUNNERS),
+        .timers = array_in(combat, state, ARRAY_TIMERS),
+        .weapon_states = array_in(combat, state, ARRAY_WEAPON_STATES),
         .slots = array_in(combat, state, ARRAY_SLOTS),
         .vitals = array_in(combat, state, ARRAY_VITALS),
         .tracer_rings = array_in(combat, state, ARRAY_TRACER_RINGS),

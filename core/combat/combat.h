@@ -6,14 +6,14 @@
 #include "core/combat/numbers.h"
 #include "core/combat/state.h"
 
-/* A weapon with its times in ticks. */
+/* A weapon with its times in subticks. */
 typedef struct tuned_weapon {
     rsv_weapon given; /* its recoil arrays point to the combat's copy, the loop after the start */
-    moment interval, reload_time, switch_time, recovery_delay;
+    subticks interval, reload_time, switch_time, recovery_delay;
 } tuned_weapon;
 
 /* A projectile's progress through one tick. Times are shares of the tick. */
-typedef struct flight {
+typedef struct projectile_step {
     rsv_vec3 target; /* of the sweep under way */
     float length;
     float touch;    /* a hit within this distance is a collision; one beyond, a neighbour */
@@ -23,8 +23,8 @@ typedef struct flight {
     bool fuse_ends;        /* at `end` */
     bool rolling;          /* the rest of the tick's gravity is in its velocity already */
     bool inside_character; /* so it passes through characters for the rest of the tick */
-    uint8_t met_skips;     /* a bit for each of its skipped bodies that has been in its way */
-} flight;
+    uint8_t active_skips;  /* a bit for each of its skipped bodies that has been in its way */
+} projectile_step;
 
 /* How a projectile ended. */
 typedef struct impact {
@@ -35,14 +35,14 @@ typedef struct impact {
 } impact;
 
 /* The body that stands for a cloud. It belongs to the world, so a rollback leaves it alone. */
-typedef struct veil {
+typedef struct sight_occluder {
     rsv_body_id body;
     rsv_vec3 center;
     float radius;
-} veil;
+} sight_occluder;
 
 typedef struct workspace {
-    flight *flights;
+    projectile_step *steps;
     impact *impacts;
     uint64_t *order, *spare_order;
     rsv_hitbox *hitboxes;
@@ -61,7 +61,7 @@ struct rsv_combat {
     size_t strides[ARRAY_COUNT];     /* bytes for each player, in the arrays that go by player */
     rsv_shot_rules default_rules;
     workspace work;
-    veil *veils;
+    sight_occluder *occluders;
     size_t bytes;
 };
 
@@ -73,9 +73,9 @@ static inline size_t slot_index(const rsv_combat *combat, uint32_t player, uint3
     return (size_t)player * combat->desc.slot_count + slot;
 }
 
-static inline float seconds_in(const rsv_combat *combat, moment span)
+static inline float seconds_in(const rsv_combat *combat, subticks span)
 {
-    return moment_in_ticks(span) * combat->tick_seconds;
+    return subticks_in_ticks(span) * combat->tick_seconds;
 }
 
 static inline void clear_report(rsv_combat_report *report)
@@ -114,7 +114,7 @@ static inline rsv_status check_state(const rsv_combat *combat, const rsv_combat_
 {
     TRY(CHECK_GIVEN(combat, error));
     TRY(CHECK_GIVEN(state, error));
-    if ((uintptr_t)state % _Alignof(moment))
+    if ((uintptr_t)state % _Alignof(subticks))
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "state is not aligned as malloc's memory is");
     return RSV_OK;
 }

@@ -1,7 +1,7 @@
 /* A batch of inputs. In most ticks most weapons have nothing to do, even with the trigger down, so
  * one tight pass over everyone finds the few that do, and only those are stepped. */
-#include "core/combat/gunner.h"
 #include "core/combat/prefetch.h"
+#include "core/combat/weapon_state.h"
 
 enum {
     STANCE = RSV_INPUT_RUNNING | RSV_INPUT_AIRBORNE | RSV_INPUT_AIMING,
@@ -29,7 +29,7 @@ static float oppose(float stored, float turn)
 }
 
 /* Does what every player needs in every tick, and returns whether this one needs more. */
-static bool beat(pulse *player, const rsv_weapon_input *input)
+static bool apply_input(weapon_timer *player, const rsv_weapon_input *input)
 {
     player->recoil = (rsv_turn){oppose(player->recoil.yaw, input->turn.yaw),
                                 oppose(player->recoil.pitch, input->turn.pitch)};
@@ -38,8 +38,8 @@ static bool beat(pulse *player, const rsv_weapon_input *input)
     return (player->now > player->wake) | ((input->buttons & ~(uint32_t)STANCE) != player->trigger);
 }
 
-static uint32_t find_awake(const rsv_combat *combat, pulse *pulses, const rsv_fire_batch *batch,
-                           uint32_t first, uint32_t awake[BLOCK])
+static uint32_t find_awake(const rsv_combat *combat, weapon_timer *timers,
+                           const rsv_fire_batch *batch, uint32_t first, uint32_t awake[BLOCK])
 {
     const rsv_weapon_input *inputs = batch->inputs;
     rsv_weapon_output *outputs = batch->outputs;
@@ -50,13 +50,13 @@ static uint32_t find_awake(const rsv_combat *combat, pulse *pulses, const rsv_fi
         const rsv_weapon_input *input =
             SIZED_READ(rsv_weapon_input, inputs, batch->input_size, i, &room);
         rsv_status status = input_status(input, slot_count);
-        pulses[i].now += ONE_TICK;
+        timers[i].now += ONE_TICK;
         awake[count] = i;
         if (status) {
             batch->report->invalid++;
             count++;
         } else {
-            count += beat(&pulses[i], input);
+            count += apply_input(&timers[i], input);
         }
         const rsv_weapon_output output = {.status = status};
         SIZED_WRITE(rsv_weapon_output, outputs, batch->output_size, i, &output);
@@ -70,14 +70,14 @@ static void step_awake(const rsv_combat *combat, const state_view *state,
     for (uint32_t i = 0; i < count + PREFETCH_AHEAD; i++) {
         if (i < count) {
             uint32_t player = batch->first_player + awake[i];
-            PREFETCH_ENDS(&state->gunners[player], sizeof(gunner));
+            PREFETCH_ENDS(&state->weapon_states[player], sizeof(weapon_state));
             PREFETCH_ENDS(&state->slots[slot_index(combat, player, 0)], sizeof(weapon_slot));
             const rsv_shot *aim = SIZED_AT(rsv_shot, batch->aims, batch->shot_size, awake[i]);
             PREFETCH_ENDS(aim, batch->shot_size);
             PREFETCH(&aim->shooter_time);
         }
         if (i >= PREFETCH_AHEAD)
-            rsv_gunner_step(combat, state, batch, awake[i - PREFETCH_AHEAD]);
+            rsv_weapon_state_step(combat, state, batch, awake[i - PREFETCH_AHEAD]);
     }
 }
 
@@ -110,7 +110,7 @@ rsv_status rsv_combat_fire(const rsv_combat *combat, rsv_combat_state *state,
     uint64_t mode = rsv_float_mode_enter();
     for (uint32_t first = 0; first < batch->count; first += BLOCK) {
         uint32_t awake[BLOCK];
-        uint32_t count = find_awake(combat, view.pulses + batch->first_player, batch, first, awake);
+        uint32_t count = find_awake(combat, view.timers + batch->first_player, batch, first, awake);
         step_awake(combat, &view, batch, awake, count);
     }
     rsv_float_mode_leave(mode);

@@ -38,9 +38,9 @@ static void record_hit(const resolver *tick, const cause *from, const effect *bl
 static void die(const resolver *tick, uint32_t player, uint32_t killer)
 {
     tick->state.vitals[player].killer_plus_one = killer + 1;
-    tick->state.gunners[player].alive = false;
-    tick->state.gunners[player].activity = RSV_ACTIVITY_READY;
-    tick->state.pulses[player].recoil = (rsv_turn){0.0f, 0.0f};
+    tick->state.weapon_states[player].alive = false;
+    tick->state.weapon_states[player].activity = RSV_ACTIVITY_READY;
+    tick->state.timers[player].recoil = (rsv_turn){0.0f, 0.0f};
 }
 
 void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
@@ -66,7 +66,7 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
     record_hit(tick, from, blow);
 }
 
-void rsv_health_expect(const resolver *tick, rsv_body_id body)
+void rsv_health_prefetch(const resolver *tick, rsv_body_id body)
 {
     const state_view *state = &tick->state;
     uint32_t link = state->buckets[body.index & tick->combat->bucket_mask];

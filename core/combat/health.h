@@ -12,8 +12,8 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow);
 void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *hit, float distance,
                        const rsv_vec3 *direction);
 
-/* Says that a hit on this body is to come. */
-void rsv_health_expect(const resolver *tick, rsv_body_id body);
+/* Fetches what a hit on this body will change. */
+void rsv_health_prefetch(const resolver *tick, rsv_body_id body);
 
 /* Completes the hit records of the calls above. */
 void rsv_health_place_hits(const resolver *tick);

@@ -15,9 +15,9 @@ typedef struct neighbour_move {
 
 /* Carries a projectile that is on its neighbour, and pushes one that its neighbour has run into.
  * Returns whether the neighbour is just as it was a tick ago. One that is gone is forgotten. */
-bool rsv_projectile_follow_neighbour(const resolver *tick, projectile *body, neighbour_move *last);
+bool rsv_projectile_follow_neighbour(const resolver *tick, projectile *shell, neighbour_move *last);
 
 /* Moves its centre by `way`, or half as far as scenery other than `past` lets it. */
-void rsv_projectile_nudge(const resolver *tick, projectile *body, rsv_vec3 way, rsv_body_id past);
+void rsv_projectile_nudge(const resolver *tick, projectile *shell, rsv_vec3 way, rsv_body_id past);
 
 #endif

@@ -1,4 +1,4 @@
-/* The order in which a tick's happenings apply: by time, and then by number. */
+/* The order in which a tick's actions apply: by time, and then by number. */
 #ifndef RSV_COMBAT_ORDER_H
 #define RSV_COMBAT_ORDER_H
 
@@ -6,7 +6,7 @@
 
 static inline uint64_t order_key(float fraction, uint32_t number)
 {
-    return moment_of_fraction(fraction) << 32 | number;
+    return subticks_of_fraction(fraction) << 32 | number;
 }
 
 static inline uint32_t order_number(uint64_t key)

@@ -1,5 +1,5 @@
 /* What the game does to one player between ticks: a spawn, a pick-up, a look at its state. */
-#include "core/combat/gunner.h"
+#include "core/combat/weapon_state.h"
 
 static void unbind(const rsv_combat *combat, const state_view *state, uint32_t player)
 {
@@ -62,8 +62,8 @@ rsv_status rsv_combat_spawn(const rsv_combat *combat, rsv_combat_state *state,
     state_view view = rsv_state_view(combat, state);
     uint32_t player = desc->player;
     float health = desc->health > 0.0f ? desc->health : 100.0f;
-    view.pulses[player] = (pulse){0};
-    view.gunners[player] = (gunner){.seed = desc->seed, .alive = true};
+    view.timers[player] = (weapon_timer){0};
+    view.weapon_states[player] = (weapon_state){.seed = desc->seed, .alive = true};
     view.vitals[player] = (vitals){.health = health, .max_health = health};
     for (uint32_t i = 0; i < combat->desc.slot_count; i++)
         view.slots[slot_index(combat, player, i)] =
@@ -77,12 +77,12 @@ static rsv_item item_in(const weapon_slot *slot)
     return (rsv_item){slot->weapon_plus_one - 1, slot->magazine, slot->reserve};
 }
 
-static float time_left(const hands *own)
+static float time_left(const loadout *own)
 {
-    moment now = own->pulse->now, end = own->gunner->activity_end;
-    if (own->gunner->activity == RSV_ACTIVITY_READY)
+    subticks now = own->timer->now, end = own->state->activity_end;
+    if (own->state->activity == RSV_ACTIVITY_READY)
         return 0.0f;
-    if (own->gunner->activity != RSV_ACTIVITY_ARMED)
+    if (own->state->activity != RSV_ACTIVITY_ARMED)
         return seconds_in(own->combat, later_of(end, now) - now);
     return fuse_after(&own->weapon->given, seconds_in(own->combat, later_of(end, now) - end));
 }
@@ -93,22 +93,22 @@ rsv_status rsv_combat_get_player(const rsv_combat *combat, const rsv_combat_stat
     TRY(check_player(combat, state, player, error));
     TRY(CHECK_DESCRIPTOR(rsv_player_info, info, error));
     state_view view = rsv_state_view(combat, state);
-    hands own = hands_of(combat, &view, player);
+    loadout own = loadout_of(combat, &view, player);
     const vitals *life = &view.vitals[player];
     uint64_t mode = rsv_float_mode_enter();
     rsv_player_info filled = {
-        .alive = own.gunner->alive,
+        .alive = own.state->alive,
         .body = view.bindings[player].body,
         .health = life->health,
         .max_health = life->max_health,
         .killer = life->killer_plus_one - 1,
         .blindness = life->blindness,
-        .slot = own.gunner->slot,
+        .slot = own.state->slot,
         .item = item_in(own.slot),
-        .activity = own.gunner->activity,
+        .activity = own.state->activity,
         .time_left = own.weapon ? time_left(&own) : 0.0f,
-        .dispersion = own.weapon ? rsv_gunner_dispersion(&own, own.pulse->now) : 0.0f,
-        .recoil = own.pulse->recoil,
+        .dispersion = own.weapon ? rsv_weapon_state_dispersion(&own, own.timer->now) : 0.0f,
+        .recoil = own.timer->recoil,
     };
     SIZED_FILL(rsv_player_info, info, &filled);
     rsv_float_mode_leave(mode);
@@ -143,7 +143,7 @@ rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *stat
     TRY(check_slot(combat, slot, error));
     TRY(check_item(combat, item, error));
     state_view view = rsv_state_view(combat, state);
-    hands own = hands_of(combat, &view, player);
+    loadout own = loadout_of(combat, &view, player);
     weapon_slot *place = &own.slots[slot];
     rsv_item taken = item->weapon == RSV_NO_WEAPON ? (rsv_item){RSV_NO_WEAPON, 0, 0} : *item;
     *item = item_in(place);
@@ -152,9 +152,9 @@ rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *stat
                            .weapon_plus_one = taken.weapon + 1,
                            .magazine = taken.magazine,
                            .reserve = taken.reserve};
-    bool lost_armed = own.gunner->activity == RSV_ACTIVITY_ARMED && taken.magazine == 0;
+    bool lost_armed = own.state->activity == RSV_ACTIVITY_ARMED && taken.magazine == 0;
     if (place == own.slot && (!same_weapon || lost_armed))
-        rsv_gunner_draw(&own, slot, own.pulse->now);
-    own.pulse->wake = 0;
+        rsv_weapon_state_draw(&own, slot, own.timer->now);
+    own.timer->wake = 0;
     return RSV_OK;
 }

@@ -1,7 +1,7 @@
 #include "core/combat/projectile.h"
 
+#include "core/combat/ballistics.h"
 #include "core/combat/blast.h"
-#include "core/combat/flight.h"
 #include "core/combat/health.h"
 
 static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot,
@@ -30,7 +30,7 @@ static projectile fired(const resolver *tick, uint32_t index)
     return (projectile){
         .position = result->origin,
         .velocity = rsv_vec3_scale(rsv_vec3_unit(result->direction), weapon->speed),
-        .life = moment_of_seconds(fuse, tick->combat->desc.ticks_per_second),
+        .life = subticks_of_seconds(fuse, tick->combat->desc.ticks_per_second),
         .ignore_layers = rules->ignore_layers | shot->ignore_layers,
         .skip = {[SKIP_SHOOTER] = shot->shooter, [SKIP_COVER] = shot->cover},
         .spared_team = rules->switches & RSV_RULE_FRIENDLY_FIRE ? 0 : team_of(tick, shot->shooter),
@@ -53,14 +53,14 @@ bool rsv_projectile_launch(const resolver *tick, uint32_t index)
 
 void rsv_projectile_rush(const resolver *tick, uint32_t index)
 {
-    projectile body = fired(tick, index);
-    const float launched_at = body.delay;
+    projectile shell = fired(tick, index);
+    const float launched_at = shell.delay;
     impact landing;
-    while (rsv_flight_step(tick, &body, 1, &landing) == 0) {
+    while (rsv_ballistics_step(tick, &shell, 1, &landing) == 0) {
         /* The world stands still meanwhile, so no neighbour moves it and nothing would wake it. */
-        body.neighbour = (rsv_body_id){0, 0};
-        if (body.phase == RSV_PROJECTILE_RESTING)
-            body.life = 0;
+        shell.neighbour = (rsv_body_id){0, 0};
+        if (shell.phase == RSV_PROJECTILE_RESTING)
+            shell.life = 0;
     }
     landing.fraction = launched_at;
     tick->report->projectiles_rushed++;
@@ -71,7 +71,7 @@ uint32_t rsv_projectile_move_all(const resolver *tick)
 {
     projectile *pool = tick->state.projectiles;
     uint32_t count = tick->state.match->projectile_count;
-    uint32_t ended = rsv_flight_step(tick, pool, count, tick->work->impacts);
+    uint32_t ended = rsv_ballistics_step(tick, pool, count, tick->work->impacts);
     /* Each gap is filled with the last one that flies on. */
     for (uint32_t i = 0; i < ended; i++) {
         while (count && pool[count - 1].life == NEVER)
@@ -86,14 +86,14 @@ uint32_t rsv_projectile_move_all(const resolver *tick)
 
 void rsv_projectile_land(const resolver *tick, const impact *landing)
 {
-    const projectile *body = &landing->spent;
+    const projectile *shell = &landing->spent;
     const rsv_hit *hit = &landing->hit;
     bool struck = names_a_body(hit->body);
-    record_tracer(tick, body->instigator, body->slot, body->weapon,
-                  struck ? &hit->point : &body->position, struck ? hit : NULL);
-    cause from = {body->instigator, body->weapon, landing->fraction, tick->now};
-    rsv_vec3 direction = rsv_vec3_unit(body->velocity);
+    record_tracer(tick, shell->instigator, shell->slot, shell->weapon,
+                  struck ? &hit->point : &shell->position, struck ? hit : NULL);
+    cause from = {shell->instigator, shell->weapon, landing->fraction, tick->now};
+    rsv_vec3 direction = rsv_vec3_unit(shell->velocity);
     if (struck)
-        rsv_health_strike(tick, &from, hit, body->flown, &direction);
-    rsv_blast_set_off(tick, body, &from, &direction);
+        rsv_health_strike(tick, &from, hit, shell->flown, &direction);
+    rsv_blast_set_off(tick, shell, &from, &direction);
 }

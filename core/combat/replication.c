@@ -66,16 +66,16 @@ rsv_status rsv_combat_read_hits(const rsv_combat *combat, const rsv_combat_state
     return RSV_OK;
 }
 
-static rsv_projectile_info describe_projectile(const rsv_combat *combat, const projectile *body)
+static rsv_projectile_info describe_projectile(const rsv_combat *combat, const projectile *shell)
 {
-    return (rsv_projectile_info){.id = body->id,
-                                 .phase = body->phase,
-                                 .instigator = body->instigator,
-                                 .weapon = body->weapon,
-                                 .position = body->position,
-                                 .velocity = body->velocity,
-                                 .time_left = seconds_in(combat, body->life),
-                                 .bounces = body->bounces};
+    return (rsv_projectile_info){.id = shell->id,
+                                 .phase = shell->phase,
+                                 .instigator = shell->instigator,
+                                 .weapon = shell->weapon,
+                                 .position = shell->position,
+                                 .velocity = shell->velocity,
+                                 .time_left = seconds_in(combat, shell->life),
+                                 .bounces = shell->bounces};
 }
 
 static rsv_projectile_info describe_cloud(const rsv_combat *combat, const cloud *smoke)

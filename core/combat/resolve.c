@@ -6,16 +6,16 @@
 #include "core/combat/projectile.h"
 #include "core/combat/smoke.h"
 
-/* A happening's number is its kind and its index. At equal times, the lower applies first. */
+/* An action's number is its kind and its index. At equal times, the lower applies first. */
 enum { KIND_SHIFT = 28, INDEX_MASK = (1 << KIND_SHIFT) - 1 };
-typedef enum happening { LANDING, BULLET, RUSHED_PROJECTILE, OWN_DAMAGE } happening;
+typedef enum action_kind { LANDING, BULLET, RUSHED_PROJECTILE, OWN_DAMAGE } action_kind;
 
-typedef struct agenda {
+typedef struct action_queue {
     uint64_t *keys;
     uint32_t count;
-} agenda;
+} action_queue;
 
-static void schedule(agenda *due, float fraction, happening kind, uint32_t index)
+static void schedule(action_queue *due, float fraction, action_kind kind, uint32_t index)
 {
     due->keys[due->count++] = order_key(fraction, (uint32_t)kind << KIND_SHIFT | index);
 }
@@ -69,7 +69,7 @@ static void record_bullet(const resolver *tick, uint32_t index, const rsv_shot_s
     record_tracer(tick, source->player, source->slot, source->weapon, &result->tracer_end, last);
 }
 
-static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
+static void gather_shot(const resolver *tick, uint32_t index, action_queue *due)
 {
     rsv_shot_source source_room;
     rsv_shot_result result_room;
@@ -95,7 +95,7 @@ static void gather_shot(const resolver *tick, uint32_t index, agenda *due)
     rsv_hit room;
     const rsv_hit *first = hit_at(tick, index, 0, &room);
     if (result->hit_count > 1 || can_be_hurt(tick, first)) {
-        rsv_health_expect(tick, first->body);
+        rsv_health_prefetch(tick, first->body);
         schedule(due, source->fraction, BULLET, index);
     }
 }
@@ -107,22 +107,22 @@ static bool is_valid_damage(const rsv_combat *combat, const rsv_damage *damage)
            rsv_vec3_in_range(damage->point) && rsv_vec3_in_range(damage->direction);
 }
 
-static void expect_tracer(const resolver *tick, const rsv_shot_source *source)
+static void prefetch_tracer(const resolver *tick, const rsv_shot_source *source)
 {
     const rsv_combat_desc *desc = &tick->combat->desc;
     if (source->player < desc->max_players && source->slot < desc->slot_count)
         PREFETCH_ENDS(next_tracer(tick, source->player, source->slot), sizeof(rsv_tracer_record));
 }
 
-static agenda gather(const resolver *tick)
+static action_queue gather(const resolver *tick)
 {
     const rsv_resolve_batch *batch = tick->batch;
-    agenda due = {tick->work->order, 0};
+    action_queue due = {tick->work->order, 0};
     uint32_t shot_count = tick->shots->count;
     for (uint32_t i = 0; i < shot_count; i++) {
         if (i + PREFETCH_AHEAD < shot_count)
-            expect_tracer(tick, SIZED_AT(rsv_shot_source, batch->sources, batch->source_size,
-                                         i + PREFETCH_AHEAD));
+            prefetch_tracer(tick, SIZED_AT(rsv_shot_source, batch->sources, batch->source_size,
+                                           i + PREFETCH_AHEAD));
         gather_shot(tick, i, &due);
     }
     for (uint32_t i = 0; i < batch->damage_count; i++) {
@@ -170,7 +170,7 @@ static void apply_own_damage(const resolver *tick, uint32_t index)
 static void apply(const resolver *tick, uint32_t number)
 {
     uint32_t index = number & INDEX_MASK;
-    switch ((happening)(number >> KIND_SHIFT)) {
+    switch ((action_kind)(number >> KIND_SHIFT)) {
     case LANDING:
         rsv_projectile_land(tick, &tick->work->impacts[index]);
         break;
@@ -248,7 +248,7 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
     uint64_t mode = rsv_float_mode_enter();
     rsv_health_recover_sight(&tick);
     rsv_smoke_age(&tick);
-    agenda due = gather(&tick);
+    action_queue due = gather(&tick);
     const uint64_t *sorted = rsv_order_sort(due.keys, combat->work.spare_order, due.count);
     for (uint32_t i = 0; i < due.count; i++)
         apply(&tick, order_number(sorted[i]));

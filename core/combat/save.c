@@ -6,7 +6,7 @@
 enum { ALL_PARTS = RSV_SAVE_WEAPONS | RSV_SAVE_HEALTH | RSV_SAVE_RINGS };
 
 static const uint32_t PART_OF[ARRAY_COUNT] = {
-    [ARRAY_PULSES] = RSV_SAVE_WEAPONS,     [ARRAY_GUNNERS] = RSV_SAVE_WEAPONS,
+    [ARRAY_TIMERS] = RSV_SAVE_WEAPONS,     [ARRAY_WEAPON_STATES] = RSV_SAVE_WEAPONS,
     [ARRAY_SLOTS] = RSV_SAVE_WEAPONS,      [ARRAY_VITALS] = RSV_SAVE_HEALTH,
     [ARRAY_TRACER_RINGS] = RSV_SAVE_RINGS, [ARRAY_TRACERS] = RSV_SAVE_RINGS,
     [ARRAY_HIT_RINGS] = RSV_SAVE_RINGS,    [ARRAY_HITS] = RSV_SAVE_RINGS,
@@ -56,29 +56,29 @@ rsv_status rsv_combat_save_player(const rsv_combat *combat, const rsv_combat_sta
 }
 
 /* Saved bytes have crossed a network, so all that a step would index or loop by is checked. */
-static bool are_weapons_sound(const rsv_combat *combat, const char *bytes)
+static bool are_weapons_valid(const rsv_combat *combat, const char *bytes)
 {
-    pulse beat;
-    gunner self;
-    memcpy(&beat, bytes, sizeof beat);
-    memcpy(&self, bytes + sizeof beat, sizeof self);
-    if (self.slot >= combat->desc.slot_count || self.activity > RSV_ACTIVITY_ARMED ||
-        beat.now > NEVER / 2 || !isfinite(beat.recoil.yaw) || !isfinite(beat.recoil.pitch) ||
-        !isfinite(self.bloom) || !isfinite(self.recoil_return))
+    weapon_timer timer;
+    weapon_state state;
+    memcpy(&timer, bytes, sizeof timer);
+    memcpy(&state, bytes + sizeof timer, sizeof state);
+    if (state.slot >= combat->desc.slot_count || state.activity > RSV_ACTIVITY_ARMED ||
+        timer.now > NEVER / 2 || !isfinite(timer.recoil.yaw) || !isfinite(timer.recoil.pitch) ||
+        !isfinite(state.bloom) || !isfinite(state.recoil_return))
         return false;
     for (uint32_t i = 0; i < combat->desc.slot_count; i++) {
         weapon_slot slot;
-        memcpy(&slot, bytes + sizeof beat + sizeof self + i * sizeof slot, sizeof slot);
+        memcpy(&slot, bytes + sizeof timer + sizeof state + i * sizeof slot, sizeof slot);
         uint32_t weapon = slot.weapon_plus_one;
         if (weapon > combat->desc.weapon_count ||
             slot.magazine > (weapon ? combat->weapons[weapon - 1].given.magazine : 0) ||
-            (i == self.slot && self.activity == RSV_ACTIVITY_ARMED && slot.magazine == 0))
+            (i == state.slot && state.activity == RSV_ACTIVITY_ARMED && slot.magazine == 0))
             return false;
     }
     return true;
 }
 
-static bool is_health_sound(const char *bytes)
+static bool is_health_valid(const char *bytes)
 {
     vitals life;
     memcpy(&life, bytes, sizeof life);
@@ -86,7 +86,7 @@ static bool is_health_sound(const char *bytes)
            is_fraction(life.blindness) && is_fraction(life.sight_recovery);
 }
 
-static bool are_rings_sound(const char *bytes, uint32_t count, uint32_t length)
+static bool are_rings_valid(const char *bytes, uint32_t count, uint32_t length)
 {
     for (uint32_t i = 0; i < count; i++) {
         ring counter;
@@ -97,19 +97,19 @@ static bool are_rings_sound(const char *bytes, uint32_t count, uint32_t length)
     return true;
 }
 
-static const char *unsound_part(const rsv_combat *combat, uint32_t parts, const char *bytes)
+static const char *invalid_part(const rsv_combat *combat, uint32_t parts, const char *bytes)
 {
     const rsv_combat_desc *desc = &combat->desc;
     const char *health = bytes + offset_in_save(combat, parts, ARRAY_VITALS);
     const char *tracer_rings = bytes + offset_in_save(combat, parts, ARRAY_TRACER_RINGS);
     const char *hit_ring = bytes + offset_in_save(combat, parts, ARRAY_HIT_RINGS);
-    if (parts & RSV_SAVE_WEAPONS && !are_weapons_sound(combat, bytes))
+    if (parts & RSV_SAVE_WEAPONS && !are_weapons_valid(combat, bytes))
         return "weapons";
-    if (parts & RSV_SAVE_HEALTH && !is_health_sound(health))
+    if (parts & RSV_SAVE_HEALTH && !is_health_valid(health))
         return "health";
     if (parts & RSV_SAVE_RINGS &&
-        !(are_rings_sound(tracer_rings, desc->slot_count, desc->tracer_ring_length) &&
-          are_rings_sound(hit_ring, 1, desc->hit_ring_length)))
+        !(are_rings_valid(tracer_rings, desc->slot_count, desc->tracer_ring_length) &&
+          are_rings_valid(hit_ring, 1, desc->hit_ring_length)))
         return "rings";
     return NULL;
 }
@@ -120,7 +120,7 @@ rsv_status rsv_combat_load_player(const rsv_combat *combat, rsv_combat_state *st
 {
     TRY(check_player(combat, state, player, error));
     TRY(check_bytes(combat, parts, bytes, size, error));
-    const char *part = unsound_part(combat, parts, bytes);
+    const char *part = invalid_part(combat, parts, bytes);
     if (part)
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
                              "the %s in these bytes cannot have been saved by an equal combat",

@@ -9,7 +9,7 @@ void rsv_smoke_start(const resolver *tick, const projectile *shell)
             place = &tick->state.clouds[i];
     tick->report->clouds_cut += place->life > 0;
     float seconds = combat->weapons[shell->weapon].given.blast_time;
-    *place = (cloud){.life = moment_of_seconds(seconds, combat->desc.ticks_per_second),
+    *place = (cloud){.life = subticks_of_seconds(seconds, combat->desc.ticks_per_second),
                      .center = shell->position,
                      .id = shell->id,
                      .instigator = shell->instigator,
@@ -23,26 +23,26 @@ void rsv_smoke_age(const resolver *tick)
 }
 
 /* The game may have removed it, or have replaced the whole world. */
-static bool is_standing(const rsv_world *world, const veil *placed)
+static bool is_in_world(const rsv_world *world, const sight_occluder *placed)
 {
     rsv_body_info info = {.size = sizeof info};
     return rsv_body_get_info(world, placed->body, &info, NULL) == RSV_OK && !info.removed &&
            info.kind == RSV_KIND_VEIL;
 }
 
-static bool is_same_ball(const veil *a, const veil *b)
+static bool is_same_ball(const sight_occluder *a, const sight_occluder *b)
 {
     return a->radius == b->radius && a->center.x == b->center.x && a->center.y == b->center.y &&
            a->center.z == b->center.z;
 }
 
-static rsv_status place(const rsv_combat *combat, const cloud *smoke, veil *placed,
+static rsv_status place(const rsv_combat *combat, const cloud *smoke, sight_occluder *placed,
                         rsv_world *world, rsv_error *error)
 {
-    veil wanted = {.center = smoke->center};
+    sight_occluder wanted = {.center = smoke->center};
     if (smoke->life)
         wanted.radius = combat->weapons[smoke->weapon].given.blast_radius;
-    if (names_a_body(placed->body) && is_standing(world, placed)) {
+    if (names_a_body(placed->body) && is_in_world(world, placed)) {
         if (is_same_ball(placed, &wanted))
             return RSV_OK;
         TRY(rsv_body_remove(world, placed->body, error));
@@ -64,10 +64,10 @@ rsv_status rsv_combat_place_smoke(rsv_combat *combat, const rsv_combat_state *st
     const cloud *clouds = rsv_state_view(combat, state).clouds;
     rsv_status first_failure = RSV_OK;
     for (uint32_t i = 0; i < combat->desc.max_clouds; i++) {
-        if (!clouds[i].life && !names_a_body(combat->veils[i].body))
+        if (!clouds[i].life && !names_a_body(combat->occluders[i].body))
             continue;
         rsv_error failure;
-        if (place(combat, &clouds[i], &combat->veils[i], world, &failure) && !first_failure)
+        if (place(combat, &clouds[i], &combat->occluders[i], world, &failure) && !first_failure)
             first_failure = rsv_error_set(error, failure.status, "smoke: %s", failure.message);
     }
     return first_failure;

@@ -1,4 +1,4 @@
-/* Clouds of smoke. The state holds them, and the world gets a veil for each. */
+/* Clouds of smoke. The state holds them, and the world gets a sight occluder for each. */
 #ifndef RSV_COMBAT_SMOKE_H
 #define RSV_COMBAT_SMOKE_H
 

@@ -18,17 +18,18 @@ typedef struct match_record {
 
 /* All that a player costs in a tick in which its weapon has nothing to do. Each has its own clock,
  * so that its share of the state means the same on a client. */
-typedef struct pulse {
-    moment now;  /* the start of its next tick */
-    moment wake; /* until then, nothing happens unless its input changes */
+typedef struct weapon_timer {
+    subticks now;  /* the start of its next tick */
+    subticks wake; /* until then, nothing happens unless its input changes */
     rsv_turn recoil;
     uint32_t trigger; /* RSV_INPUT_FIRE while it is down */
     uint32_t stance;  /* the last input's running, airborne and aiming */
-} pulse;
+} weapon_timer;
 
-typedef struct gunner {
-    moment activity_end; /* of the switch or the reload; while armed, when it was armed */
-    moment fire_stops;   /* unless another round comes first */
+/* The rest of what firing needs, which is read only in a tick in which the player wakes. */
+typedef struct weapon_state {
+    subticks activity_end; /* of the switch or the reload; while armed, when it was armed */
+    subticks fire_stops;   /* unless another round comes first */
     uint64_t seed;
     float bloom;         /* what fire has added to the dispersion, until it stops */
     float recoil_return; /* of the weapon that kicked last, which may no longer be in hand */
@@ -37,10 +38,10 @@ typedef struct gunner {
     uint32_t next_kick;
     uint16_t alive;
     uint16_t press_used;
-} gunner;
+} weapon_state;
 
 typedef struct weapon_slot {
-    moment next_round; /* kept by the slot, so that switching away and back gains nothing */
+    subticks next_round; /* kept by the slot, so that switching away and back gains nothing */
     uint32_t weapon_plus_one;
     uint32_t magazine, reserve;
     uint32_t unused;
@@ -69,7 +70,7 @@ enum { SKIP_SHOOTER, SKIP_COVER, SKIP_COUNT };
 
 typedef struct projectile {
     rsv_vec3 position, velocity;
-    moment life;
+    subticks life;
     uint64_t ignore_layers;
     rsv_body_id skip[SKIP_COUNT];
     uint32_t spared_team;
@@ -77,25 +78,24 @@ typedef struct projectile {
     float delay; /* the share of its first tick that passed before its launch */
     float flown;
     rsv_projectile_phase phase;
-    uint32_t still_ticks; /* for which it has stayed near `anchor` */
+    uint32_t settling_ticks; /* for which it has stayed near `anchor` */
     rsv_vec3 anchor;
     uint32_t bounces;
-    rsv_body_id
-        neighbour; /* the body whose moves it minds: one that it is on, or is about to meet */
+    rsv_body_id neighbour; /* the body that it is on, or is about to hit */
     uint32_t on_neighbour; /* it rolls or rests there */
     uint32_t id, instigator, slot;
 } projectile;
 
 typedef struct cloud {
-    moment life; /* 0 if this place is free */
+    subticks life; /* 0 if this place is free */
     rsv_vec3 center;
     uint32_t id, instigator, weapon;
 } cloud;
 
 typedef enum state_array {
     ARRAY_MATCH,
-    ARRAY_PULSES,
-    ARRAY_GUNNERS,
+    ARRAY_TIMERS,
+    ARRAY_WEAPON_STATES,
     ARRAY_SLOTS,
     ARRAY_VITALS,
     ARRAY_TRACER_RINGS,
@@ -111,8 +111,8 @@ typedef enum state_array {
 
 typedef struct state_view {
     match_record *match;
-    pulse *pulses;
-    gunner *gunners;
+    weapon_timer *timers;
+    weapon_state *weapon_states;
     weapon_slot *slots;
     vitals *vitals;
     ring *tracer_rings; /* one for each slot */

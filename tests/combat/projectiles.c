@@ -1,4 +1,4 @@
-/* Flight, bounces and rest. */
+/* Ballistics, bounces and rest. */
 #include "tests/combat/range.h"
 #include "tests/support/random.h"
 

@@ -114,9 +114,9 @@ TEST(later_rounds_of_a_tick_carry_the_kicks_of_the_earlier)
     assert_int_equal(range_fire(self), 4);
     assert_vec3_near(self->shots[0].aim, xyz(0, 0, 1), 0);
     assert_vec3_near(self->shots[1].aim, xyz(0, sinf(0.01f), cosf(0.01f)), 1e-6);
-    float level = cosf(0.07f);
-    assert_vec3_near(self->shots[3].aim, xyz(level * sinf(0.03f), sinf(0.07f), level * cosf(0.03f)),
-                     1e-6);
+    float horizontal = cosf(0.07f);
+    assert_vec3_near(self->shots[3].aim,
+                     xyz(horizontal * sinf(0.03f), sinf(0.07f), horizontal * cosf(0.03f)), 1e-6);
     assert_turn(self->outputs[0].kick, -0.03, 0.07);
     range_close(self);
 }

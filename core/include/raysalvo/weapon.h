@@ -44,8 +44,9 @@ enum {
     RSV_WEAPON_BOUNCES = 2      /* its projectile bounces and rolls, and ends only by its fuse */
 };
 
-/* Filled by rsv_weapon_preset, changed at will, and then read literally: zero is zero. Times are in
- * seconds, lengths in world units and angles in radians. The values given are the rifle's. */
+/* Filled by rsv_weapon_preset, changed at will, and then read literally: a zero is read as zero,
+ * not as a default. Times are in seconds, lengths in world units and angles in radians. The values
+ * given are the rifle's. */
 typedef struct rsv_weapon {
     uint32_t size;
     uint32_t switches; /* RSV_WEAPON_ bits */
@@ -82,7 +83,7 @@ typedef struct rsv_weapon {
      * With falloff_end at INFINITY it never falls. */
     float falloff_start, falloff_end;
 
-    /* With a speed of 0 a shot hits at once, and the fields from here on have no effect. */
+    /* With a speed of 0 it is a hitscan weapon, and the fields from here on have no effect. */
     float speed;    /* of its projectile, each second */
     float radius;   /* 0 flies as a ray */
     float gravity;  /* acceleration against the combat's up */

@@ -1,36 +1,36 @@
-#include "core/combat/gunner.h"
+#include "core/combat/weapon_state.h"
 
 /* Far apart for successive rounds, so that players whose seeds are close share no sequence. */
 #define SEED_STEP 0x9e3779b97f4a7c15u
 
 typedef struct step {
-    hands own;
+    loadout own;
     const rsv_fire_batch *batch;
     uint32_t index;
     rsv_weapon_output *output;
-    moment start, end;
-    moment down_from, down_until; /* the part of the tick in which the trigger is down */
+    subticks start, end;
+    subticks down_from, down_until; /* the part of the tick in which the trigger is down */
 } step;
 
-void rsv_gunner_draw(hands *own, uint32_t slot, moment at)
+void rsv_weapon_state_draw(loadout *own, uint32_t slot, subticks at)
 {
-    hands_take(own, slot);
-    gunner *self = own->gunner;
-    self->slot = slot;
-    self->activity = own->weapon ? RSV_ACTIVITY_SWITCHING : RSV_ACTIVITY_READY;
-    self->activity_end = own->weapon ? at + own->weapon->switch_time : at;
-    self->fire_stops = earlier_of(self->fire_stops, at);
-    self->bloom = 0.0f;
-    self->next_kick = 0;
-    own->pulse->wake = 0;
+    select_slot(own, slot);
+    weapon_state *state = own->state;
+    state->slot = slot;
+    state->activity = own->weapon ? RSV_ACTIVITY_SWITCHING : RSV_ACTIVITY_READY;
+    state->activity_end = own->weapon ? at + own->weapon->switch_time : at;
+    state->fire_stops = earlier_of(state->fire_stops, at);
+    state->bloom = 0.0f;
+    state->next_kick = 0;
+    own->timer->wake = 0;
 }
 
 /* Recovery is worked out when it is needed, so a weapon at rest costs nothing. */
-static float bloom_at(const hands *own, moment at)
+static float bloom_at(const loadout *own, subticks at)
 {
-    const gunner *self = own->gunner;
-    float rested = seconds_in(own->combat, later_of(at, self->fire_stops) - self->fire_stops);
-    return greatest(self->bloom - own->weapon->given.dispersion_recovery * rested, 0.0f);
+    const weapon_state *state = own->state;
+    float rested = seconds_in(own->combat, later_of(at, state->fire_stops) - state->fire_stops);
+    return greatest(state->bloom - own->weapon->given.dispersion_recovery * rested, 0.0f);
 }
 
 static float dispersion(const rsv_weapon *weapon, float bloom, uint32_t stance)
@@ -42,9 +42,9 @@ static float dispersion(const rsv_weapon *weapon, float bloom, uint32_t stance)
     return clamp(angle, weapon->dispersion_min, weapon->dispersion_max);
 }
 
-float rsv_gunner_dispersion(const hands *own, moment at)
+float rsv_weapon_state_dispersion(const loadout *own, subticks at)
 {
-    return dispersion(&own->weapon->given, bloom_at(own, at), own->pulse->stance);
+    return dispersion(&own->weapon->given, bloom_at(own, at), own->timer->stance);
 }
 
 static bool is_zero(rsv_turn turn)
@@ -54,14 +54,14 @@ static bool is_zero(rsv_turn turn)
 
 static rsv_vec3 turn_aim(rsv_vec3 aim, rsv_turn turn, rsv_vec3 up)
 {
-    rsv_vec3 level_axis = rsv_vec3_unit(rsv_vec3_cross(aim, up));
-    rsv_vec3 pitched = rsv_quat_rotate(rsv_quat_about(level_axis, turn.pitch), aim);
+    rsv_vec3 pitch_axis = rsv_vec3_unit(rsv_vec3_cross(aim, up));
+    rsv_vec3 pitched = rsv_quat_rotate(rsv_quat_about(pitch_axis, turn.pitch), aim);
     return rsv_quat_rotate(rsv_quat_about(up, turn.yaw), pitched);
 }
 
-static void write_shots(const step *tick, moment at, float spread, float held)
+static void write_shots(const step *tick, subticks at, float spread, float held)
 {
-    const hands *own = &tick->own;
+    const loadout *own = &tick->own;
     const rsv_fire_batch *batch = tick->batch;
     uint32_t weapon = own->slot->weapon_plus_one - 1;
     rsv_shot aim_room;
@@ -74,15 +74,15 @@ static void write_shots(const step *tick, moment at, float spread, float held)
         shot->rules = weapon;
         shot->spread = spread;
         shot->pellet = pellet;
-        shot->seed = own->gunner->seed;
+        shot->seed = own->state->seed;
         /* The game has yet to see the kicks of this tick's earlier rounds. */
         if (!is_zero(tick->output->kick))
             shot->aim = turn_aim(shot->aim, tick->output->kick, own->combat->desc.up);
         SIZED_FLUSH(rsv_shot, batch->shots, batch->shot_size, place, shot);
         const rsv_shot_source source = {.player = batch->first_player + tick->index,
                                         .weapon = weapon,
-                                        .slot = own->gunner->slot,
-                                        .fraction = moment_in_ticks(at - tick->start),
+                                        .slot = own->state->slot,
+                                        .fraction = subticks_in_ticks(at - tick->start),
                                         .held = held};
         SIZED_WRITE(rsv_shot_source, batch->sources, batch->source_size, place, &source);
     }
@@ -90,28 +90,28 @@ static void write_shots(const step *tick, moment at, float spread, float held)
 
 static void add_recoil(const step *tick, rsv_turn turn)
 {
-    tick->own.pulse->recoil.yaw += turn.yaw;
-    tick->own.pulse->recoil.pitch += turn.pitch;
+    tick->own.timer->recoil.yaw += turn.yaw;
+    tick->own.timer->recoil.pitch += turn.pitch;
     tick->output->kick.yaw += turn.yaw;
     tick->output->kick.pitch += turn.pitch;
 }
 
-static void kick(const step *tick, moment at)
+static void kick(const step *tick, subticks at)
 {
-    gunner *self = tick->own.gunner;
+    weapon_state *state = tick->own.state;
     const rsv_weapon *weapon = &tick->own.weapon->given;
-    uint32_t next = at > self->fire_stops ? 0 : self->next_kick;
+    uint32_t next = at > state->fire_stops ? 0 : state->next_kick;
     if (next >= weapon->recoil_start_count + weapon->recoil_loop_count)
         next = weapon->recoil_start_count;
     add_recoil(tick, weapon->recoil_start[next]);
-    self->next_kick = next + 1;
-    self->recoil_return = weapon->recoil_return;
+    state->next_kick = next + 1;
+    state->recoil_return = weapon->recoil_return;
 }
 
 /* Returns false, and spends nothing, if the batch has no room for the round. */
-static bool fire_round(const step *tick, moment at, float held)
+static bool fire_round(const step *tick, subticks at, float held)
 {
-    const hands *own = &tick->own;
+    const loadout *own = &tick->own;
     const rsv_weapon *weapon = &own->weapon->given;
     rsv_combat_report *report = tick->batch->report;
     uint32_t needed = report->shot_count + weapon->pellets;
@@ -121,33 +121,33 @@ static bool fire_round(const step *tick, moment at, float held)
         return false;
     }
     float bloom = bloom_at(own, at);
-    write_shots(tick, at, dispersion(weapon, bloom, own->pulse->stance), held);
+    write_shots(tick, at, dispersion(weapon, bloom, own->timer->stance), held);
     kick(tick, at);
-    gunner *self = own->gunner;
-    self->bloom = least(bloom + weapon->dispersion_per_shot,
-                        weapon->dispersion_peak - weapon->dispersion_rest);
-    self->fire_stops = at + own->weapon->recovery_delay;
-    self->seed += SEED_STEP;
-    self->press_used = true;
+    weapon_state *state = own->state;
+    state->bloom = least(bloom + weapon->dispersion_per_shot,
+                         weapon->dispersion_peak - weapon->dispersion_rest);
+    state->fire_stops = at + own->weapon->recovery_delay;
+    state->seed += SEED_STEP;
+    state->press_used = true;
     own->slot->magazine--;
     own->slot->next_round = at + own->weapon->interval;
     tick->output->flags |= RSV_OUTPUT_FIRED;
     return true;
 }
 
-static bool start_reload(const step *tick, moment at)
+static bool start_reload(const step *tick, subticks at)
 {
-    const hands *own = &tick->own;
-    if (own->gunner->activity != RSV_ACTIVITY_READY || own->slot->reserve == 0 ||
+    const loadout *own = &tick->own;
+    if (own->state->activity != RSV_ACTIVITY_READY || own->slot->reserve == 0 ||
         own->slot->magazine >= own->weapon->given.magazine)
         return false;
-    own->gunner->activity = RSV_ACTIVITY_RELOADING;
-    own->gunner->activity_end = at + own->weapon->reload_time;
+    own->state->activity = RSV_ACTIVITY_RELOADING;
+    own->state->activity_end = at + own->weapon->reload_time;
     tick->output->flags |= RSV_OUTPUT_RELOAD_STARTED;
     return true;
 }
 
-static void fill_magazine(const hands *own)
+static void fill_magazine(const loadout *own)
 {
     weapon_slot *slot = own->slot;
     uint32_t room = own->weapon->given.magazine - slot->magazine;
@@ -157,45 +157,45 @@ static void fill_magazine(const hands *own)
         slot->reserve -= moved;
 }
 
-/* Each of the next three does its activity's next deed, no sooner than *at, and moves *at there. It
- * returns false if there is none left in this tick. */
+/* Each of the next three takes its activity's next step, no sooner than *at, and moves *at there.
+ * It returns false if there is none left in this tick. */
 
-static bool finish_waiting(const step *tick, moment *at)
+static bool finish_waiting(const step *tick, subticks *at)
 {
-    gunner *self = tick->own.gunner;
-    if (self->activity_end >= tick->end)
+    weapon_state *state = tick->own.state;
+    if (state->activity_end >= tick->end)
         return false;
-    bool reloading = self->activity == RSV_ACTIVITY_RELOADING;
+    bool reloading = state->activity == RSV_ACTIVITY_RELOADING;
     if (reloading)
         fill_magazine(&tick->own);
     tick->output->flags |= reloading ? RSV_OUTPUT_RELOADED : RSV_OUTPUT_SWITCHED;
-    self->activity = RSV_ACTIVITY_READY;
-    *at = later_of(*at, self->activity_end);
+    state->activity = RSV_ACTIVITY_READY;
+    *at = later_of(*at, state->activity_end);
     return true;
 }
 
-static bool let_go(const step *tick, moment *at)
+static bool let_go(const step *tick, subticks *at)
 {
-    gunner *self = tick->own.gunner;
-    if (tick->own.pulse->trigger || tick->output->status)
+    weapon_state *state = tick->own.state;
+    if (tick->own.timer->trigger || tick->output->status)
         return false;
     *at = later_of(*at, tick->down_until);
-    moment held = later_of(*at, self->activity_end) - self->activity_end;
+    subticks held = later_of(*at, state->activity_end) - state->activity_end;
     if (!fire_round(tick, *at, seconds_in(tick->own.combat, held)))
         return false;
-    self->activity = RSV_ACTIVITY_READY;
+    state->activity = RSV_ACTIVITY_READY;
     return true;
 }
 
-static bool press_counts(const hands *own)
+static bool press_counts(const loadout *own)
 {
-    return !own->gunner->press_used ||
+    return !own->state->press_used ||
            (own->weapon->given.trigger == RSV_TRIGGER_AUTOMATIC && own->slot->magazine > 0);
 }
 
-static bool use_trigger(const step *tick, moment *at)
+static bool use_trigger(const step *tick, subticks *at)
 {
-    const hands *own = &tick->own;
+    const loadout *own = &tick->own;
     bool empty = own->slot->magazine == 0;
     if (empty && own->weapon->given.switches & RSV_WEAPON_AUTO_RELOAD && start_reload(tick, *at))
         return true;
@@ -203,21 +203,21 @@ static bool use_trigger(const step *tick, moment *at)
     if (*at >= tick->down_until || !press_counts(own))
         return false;
     if (empty) {
-        own->gunner->press_used = true;
+        own->state->press_used = true;
         tick->output->flags |= RSV_OUTPUT_DRY;
         return false;
     }
     if (own->weapon->given.trigger != RSV_TRIGGER_THROW)
         return fire_round(tick, *at, 0.0f);
-    own->gunner->activity = RSV_ACTIVITY_ARMED;
-    own->gunner->activity_end = *at;
+    own->state->activity = RSV_ACTIVITY_ARMED;
+    own->state->activity_end = *at;
     tick->output->flags |= RSV_OUTPUT_ARMED;
     return true;
 }
 
-static bool act(const step *tick, moment *at)
+static bool act(const step *tick, subticks *at)
 {
-    switch (tick->own.gunner->activity) {
+    switch (tick->own.state->activity) {
     case RSV_ACTIVITY_READY:
         return use_trigger(tick, at);
     case RSV_ACTIVITY_ARMED:
@@ -229,28 +229,28 @@ static bool act(const step *tick, moment *at)
 
 static void read_trigger(step *tick, const rsv_weapon_input *input)
 {
-    uint32_t was_down = tick->own.pulse->trigger, down = input->buttons & RSV_INPUT_FIRE;
-    moment change = tick->start + earlier_of(moment_of_fraction(input->fraction), ONE_TICK - 1);
+    uint32_t was_down = tick->own.timer->trigger, down = input->buttons & RSV_INPUT_FIRE;
+    subticks change = tick->start + earlier_of(subticks_of_fraction(input->fraction), ONE_TICK - 1);
     if (down)
         tick->down_until = tick->end;
     else if (was_down)
         tick->down_until = change;
     if (down && !was_down) {
         tick->down_from = change;
-        tick->own.gunner->press_used = false;
+        tick->own.state->press_used = false;
     }
-    tick->own.pulse->trigger = down;
+    tick->own.timer->trigger = down;
 }
 
 static void read_requests(step *tick, const rsv_weapon_input *input)
 {
-    hands *own = &tick->own;
-    if (input->buttons & RSV_INPUT_SWITCH && input->slot != own->gunner->slot &&
+    loadout *own = &tick->own;
+    if (input->buttons & RSV_INPUT_SWITCH && input->slot != own->state->slot &&
         own->slots[input->slot].weapon_plus_one) {
-        if (own->gunner->activity == RSV_ACTIVITY_RELOADING)
+        if (own->state->activity == RSV_ACTIVITY_RELOADING)
             tick->output->flags |= RSV_OUTPUT_RELOAD_CUT;
         tick->output->flags |= RSV_OUTPUT_SWITCH_STARTED;
-        rsv_gunner_draw(own, input->slot, tick->start);
+        rsv_weapon_state_draw(own, input->slot, tick->start);
     }
     if (input->buttons & RSV_INPUT_RELOAD && own->weapon)
         start_reload(tick, tick->start);
@@ -259,55 +259,55 @@ static void read_requests(step *tick, const rsv_weapon_input *input)
 /* Straight back toward where the look would be without recoil, and onto it exactly. */
 static void return_recoil(const step *tick)
 {
-    const gunner *self = tick->own.gunner;
-    rsv_turn stored = tick->own.pulse->recoil;
-    if (self->fire_stops >= tick->end || is_zero(stored))
+    const weapon_state *state = tick->own.state;
+    rsv_turn stored = tick->own.timer->recoil;
+    if (state->fire_stops >= tick->end || is_zero(stored))
         return;
-    moment span = tick->end - later_of(tick->start, self->fire_stops);
-    float allowed = self->recoil_return * seconds_in(tick->own.combat, span);
+    subticks span = tick->end - later_of(tick->start, state->fire_stops);
+    float allowed = state->recoil_return * seconds_in(tick->own.combat, span);
     float size = sqrtf(stored.yaw * stored.yaw + stored.pitch * stored.pitch);
     float share = allowed < size ? allowed / size : 1.0f;
     add_recoil(tick, (rsv_turn){-stored.yaw * share, -stored.pitch * share});
 }
 
-/* The first moment at which something happens if the input stays as it is. */
-static moment next_wake(const hands *own)
+/* The first time at which something happens if the input stays as it is. */
+static subticks next_wake(const loadout *own)
 {
-    const gunner *self = own->gunner;
-    moment wake = is_zero(own->pulse->recoil) ? NEVER : self->fire_stops;
+    const weapon_state *state = own->state;
+    subticks wake = is_zero(own->timer->recoil) ? NEVER : state->fire_stops;
     if (!own->weapon)
         return wake;
-    if (self->activity == RSV_ACTIVITY_ARMED)
-        return own->pulse->trigger ? wake : 0;
-    if (self->activity != RSV_ACTIVITY_READY)
-        return earlier_of(wake, self->activity_end);
-    return own->pulse->trigger && press_counts(own) ? earlier_of(wake, own->slot->next_round)
+    if (state->activity == RSV_ACTIVITY_ARMED)
+        return own->timer->trigger ? wake : 0;
+    if (state->activity != RSV_ACTIVITY_READY)
+        return earlier_of(wake, state->activity_end);
+    return own->timer->trigger && press_counts(own) ? earlier_of(wake, own->slot->next_round)
                                                     : wake;
 }
 
-void rsv_gunner_step(const rsv_combat *combat, const state_view *state, const rsv_fire_batch *batch,
-                     uint32_t index)
+void rsv_weapon_state_step(const rsv_combat *combat, const state_view *state,
+                           const rsv_fire_batch *batch, uint32_t index)
 {
-    hands own = hands_of(combat, state, batch->first_player + index);
-    moment end = own.pulse->now, at = end - ONE_TICK;
+    loadout own = loadout_of(combat, state, batch->first_player + index);
+    subticks end = own.timer->now, at = end - ONE_TICK;
     rsv_weapon_input room;
     const rsv_weapon_input *input =
         SIZED_READ(rsv_weapon_input, batch->inputs, batch->input_size, index, &room);
     rsv_weapon_output *output =
         SIZED_AT(rsv_weapon_output, batch->outputs, batch->output_size, index);
     step tick = {own, batch, index, output, at, end, at, at};
-    bool heard = output->status == RSV_OK;
-    if (heard)
+    bool input_is_valid = output->status == RSV_OK;
+    if (input_is_valid)
         read_trigger(&tick, input);
-    if (!own.gunner->alive) {
-        own.pulse->wake = NEVER;
+    if (!own.state->alive) {
+        own.timer->wake = NEVER;
         return;
     }
-    if (heard)
+    if (input_is_valid)
         read_requests(&tick, input);
     bool more = tick.own.weapon != NULL;
     while (more)
         more = act(&tick, &at);
     return_recoil(&tick);
-    own.pulse->wake = next_wake(&tick.own);
+    own.timer->wake = next_wake(&tick.own);
 }

@@ -1,11 +1,12 @@
 /* Projectiles through one tick: sweeps, bounces, rolling and rest. */
-#ifndef RSV_COMBAT_FLIGHT_H
-#define RSV_COMBAT_FLIGHT_H
+#ifndef RSV_COMBAT_BALLISTICS_H
+#define RSV_COMBAT_BALLISTICS_H
 
 #include "core/combat/resolver.h"
 
 /* Moves `count` projectiles on by a tick. Those that end get a life of NEVER, and an entry in
  * `impacts`; it returns how many. */
-uint32_t rsv_flight_step(const resolver *tick, projectile *pool, uint32_t count, impact *impacts);
+uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
+                             impact *impacts);
 
 #endif
