@@ -22,7 +22,8 @@
 
 #include <raysalvo/toolkit.h>
 
-/* Each growable struct's sizeof in the release that introduced it. An entry never changes. */
+/* Each growable struct's sizeof in the release that introduced it. An entry never changes.
+ * tests/growth/ fails for a struct that is missing here. */
 enum {
     FIRST_SIZE_rsv_allocator = 32,
     FIRST_SIZE_rsv_mesh_desc = 72,

@@ -4,8 +4,8 @@
 
 #include "core/query/trace.h"
 
-/* Room for one kind of batch's own state; each asserts that it fits. */
-enum { SCRATCH_BATCH_BYTES = BVH_LANES * 19 * 1024 };
+/* Room for one kind of batch's own state; each asserts that it fits. Most of it is for hits. */
+enum { SCRATCH_BATCH_BYTES = BVH_LANES * (256 * sizeof(rsv_hit) + (size_t)3 * 1024) };
 
 struct rsv_scratch {
     bvh_walk body_walk, mesh_walk; /* the second runs while the first waits at its leaves */

@@ -74,7 +74,7 @@ typedef uint32_t rsv_status;
 enum {
     RSV_OK = 0,
     RSV_BAD_ARGUMENT = 1, /* a missing pointer, an unknown option, a value that makes no sense */
-    RSV_BAD_SIZE = 2,     /* a size field that is no release's sizeof */
+    RSV_BAD_SIZE = 2,     /* a size field that cannot be the struct's sizeof */
     RSV_BAD_NUMBER = 3,   /* NaN, or a number outside its range */
     RSV_NO_DIRECTION = 4, /* a direction or a rotation of zero length */
     RSV_STALE_ID = 5,     /* the id names no body that the world holds */
