@@ -8,10 +8,12 @@ function(raysalvo_configure_target target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  get_filename_component(no_fusing ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../core/base/no_fusing.h ABSOLUTE)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise "/FI${no_fusing}"
+      $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
   else()
-    target_compile_options(${target} PRIVATE
+    target_compile_options(${target} PRIVATE "SHELL:-include \"${no_fusing}\""
       -fno-fast-math -ffp-contract=off -fno-math-errno
       $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
       -Wall -Wextra -Wconversion -Wshadow -Wvla $<$<BOOL:${RAYSALVO_WERROR}>:-Werror>)

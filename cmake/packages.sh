@@ -22,6 +22,8 @@ has_package() {
     gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
     libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header math.h ;;
+    mingw-w64-x86-64-dev) [[ -f /usr/x86_64-w64-mingw32/include/_mingw.h ]] ;;
+    llvm) has_command llvm-lib ;;
     wine64) has_command wine ;;
     chromium) has_command chromium || has_command chromium-browser || has_command google-chrome ;;
     locales) [[ -d /usr/share/i18n/locales ]] ;;
@@ -31,7 +33,7 @@ has_package() {
     libclang-rt-dev) has_sanitizers ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libembree-dev) has_header embree4/rtcore.h || has_header embree3/rtcore.h ;;
-    libenet-dev) pkg-config --exists libenet ;;
+    libenet-dev) pkg-config --exists 'libenet >= 1.3.14' ;;
     libjansson-dev) pkg-config --exists jansson ;;
     *) has_command "$1" ;;
     esac

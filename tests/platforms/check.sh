@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # check.sh [PLATFORM...]
 # Builds the golden match for each platform, runs it there, and compares its hash with golden.txt.
+# For clang-cl, whose programs cannot run here, it checks the compiler's output instead.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source cmake/packages.sh
 
-all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx aarch64 windows)
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx aarch64 windows clang-cl)
 builds=$PWD/build-platforms
 hash=$(<tests/platforms/golden.txt)
 
@@ -60,6 +61,10 @@ check() {
         build "$1" -O2 --toolchain "$PWD/cmake/toolchains/mingw-w64.cmake" -DRAYSALVO_BUILD_SHARED=ON
         run_under_wine
         ;;
+    clang-cl)
+        need clang llvm mingw-w64-x86-64-dev
+        bash tests/platforms/clang_cl.sh "$builds/$1"
+        ;;
     *)
         say "there is no platform $1, only: ${all[*]}"
         exit 2
@@ -73,4 +78,4 @@ for platform; do
     echo "== $platform"
     check "$platform"
 done
-echo "The golden hash came from each of: $*"
+echo "Passed: $*"

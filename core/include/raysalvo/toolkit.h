@@ -2,7 +2,8 @@
  * vectors, quaternions and trigonometry, and the library's way with errors and memory.
  *
  * The inline functions give the same bits as long as the compiler does not fuse their multiplies
- * and adds: -ffp-contract=off, or MSVC's /fp:precise. */
+ * and adds: -ffp-contract=off for gcc and clang, /clang:-ffp-contract=off for clang-cl, and for
+ * MSVC /fp:precise with #pragma fp_contract(off). */
 #ifndef RAYSALVO_TOOLKIT_H
 #define RAYSALVO_TOOLKIT_H
 

@@ -6,7 +6,7 @@ if(NOT TARGET raysalvo::raysalvo)
 endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet>=1.3.14)
 
 add_library(example_session STATIC bot.c game.c jobs.c server.c session.c view.c)
 target_compile_definitions(example_session PUBLIC _POSIX_C_SOURCE=200809L)
