@@ -23,7 +23,7 @@ target_compile_features(raysalvo-bench PRIVATE cxx_std_11)
 target_link_libraries(raysalvo-bench PRIVATE raysalvo_bench_common benchmark::benchmark)
 set_target_properties(raysalvo-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(TARGET Embree::Embree)
+if(TARGET RaysalvoEmbree::Embree)
   add_subdirectory(race)
 else()
   message(WARNING "No Embree was found, so raysalvo-race has nothing to race and is left out")

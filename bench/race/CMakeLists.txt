@@ -11,7 +11,7 @@ add_library(raysalvo_race STATIC
   runner.c
 )
 raysalvo_configure_target(raysalvo_race)
-target_link_libraries(raysalvo_race PUBLIC raysalvo_bench_common Embree::Embree)
+target_link_libraries(raysalvo_race PUBLIC raysalvo_bench_common RaysalvoEmbree::Embree)
 
 # The baseline promises no identical bits and runs only where it is built, so it gets every help
 # that the compiler can give.

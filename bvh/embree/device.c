@@ -3,22 +3,25 @@
 #include <raysalvo/toolkit.h>
 
 #include "bvh/embree/embree_backend.h"
+#include "bvh/embree/scene.h"
 #include "core/base/memory.h"
 #include "core/base/sized.h"
 
 typedef struct embree_backend {
     rsv_backend calls;
     RTCDevice device;
+    bool shared; /* its pending error is its owner's to read */
     rsv_allocator allocator;
 } embree_backend;
 
-/* Errors are polled because a device has room for one error callback, which is its owner's. */
-rsv_status rsv_embree_take_error(RTCDevice device, const char *to_do, rsv_error *error)
+/* Takes this thread's pending error, after a failure. `device` is NULL if none could be made. */
+static rsv_status take_error(RTCDevice device, const char *to_do, rsv_error *error)
 {
     enum RTCError code = rtcGetDeviceError(device);
     switch (code) {
     case RTC_ERROR_NONE:
-        return RSV_OK;
+        return rsv_error_set(error, RSV_BACKEND_FAILED, "Embree failed to %s, and gave no reason",
+                             to_do);
     case RTC_ERROR_OUT_OF_MEMORY:
         return rsv_error_set(error, RSV_OUT_OF_MEMORY, "Embree has no memory to %s", to_do);
     case RTC_ERROR_UNSUPPORTED_CPU:
@@ -32,8 +35,18 @@ rsv_status rsv_embree_take_error(RTCDevice device, const char *to_do, rsv_error 
 static rsv_status build_scene(const rsv_backend *backend, const rsv_mesh_desc *desc,
                               const uint8_t *has_area, void **scene, rsv_error *error)
 {
-    RTCDevice device = ((const embree_backend *)backend)->device;
-    return rsv_embree_build(device, desc, has_area, scene, error);
+    const embree_backend *embree = (const embree_backend *)backend;
+    const char *failed_to = NULL;
+    *scene = rsv_embree_scene_build(embree->device, desc, has_area, &failed_to);
+    if (*scene)
+        return RSV_OK;
+    if (!embree->shared)
+        return take_error(embree->device, failed_to, error);
+    /* The mesh is valid, so it is memory that Embree lacks. */
+    return rsv_error_set(
+        error, RSV_OUT_OF_MEMORY,
+        "Embree could not %s, most likely for lack of memory; the shared device has the error",
+        failed_to);
 }
 
 static void destroy_scene(const rsv_backend *backend, void *scene)
@@ -61,12 +74,7 @@ static rsv_status acquire_device(const rsv_embree_desc *desc, RTCDevice *device,
         return RSV_OK;
     }
     *device = rtcNewDevice(desc->config);
-    if (*device)
-        return RSV_OK;
-    rsv_status status = rsv_embree_take_error(NULL, "make a device of this config", error);
-    if (status != RSV_OK)
-        return status;
-    return rsv_error_set(error, RSV_BACKEND_FAILED, "Embree made no device, and gave no reason");
+    return *device ? RSV_OK : take_error(NULL, "make a device of this config", error);
 }
 
 /* Both are settled when Embree is compiled, and either would let shots through walls. */
@@ -80,11 +88,11 @@ static rsv_status check_device(RTCDevice device, rsv_error *error)
     return RSV_OK;
 }
 
-static rsv_status wrap_device(RTCDevice device, const rsv_allocator *given, rsv_backend **backend,
+static rsv_status wrap_device(RTCDevice device, const rsv_embree_desc *desc, rsv_backend **backend,
                               rsv_error *error)
 {
     rsv_allocator allocator;
-    rsv_status status = rsv_memory_choose(given, &allocator, error);
+    rsv_status status = rsv_memory_choose(desc->allocator, &allocator, error);
     if (status != RSV_OK)
         return status;
     embree_backend *made = rsv_memory_allocate(&allocator, sizeof *made, "a back end", error);
@@ -93,6 +101,7 @@ static rsv_status wrap_device(RTCDevice device, const rsv_allocator *given, rsv_
     *made = (embree_backend){
         .calls = {.build = build_scene, .destroy = destroy_scene, .trace = rsv_embree_trace},
         .device = device,
+        .shared = desc->device != NULL,
         .allocator = allocator,
     };
     *backend = &made->calls;
@@ -117,7 +126,7 @@ rsv_status rsv_embree_create(const rsv_embree_desc *desc, rsv_backend **backend,
     if (status == RSV_OK)
         status = check_device(device, error);
     if (status == RSV_OK)
-        status = wrap_device(device, desc->allocator, backend, error);
+        status = wrap_device(device, desc, backend, error);
     if (status != RSV_OK && device)
         rtcReleaseDevice(device);
     return status;

@@ -1,4 +1,7 @@
 /* The Embree back end by itself, through the calls that a mesh makes. */
+#include <stdatomic.h>
+#include <string.h>
+
 #include <raysalvo/embree.h>
 
 #include "bvh/backend.h"
@@ -165,6 +168,20 @@ TEST(shared_device_outlives_its_owner_and_the_owners_errors_are_not_ours)
     destroy(mesh);
 }
 
+TEST(building_a_mesh_leaves_the_owners_pending_error_alone)
+{
+    RTCDevice device = rtcNewDevice(NULL);
+    RTCScene uncommitted = rtcNewScene(device);
+    rtcGetSceneBounds(uncommitted, &(struct RTCBounds){0});
+    built_mesh mesh = {.backend = share(device)};
+    assert_ok(
+        mesh.backend->build(mesh.backend, &sheets, &(uint8_t){ALL_SHEETS}, &mesh.scene, NULL));
+    destroy(mesh);
+    assert_int_equal(rtcGetDeviceError(device), RTC_ERROR_INVALID_OPERATION);
+    rtcReleaseScene(uncommitted);
+    rtcReleaseDevice(device);
+}
+
 static bool refuse_memory(void *user, ssize_t bytes, bool post)
 {
     (void)user;
@@ -185,6 +202,39 @@ TEST(embree_out_of_memory_is_reported_and_the_back_end_goes_on)
     rtcSetDeviceMemoryMonitorFunction(device, NULL, NULL);
     assert_ok(mesh.backend->build(mesh.backend, &sheets, &has_area, &mesh.scene, NULL));
     destroy(mesh);
+    rtcReleaseDevice(device);
+}
+
+/* Grants as many requests as `*user` says. */
+static bool ration_memory(void *user, ssize_t bytes, bool post)
+{
+    (void)post;
+    return bytes <= 0 || atomic_fetch_sub((atomic_int *)user, 1) > 0;
+}
+
+TEST(a_failure_at_any_step_is_noticed_behind_the_owners_error)
+{
+    RTCDevice device = rtcNewDevice(NULL);
+    RTCScene uncommitted = rtcNewScene(device);
+    built_mesh mesh = {.backend = share(device)};
+    atomic_int ration;
+    rtcSetDeviceMemoryMonitorFunction(device, ration_memory, &ration);
+    bool copy_failed = false, tree_failed = false;
+    for (int granted = 0; !mesh.scene; granted++) {
+        atomic_store(&ration, granted);
+        rtcGetSceneBounds(uncommitted, &(struct RTCBounds){0});
+        rsv_error error = {0};
+        rsv_status status =
+            mesh.backend->build(mesh.backend, &sheets, &(uint8_t){ALL_SHEETS}, &mesh.scene, &error);
+        assert_status(status, atomic_load(&ration) < 0 ? RSV_OUT_OF_MEMORY : RSV_OK);
+        assert_int_equal(rtcGetDeviceError(device), RTC_ERROR_INVALID_OPERATION);
+        copy_failed |= strstr(error.message, "copy the mesh") != NULL;
+        tree_failed |= strstr(error.message, "tree") != NULL;
+    }
+    assert_true(copy_failed && tree_failed);
+    assert_int_equal(trace(mesh, up_z(1, 0, INFINITY)).primitive, 1);
+    destroy(mesh);
+    rtcReleaseScene(uncommitted);
     rtcReleaseDevice(device);
 }
 
@@ -231,6 +281,8 @@ int main(void)
         cmocka_unit_test(rays_that_embree_cannot_take_miss_and_harm_no_neighbour),
         cmocka_unit_test(shared_device_outlives_its_owner_and_the_owners_errors_are_not_ours),
         cmocka_unit_test(embree_out_of_memory_is_reported_and_the_back_end_goes_on),
+        cmocka_unit_test(building_a_mesh_leaves_the_owners_pending_error_alone),
+        cmocka_unit_test(a_failure_at_any_step_is_noticed_behind_the_owners_error),
         cmocka_unit_test(descriptors_that_make_no_sense_are_refused),
         cmocka_unit_test(memory_comes_from_the_callers_allocator),
     };

@@ -20,7 +20,7 @@ expect_equal "the output" "$(build/quickstart)" "hit at (0.45, 1.70, 19.85)"
 
 expect_only_the_c_library build/quickstart
 expect_equal "what was looked for" \
-    "$(grep -Ei '^(CMAKE_CXX_COMPILER|PKG_CONFIG|embree|assimp|jansson|cmocka)' build/CMakeCache.txt)" ""
+    "$(grep -Ei '^(CMAKE_CXX_COMPILER|PKG_CONFIG|(raysalvo_)?embree|assimp|jansson|cmocka)' build/CMakeCache.txt)" ""
 expect_equal "what was built" \
     "$(find build/_deps/raysalvo-build -type f \( -name '*.a' -o -executable \) -printf '%f\n')" \
     libraysalvo.a

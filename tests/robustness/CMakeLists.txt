@@ -6,7 +6,7 @@ target_link_libraries(test_digest PUBLIC test_random_world)
 
 raysalvo_add_test(allocation_failures LABEL robustness SOURCES allocation.c LIBRARIES test_digest)
 if(TARGET raysalvo_embree)
-  target_link_libraries(test_allocation_failures PRIVATE raysalvo_embree Embree::Embree)
+  target_link_libraries(test_allocation_failures PRIVATE raysalvo_embree RaysalvoEmbree::Embree)
 endif()
 
 raysalvo_add_test(threads LABEL threads SOURCES threads.c LIBRARIES test_digest Threads::Threads)

@@ -11,6 +11,8 @@
 extern "C" {
 #endif
 
+/* A shared device's errors stay its owner's: the back end neither reads nor clears them. A mesh
+ * that Embree fails to build there gives RSV_OUT_OF_MEMORY, and leaves Embree's error pending. */
 typedef struct rsv_embree_desc {
     uint32_t size;
     uint32_t reserved;
