@@ -26,6 +26,7 @@ add_library(raysalvo_sim_base STATIC
   crowd/tally.c
   crowd/timing.c
   level/arena.c
+  level/axes.c
   level/level.c
   level/obj.c
   level/open_world.c

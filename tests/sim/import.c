@@ -140,6 +140,30 @@ TEST(collada_comes_in_metres_with_y_up)
     assert_holds("level.dae", (sim_level_options){2, SIM_UP_Z}, xyz(0, 3, 0), xyz(0, 1, 0));
 }
 
+static void assert_file_has(const char *path, sim_level_options options, double unit,
+                            rsv_vec3 third_corner)
+{
+    sim_level level = must_read(path, options);
+    assert_true(fabs(level.file_axes.unit / unit - 1) < 1e-6);
+    assert_vec3_near(sim_file_point(&level.file_axes, corner_of(&level, 0, 2)), third_corner, 1e-5);
+    sim_level_free(&level);
+}
+
+TEST(a_point_of_the_level_leads_back_to_the_files_own_numbers)
+{
+    write_text("level.obj", "v 0 0 0\nv 1 0 0\nv 4 2 3\nf 1 2 3\n");
+    write_formatted("level.dae", COLLADA, "<translate>4 0 3</translate>");
+    for (uint32_t up = SIM_UP_DEFAULT; up <= SIM_UP_Z; up++) {
+        sim_level_options options = {.scale = 0.1, .up = up};
+        assert_file_has("level.obj", options, 0.1, xyz(4, 2, 3));
+        assert_file_has("level.dae", options, 0.05, xyz(4, 2, 3));
+        for (int stated = 0; stated < 3; stated++)
+            assert_file_has(write_formatted("level.fbx", FBX, stated, 10), options, 0.01,
+                            xyz(0, 2, 3));
+    }
+    assert_file_has("level.obj", AS_SAVED, 1, xyz(4, 2, 3));
+}
+
 TEST(collada_with_a_lost_or_an_endless_instance_is_refused)
 {
     assert_unreadable(write_formatted("lost.dae", COLLADA, "<instance_geometry url='#lost'/>"),
@@ -231,6 +255,7 @@ int main(void)
         cmocka_unit_test(glb_is_read_unless_it_is_cut_short),
         cmocka_unit_test(fbx_comes_in_metres_with_y_up),
         cmocka_unit_test(collada_comes_in_metres_with_y_up),
+        cmocka_unit_test(a_point_of_the_level_leads_back_to_the_files_own_numbers),
         cmocka_unit_test(collada_with_a_lost_or_an_endless_instance_is_refused),
         cmocka_unit_test(stl_is_read_unless_it_is_cut_short),
         cmocka_unit_test(text_ply_is_read_unless_it_is_cut_short_anywhere),

@@ -154,7 +154,19 @@ static placement fbx_root(const struct aiMetadata *metadata, bool turn_up)
     return (placement){{{unit, 0, 0, 0}, {0, rise, 0, 0}, {0, 0, rise, 0}}};
 }
 
-static bool add_scene(const struct aiScene *scene, bool turn_up, sim_level *level, sim_error *error)
+static sim_file_axes axes_of(const placement *root)
+{
+    const double(*m)[4] = root->rows;
+    sim_file_axes file = {.unit = fabs(m[0][0] + m[1][0] + m[2][0])};
+    for (int axis = 0; axis < 3; axis++)
+        file.axes[axis] = rsv_vec3_make((float)round(m[0][axis] / file.unit),
+                                        (float)round(m[1][axis] / file.unit),
+                                        (float)round(m[2][axis] / file.unit));
+    return file;
+}
+
+static bool add_scene(const struct aiScene *scene, const sim_import_source *source,
+                      sim_level *level, sim_error *error)
 {
     importer *self = malloc(sizeof *self);
     if (!self)
@@ -164,8 +176,11 @@ static bool add_scene(const struct aiScene *scene, bool turn_up, sim_level *leve
     self->error = error;
     const placement identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     bool is_fbx = metadata_number(scene->mMetaData, "UpAxis", -1) >= 0;
-    placement root = is_fbx ? fbx_root(scene->mMetaData, turn_up)
+    placement root = is_fbx ? fbx_root(scene->mMetaData, source->turn_up)
                             : compose(&identity, &scene->mRootNode->mTransformation);
+    sim_text extension = sim_text_of(strrchr(source->path, '.'));
+    if (is_fbx || sim_text_is(extension, ".dae") || sim_text_is(extension, ".3ds"))
+        level->file_axes = axes_of(&root);
     bool ok = add_node(self, scene->mRootNode, &root, 0);
     free(self);
     return ok;
@@ -215,7 +230,7 @@ bool sim_import(const sim_import_source *source, sim_level *level, sim_error *er
     if (!scene)
         return SIM_FAIL(error, "Assimp cannot read it: %s", aiGetErrorString());
     bool ok = *loss.message ? SIM_FAIL(error, "%s", loss.message)
-                            : !scene->mRootNode || add_scene(scene, source->turn_up, level, error);
+                            : !scene->mRootNode || add_scene(scene, source, level, error);
     aiReleaseImport(scene);
     return ok;
 }

@@ -17,6 +17,7 @@ enum { EXIT_TOO_SLOW = 91, EXIT_TOO_GREEDY = 92, LONGEST_NAME = 1024 };
 /* What the child sends first. The names, the vertices and the triangles follow. */
 typedef struct summary {
     uint32_t ok, material_count, vertex_count, triangle_count, ignored_count;
+    sim_file_axes file_axes;
     sim_error error;
 } summary;
 
@@ -89,6 +90,7 @@ static _Noreturn void be_the_child(sim_isolated_reader reader, int output)
     sent.vertex_count = level.vertex_count;
     sent.triangle_count = level.triangle_count;
     sent.ignored_count = level.ignored_count;
+    sent.file_axes = level.file_axes;
     (void)fwrite(&sent, sizeof sent, 1, stream);
     if (sent.ok)
         send_level(stream, &level);
@@ -134,6 +136,7 @@ static bool receive_level(FILE *stream, sim_level *level, sim_error *error)
     if (!sent.ok)
         return SIM_FAIL(error, "%.*s", (int)sizeof sent.error.message, sent.error.message);
     level->ignored_count = sent.ignored_count;
+    level->file_axes = sent.file_axes;
     bool ok = true;
     for (uint32_t i = 0; ok && i < sent.material_count; i++)
         ok = receive_material(stream, level, error);

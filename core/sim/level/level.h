@@ -6,6 +6,7 @@
 
 #include "core/sim/common/error.h"
 #include "core/sim/common/text.h"
+#include "core/sim/level/axes.h"
 
 #define SIM_MAX_VERTICES  (1u << 26)
 #define SIM_MAX_MATERIALS 65536u
@@ -18,6 +19,9 @@ typedef struct sim_level {
     char **material_names; /* in the order of their first use; "" where the file names none */
     uint32_t vertex_count, triangle_count, material_count;
     uint32_t ignored_count; /* the file's points, lines and curves, which block nothing */
+    /* The way back to the file's coordinates, through the options and whatever its format implies.
+     * Every level that is loaded has it, a built-in one too. */
+    sim_file_axes file_axes;
 
     size_t vertex_capacity, index_capacity, material_capacity, name_capacity;
     uint32_t *name_table; /* finds a material by its name's hash */

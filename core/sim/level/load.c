@@ -81,20 +81,18 @@ static bool read_obj(const char *path, bool is_guess, sim_level *level, sim_erro
     return ok;
 }
 
-/* Turns, and so never mirrors: the faces keep their fronts. */
-static rsv_vec3 turn_up(rsv_vec3 point, uint32_t up)
-{
-    if (up == SIM_UP_X)
-        return rsv_vec3_make(-point.y, point.x, point.z);
-    return up == SIM_UP_Z ? rsv_vec3_make(point.x, point.z, -point.y) : point;
-}
-
 /* Adding zero turns -0 into 0, so that equal levels have equal bits. */
 static bool apply_options(const sim_level_options *options, sim_level *level, sim_error *error)
 {
     double scale = options->scale != 0 ? options->scale : 1;
+    sim_file_axes *file = &level->file_axes;
+    if (file->unit == 0)
+        *file = sim_file_axes_make(1, SIM_UP_Y);
+    file->unit *= scale;
+    for (int axis = 0; axis < 3; axis++)
+        file->axes[axis] = sim_turn_up(file->axes[axis], options->up);
     for (uint32_t i = 0; i < level->vertex_count; i++) {
-        rsv_vec3 point = turn_up(level->vertices[i], options->up);
+        rsv_vec3 point = sim_turn_up(level->vertices[i], options->up);
         level->vertices[i] =
             rsv_vec3_make((float)(point.x * scale + 0), (float)(point.y * scale + 0),
                           (float)(point.z * scale + 0));

@@ -4,8 +4,6 @@
 
 #include "core/sim/level/level.h"
 
-enum { SIM_UP_DEFAULT, SIM_UP_X, SIM_UP_Y, SIM_UP_Z };
-
 /* All zero is the default. */
 typedef struct sim_level_options {
     double scale; /* multiplies the level, after any unit that the file itself states */
