@@ -53,6 +53,7 @@ endif()
 
 add_library(raysalvo_sim STATIC
   common/json.c
+  common/node.c
   level/completeness.c
   level/import.c
   level/import_files.c
@@ -62,7 +63,6 @@ add_library(raysalvo_sim STATIC
   scenario/answer_json.c
   scenario/compare.c
   scenario/labels.c
-  scenario/node.c
   scenario/read.c
   scenario/read_body.c
   scenario/read_mesh.c

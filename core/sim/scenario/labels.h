@@ -3,7 +3,7 @@
 #ifndef SIM_SCENARIO_LABELS_H
 #define SIM_SCENARIO_LABELS_H
 
-#include "core/sim/scenario/node.h"
+#include "core/sim/common/node.h"
 
 typedef struct sim_labels {
     json_t *numbers; /* an object, from a label's text to its number */

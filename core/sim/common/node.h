@@ -2,8 +2,8 @@
  *
  * The first error sticks, and every later call returns its fallback, so that a reader can read a
  * whole object and check once. A key that is null counts as absent. */
-#ifndef SIM_SCENARIO_NODE_H
-#define SIM_SCENARIO_NODE_H
+#ifndef SIM_COMMON_NODE_H
+#define SIM_COMMON_NODE_H
 
 #include <jansson.h>
 

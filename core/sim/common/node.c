@@ -1,4 +1,4 @@
-#include "core/sim/scenario/node.h"
+#include "core/sim/common/node.h"
 
 #include <errno.h>
 #include <stdarg.h>
