@@ -19,7 +19,7 @@ typedef struct crowd {
     rsv_body_id bodies[COUNT];
 } crowd;
 
-enum { ROWS = 7, ROW_SPACING = 3 };
+enum { ROWS = 7, ROW_SPACING = 3, WALL_LAYER = 1 };
 
 static inline rsv_vec3 feet_of(uint32_t person)
 {

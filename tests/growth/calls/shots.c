@@ -16,6 +16,7 @@ rsv_shot *crowd_shots(const crowd *scene, uint32_t rule_count)
                               .aim = aim,
                               .view_time = time_of(i),
                               .shooter = scene->bodies[i],
+                              .ignore_layers = i % 5 == 1 ? WALL_LAYER : 0,
                               .rules = (COUNT - i) % rule_count,
                               .spread = 0.01f,
                               .seed = i};

@@ -66,7 +66,8 @@ crowd crowd_open(const rsv_allocator *allocator, const rsv_backend *backend)
             .isa = RSV_ISA_SCALAR, .allocator = allocator);
     SUCCEEDS(rsv_world_create(desc, &scene.world, &last_error));
     SUCCEEDS(rsv_scratch_create(allocator, &scene.scratch, &last_error));
-    const rsv_body_desc *walls = NEW(rsv_body_desc, RSV_BODY_DESC_SIZES, .mesh = scene.walls);
+    const rsv_body_desc *walls =
+        NEW(rsv_body_desc, RSV_BODY_DESC_SIZES, .mesh = scene.walls, .layers = WALL_LAYER);
     SUCCEEDS(rsv_body_add(scene.world, walls, NULL, &last_error));
     add_people(&scene);
     return scene;
