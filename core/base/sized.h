@@ -146,7 +146,8 @@ enum {
     (SIZED_MATCHES(type, size) ? SIZED_AT(type, array, size, index) : (room))
 
 #define SIZED_FLUSH(type, array, size, index, staged)                                              \
-    (SIZED_MATCHES(type, size) ? (void)0 : SIZED_WRITE(type, array, size, index, staged))
+    sized_flush(SIZED_AT(type, array, size, index), SIZED_STRIDE(type, size),                      \
+                (const type *){staged}, sizeof(type))
 
 /* Fills a checked descriptor from `*value`, but for its `size`. */
 #define SIZED_FILL(type, desc, value)                                                              \
@@ -198,6 +199,12 @@ static inline void sized_write(void *element, size_t size, const void *record, s
         memcpy(element, record, own);
     else
         memcpy(element, record, size);
+}
+
+static inline void sized_flush(void *element, size_t size, const void *staged, size_t own)
+{
+    if (size != own)
+        memcpy(element, staged, size);
 }
 
 #endif

@@ -58,8 +58,11 @@ static uint32_t find_awake(const rsv_combat *combat, weapon_timer *timers,
         } else {
             count += apply_input(&timers[i], input);
         }
-        const rsv_weapon_output output = {.status = status};
-        SIZED_WRITE(rsv_weapon_output, outputs, batch->output_size, i, &output);
+        rsv_weapon_output output_room;
+        rsv_weapon_output *output =
+            SIZED_STAGE(rsv_weapon_output, outputs, batch->output_size, i, &output_room);
+        *output = (rsv_weapon_output){.status = status};
+        SIZED_FLUSH(rsv_weapon_output, outputs, batch->output_size, i, output);
     }
     return count;
 }
@@ -73,7 +76,7 @@ static void step_awake(const rsv_combat *combat, const state_view *state,
             PREFETCH_ENDS(&state->weapon_states[player], sizeof(weapon_state));
             PREFETCH_ENDS(&state->slots[slot_index(combat, player, 0)], sizeof(weapon_slot));
             const rsv_shot *aim = SIZED_AT(rsv_shot, batch->aims, batch->shot_size, awake[i]);
-            PREFETCH_ENDS(aim, batch->shot_size);
+            PREFETCH_ENDS(aim, sizeof *aim);
             PREFETCH(&aim->shooter_time);
         }
         if (i >= PREFETCH_AHEAD)
