@@ -26,6 +26,7 @@ has_package() {
     llvm) has_command llvm-lib ;;
     wine64) has_command wine ;;
     chromium) has_command chromium || has_command chromium-browser || has_command google-chrome ;;
+    nodejs) has_command node ;;
     locales) [[ -d /usr/share/i18n/locales ]] ;;
     libc6-dev) has_header math.h ;;
     libassimp-dev) has_header assimp/cimport.h ;;

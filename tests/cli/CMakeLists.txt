@@ -3,14 +3,10 @@ if(NOT TARGET raysalvo_command)
 endif()
 
 # For any test that runs the command.
-add_library(test_cli_support STATIC browser.c run.c)
+add_library(test_cli_support STATIC run.c)
 raysalvo_configure_target(test_cli_support)
 target_compile_definitions(test_cli_support PRIVATE
   RAYSALVO_COMMAND="$<TARGET_FILE:raysalvo_command>")
-find_program(RAYSALVO_CHROMIUM NAMES chromium chromium-browser google-chrome)
-if(RAYSALVO_CHROMIUM)
-  target_compile_definitions(test_cli_support PRIVATE RAYSALVO_CHROMIUM="${RAYSALVO_CHROMIUM}")
-endif()
 target_link_libraries(test_cli_support PUBLIC raysalvo_cli test_files)
 add_dependencies(test_cli_support raysalvo_command)
 
@@ -21,5 +17,3 @@ foreach(name explain match_captures scenario_commands)
   raysalvo_add_test(cli_${name} LABEL cli SOURCES ${name}.c
     LIBRARIES test_cli_support scenario_fixture)
 endforeach()
-target_compile_definitions(test_cli_scenario_commands PRIVATE
-  PAGE_CHECK="${CMAKE_CURRENT_SOURCE_DIR}/page_check.js")

@@ -164,6 +164,19 @@ TEST(other_queries_get_a_line_too)
     assert_told(ASKED("'locate':{'body':'bob'}"), "bob was at (0, 0, 5)");
 }
 
+TEST(what_is_in_the_way_of_a_sight_or_an_any_hit_ray_is_found)
+{
+#define BEHIND_SMOKE(query)                                                                        \
+    SCENARIO("'bodies':[{'name':'wall','position':[0,0,8]," SHEET "},{'name':'smoke',"             \
+             "'occluder':true,'position':[0,0,3]," BALL "}],'queries':[{" query "}]")
+    assert_told(BEHIND_SMOKE("'sight':{'from':[0,0,0],'to':[0,0,9]}"),
+                "is a sight occluder, 2.5 m away at (0, 0, 2.5)");
+    assert_told(BEHIND_SMOKE("'sight':{'from':[0,0,0],'to':[0,0,9],'skip':['smoke']}"),
+                "is wall (triangle 0), 8 m away at (0, 0, 8)");
+    assert_told(BEHIND_SMOKE("'sight':{'from':[0.3,0.1,900],'to':[0,0,0]}"), "is wall");
+    assert_told(BEHIND_SMOKE("'ray':{" ALONG_Z ",'any':true}"), "is wall (triangle 0), 8 m away");
+}
+
 TEST(a_name_cannot_drive_the_terminal)
 {
     assert_told(SHOT_AMONG("{'name':'\\u001b[2J%s\\n','position':[1,0,9]," BALL "}", "", ""),
@@ -184,6 +197,7 @@ int main(void)
         cmocka_unit_test(each_rule_that_decides_is_named),
         cmocka_unit_test(breaches_clamping_and_invalid_shots_are_told),
         cmocka_unit_test(other_queries_get_a_line_too),
+        cmocka_unit_test(what_is_in_the_way_of_a_sight_or_an_any_hit_ray_is_found),
         cmocka_unit_test(a_name_cannot_drive_the_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,12 +5,11 @@
 #include <unistd.h>
 
 #include "core/sim/scenario/read.h"
-#include "tests/cli/browser.h"
 #include "tests/cli/run.h"
 #include "tests/scenario/fixture.h"
 
 #define TARGET       "'bodies':[{'name':'bob','position':[0,0,5]," BALL "}],"
-#define HOSTILE_NAME "</script><!--<img src=x onerror=faults.push(1)>"
+#define HOSTILE_NAME "</script><!--<img src=x onerror=alert(1)>"
 
 static const char *write_scenario(const char *path, const char *text)
 {
@@ -84,7 +83,7 @@ TEST(verify_fails_unless_there_are_recorded_answers_and_all_hold)
                 "--verify");
 }
 
-/* A near miss first, which has something of every colour, and then each other kind of query. */
+/* A near miss, and then each other kind of query. */
 static void write_page(void)
 {
     write_scenario(
@@ -116,22 +115,6 @@ TEST(names_leave_no_markup_in_the_page)
     free(page);
 }
 
-TEST(the_page_draws_and_orbits_in_a_browser)
-{
-    write_page();
-    char *check = read_text(PAGE_CHECK);
-    FILE *page = fopen("page.html", "ab");
-    assert_non_null(page);
-    (void)fprintf(page, "<script>%s</script>", check);
-    assert_int_equal(fclose(page), 0);
-    free(check);
-
-    const char *title = strstr(rendered_page("page.html"), "<title>");
-    assert_non_null(title);
-    if (strncmp(title, "<title>faults: []", strlen("<title>faults: []")) != 0)
-        fail_msg("%.300s", title);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,7 +124,6 @@ int main(void)
         cmocka_unit_test(bad_input_and_bad_usage_have_their_own_statuses),
         cmocka_unit_test(verify_fails_unless_there_are_recorded_answers_and_all_hold),
         cmocka_unit_test(names_leave_no_markup_in_the_page),
-        cmocka_unit_test(the_page_draws_and_orbits_in_a_browser),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

@@ -1,9 +1,8 @@
-/* What `raysalvo simulate` writes: captures and the page. */
+/* What `raysalvo simulate` writes. Its page is tested in tests/pages. */
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/cli/browser.h"
 #include "tests/cli/run.h"
 #include "tests/cli/simulations.h"
 
@@ -48,28 +47,12 @@ TEST(what_cannot_be_captured_or_written_is_said)
     assert_mentions(outcome.output, "hash");
 }
 
-TEST(the_page_shows_the_report_and_keeps_the_levels_name_as_text)
-{
-    write_range();
-    const char *level = "<img src=x onerror=\"fail()\"><!--<script>.obj";
-    assert_int_equal(rename("range.obj", level), 0);
-    (void)run_ok("simulate", level, "--shots", "range.csv", "--players", "1", "--shots-per-tick",
-                 "4", "--ticks", "1300", "--html", "report.html");
-    const char *page = rendered_page("report.html");
-    assert_mentions(page, "&lt;img src=x onerror=\"fail()\"&gt;&lt;!--&lt;script&gt;.obj");
-    assert_null(strstr(page, "<img"));
-    assert_mentions(page, "75.0% on scenery");
-    assert_mentions(page, "Each column is the slowest of 2 ticks.");
-    assert_mentions(page, "<td>1,300</td></tr></table>");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(captures_are_spread_over_the_run_and_replay_as_recorded),
         cmocka_unit_test(a_shot_is_captured_by_its_number),
         cmocka_unit_test(what_cannot_be_captured_or_written_is_said),
-        cmocka_unit_test(the_page_shows_the_report_and_keeps_the_levels_name_as_text),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

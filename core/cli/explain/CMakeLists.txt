@@ -1,4 +1,6 @@
 target_sources(raysalvo_cli PRIVATE
+  blocker.c
+  characters.c
   explain.c
   explanation.c
   findings.c
@@ -6,6 +8,7 @@ target_sources(raysalvo_cli PRIVATE
   picture.c
   placed.c
   scenery.c
+  shape.c
   story.c
   tell_miss.c
   tell_shot.c
@@ -13,4 +16,5 @@ target_sources(raysalvo_cli PRIVATE
 raysalvo_embed(raysalvo_cli cli_explain_html page/explain.html)
 raysalvo_embed(raysalvo_cli cli_explain_css page/explain.css)
 raysalvo_embed(raysalvo_cli cli_explain_js
-  page/geometry.js page/scene.js page/camera.js page/view.js page/explain.js)
+  page/geometry.js page/scene.js page/framing.js page/camera.js page/gestures.js page/painter.js
+  page/drawing.js page/view.js page/explain.js)

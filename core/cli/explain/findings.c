@@ -230,6 +230,29 @@ static bool can_miss(const sim_scenario_query *query, const sim_scenario_answer 
            query->mode != RSV_CAST_ANY;
 }
 
+/* Whether scenery ended the flight before it came abreast of the nearest character. */
+static bool fell_short(const explain_findings *findings)
+{
+    const sim_scenario_query *query = findings->query;
+    return findings->nearest.is_found && findings->nearest.gap.progress >= findings->path.length &&
+           (query->kind == SIM_SCENARIO_SHOT || query->mode == RSV_CAST_CLOSEST);
+}
+
+static bool find_blocker(explain_findings *findings, const sim_engine *engine, sim_error *error)
+{
+    const sim_scenario_query *query = findings->query;
+    const sim_scenario_answer *answer = &findings->answer;
+    if (query->kind == SIM_SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
+        return answer->result.hit_count == 0 ||
+               explain_find_blocker(findings->scenario->world, engine, query, &findings->blocker,
+                                    error);
+    const rsv_hit *last = answer->hit_count > 0 ? &answer->hits[answer->hit_count - 1] : NULL;
+    if (last && !(last->flags & RSV_HIT_CHARACTER) &&
+        (answer->shot.blocked || fell_short(findings)))
+        findings->blocker = explain_blocker_at(last);
+    return true;
+}
+
 bool explain_find(const sim_scenario *scenario, const sim_engine *engine,
                   const sim_scenario_query *query, explain_findings *findings, sim_error *error)
 {
@@ -245,10 +268,10 @@ bool explain_find(const sim_scenario *scenario, const sim_engine *engine,
     }
     findings->path = query_path(query, answer);
     findings->is_miss = can_miss(query, answer) && !hit_on(answer, NULL);
-    if (!findings->is_miss)
-        return true;
-    find_nearest(findings);
-    if (find_other_time(findings, engine, error))
+    if (findings->is_miss)
+        find_nearest(findings);
+    if (find_blocker(findings, engine, error) &&
+        (!findings->is_miss || find_other_time(findings, engine, error)))
         return true;
     explain_findings_free(findings);
     return false;

@@ -2,8 +2,8 @@
 #ifndef CLI_EXPLAIN_FINDINGS_H
 #define CLI_EXPLAIN_FINDINGS_H
 
+#include "core/cli/explain/blocker.h"
 #include "core/cli/explain/placed.h"
-#include "core/sim/scenario/answer.h"
 
 /* Why a query could not have hit a body, wherever that stood. */
 typedef enum explain_immunity {
@@ -36,10 +36,11 @@ typedef struct explain_findings {
     sim_scenario_answer answer;
     rsv_body_id shooter;
     rsv_time shooter_time;
-    explain_path path;      /* what a miss is measured from */
-    bool is_miss;           /* a valid shot, ray or sweep that met no character */
-    nearest_hitbox nearest; /* of those that it could hit */
-    nearest_hitbox passed;  /* the first that it went through and could not hit */
+    explain_path path;       /* what a miss is measured from */
+    bool is_miss;            /* a valid shot, ray or sweep that met no character */
+    nearest_hitbox nearest;  /* of those that it could hit */
+    nearest_hitbox passed;   /* the first that it went through and could not hit */
+    explain_blocker blocker; /* what kept it from its target */
     other_time other;
 } explain_findings;
 

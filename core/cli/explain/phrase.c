@@ -108,3 +108,9 @@ phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t p
                      sim_scenario_primitive(scenario, body, primitive),
                      phrase_material(scenario, owner->mesh->level.materials[primitive]).text);
 }
+
+phrase phrase_blocker(const sim_scenario *scenario, const explain_blocker *blocker)
+{
+    return blocker->is_occluder ? phrase_of("a sight occluder")
+                                : phrase_surface(scenario, blocker->body, blocker->primitive);
+}

@@ -22,5 +22,7 @@ phrase phrase_ticks(float ticks);
 phrase phrase_body(const sim_scenario *scenario, rsv_body_id body);
 /* "bob's head", "level (triangle 12, wood)" */
 phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive);
+/* The same, or "a sight occluder". */
+phrase phrase_blocker(const sim_scenario *scenario, const explain_blocker *blocker);
 
 #endif

@@ -1,14 +1,14 @@
 #include "core/cli/explain/picture.h"
 
+#include "core/cli/explain/characters.h"
 #include "core/cli/explain/phrase.h"
 #include "core/cli/explain/scenery.h"
+#include "core/cli/explain/shape.h"
 #include "core/sim/common/json.h"
 #include "core/sim/scenario/answer_json.h"
 
 #define MARGIN_METRES     3.0f
 #define EMPTY_VIEW_METRES 20.0f /* of a line that meets nothing and passes nobody */
-
-enum { MOST_BYSTANDERS = 64 };
 
 /* What the close-up looks at: the first victim, the near miss, or else the last hit. */
 static rsv_vec3 focus_of(const explain_findings *findings)
@@ -16,6 +16,8 @@ static rsv_vec3 focus_of(const explain_findings *findings)
     const sim_scenario_answer *answer = &findings->answer;
     const explain_path *path = &findings->path;
     float metre = findings->scenario->units_per_metre;
+    if (findings->query->kind == SIM_SCENARIO_SIGHT)
+        return findings->query->line.to;
     for (uint32_t i = 0; i < answer->hit_count; i++)
         if (answer->hits[i].flags & RSV_HIT_CHARACTER)
             return answer->hits[i].point;
@@ -25,6 +27,8 @@ static rsv_vec3 focus_of(const explain_findings *findings)
         return findings->passed.gap.on_path;
     if (answer->hit_count > 0)
         return answer->hits[answer->hit_count - 1].point;
+    if (findings->blocker.is_found)
+        return findings->blocker.point;
     return rsv_vec3_along(path->origin, path->direction,
                           fminf(path->length, EMPTY_VIEW_METRES * metre));
 }
@@ -44,7 +48,9 @@ static explain_path stage_of(const explain_findings *findings, rsv_vec3 focus)
         if (!findings->is_miss || progress <= most)
             length = fmaxf(length, progress);
     }
-    stage.length = findings->query->kind == SIM_SCENARIO_SIGHT ? findings->path.length : length;
+    stage.length = length;
+    if (findings->blocker.is_found)
+        stage.length = fmaxf(length, rsv_vec3_distance(start, findings->blocker.point));
     return stage;
 }
 
@@ -55,12 +61,9 @@ static json_t *line_json(const char *name, rsv_vec3 origin, rsv_vec3 direction, 
                      sim_json_vec3(end));
 }
 
-static json_t *traces_json(const explain_findings *findings)
+static json_t *shot_traces_json(const explain_findings *findings)
 {
     static const char *const NAMES[RSV_TRACE_COUNT] = {"hand", "camera", "weapon"};
-    const explain_path *path = &findings->path;
-    if (findings->query->kind != SIM_SCENARIO_SHOT)
-        return json_pack("[o]", line_json("ray", path->origin, path->direction, path->length));
     json_t *list = json_array();
     for (int i = 0; i < RSV_TRACE_COUNT; i++) {
         const rsv_shot_trace *trace = &findings->answer.traces[i];
@@ -75,68 +78,60 @@ static json_t *traces_json(const explain_findings *findings)
     return sim_json_append(list, line_json("flight", shot->origin, flight, 1.0f));
 }
 
-static json_t *hitboxes_json(const sim_scenario *scenario, rsv_body_id id, rsv_time time)
+/* What the page calls the query. */
+static const char *kind_of(const sim_scenario_query *query)
 {
-    placed_body body;
-    explain_place(scenario, id, time, &body);
-    json_t *list = json_array();
-    for (uint32_t i = 0; i < body.location.hitbox_count; i++)
-        list = sim_json_append(list, sim_scenario_hitbox_json(scenario, &body.hitboxes[i]));
-    return list;
+    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {"ray",   "sweep",  "overlap",
+                                                               "sight", "locate", "shot"};
+    bool is_swept = query->kind == SIM_SCENARIO_RAY && explain_shape_of(query).has_volume;
+    return KINDS[is_swept ? SIM_SCENARIO_SWEEP : query->kind];
 }
 
-/* The hitbox that was hit or most nearly so, or -1. */
-static json_int_t marked_hitbox(const explain_findings *findings, rsv_body_id id)
+static json_t *traces_json(const explain_findings *findings)
 {
-    for (uint32_t i = 0; i < findings->answer.hit_count; i++)
-        if (rsv_body_id_equal(findings->answer.hits[i].body, id))
-            return findings->answer.hits[i].primitive;
-    bool is_nearest = findings->nearest.is_found && rsv_body_id_equal(findings->nearest.body, id);
-    return is_nearest ? (json_int_t)findings->nearest.hitbox : -1;
+    const explain_path *path = &findings->path;
+    if (findings->query->kind == SIM_SCENARIO_SHOT)
+        return shot_traces_json(findings);
+    return json_pack(
+        "[o]", line_json(kind_of(findings->query), path->origin, path->direction, path->length));
 }
 
-static bool would_be_hit(const explain_findings *findings, rsv_body_id id)
+/* One that nothing stops within the stage is shown at the stage's end, and travels on. */
+static json_t *shape_json(const explain_findings *findings, const explain_shape *shape,
+                          const explain_path *stage)
 {
-    return findings->other.is_found && rsv_body_id_equal(findings->other.hit.body, id);
+    if (!shape->has_volume)
+        return json_null();
+    const explain_path *path = &findings->path;
+    rsv_vec3 shown =
+        rsv_vec3_along(path->origin, path->direction, fminf(path->length, stage->length));
+    return json_pack("{so so so}", "solid",
+                     sim_scenario_hitbox_json(findings->scenario, &shape->solid), "travel",
+                     line_json("travel", path->origin, path->direction, path->length), "shownAt",
+                     sim_json_vec3(shown));
 }
 
-static json_t *character_json(const explain_findings *findings, rsv_body_id id)
-{
-    const sim_scenario *scenario = findings->scenario;
-    return json_pack("{sssbsIsososo}", "name", phrase_body(scenario, id).text, "isShooter",
-                     rsv_body_id_equal(id, findings->shooter), "marked",
-                     marked_hitbox(findings, id), "then",
-                     hitboxes_json(scenario, id, explain_time_of(findings, id)), "now",
-                     hitboxes_json(scenario, id, rsv_world_now(scenario->world)), "other",
-                     would_be_hit(findings, id) ? hitboxes_json(scenario, id, findings->other.time)
-                                                : json_array());
-}
-
-static bool stands_near(const explain_findings *findings, rsv_body_id id, const explain_path *stage,
-                        float margin)
-{
-    placed_body body;
-    uint32_t hitbox = 0;
-    return explain_place(findings->scenario, id, explain_time_of(findings, id), &body) &&
-           explain_gap_to_body(stage, &body, &hitbox).distance <= margin;
-}
-
-static json_t *characters_json(const explain_findings *findings, const explain_path *stage,
-                               float margin)
+static json_t *hits_json(const explain_findings *findings)
 {
     json_t *list = json_array();
-    uint32_t bystanders = 0;
-    for (uint32_t i = 0; i < findings->scenario->body_count; i++) {
-        rsv_body_id id = findings->scenario->bodies[i].id;
-        if (findings->scenario->bodies[i].mesh)
-            continue;
-        bool has_role = rsv_body_id_equal(id, findings->shooter) || would_be_hit(findings, id) ||
-                        marked_hitbox(findings, id) >= 0;
-        if (has_role ||
-            (stands_near(findings, id, stage, margin) && bystanders++ < MOST_BYSTANDERS))
-            list = sim_json_append(list, character_json(findings, id));
+    for (uint32_t i = 0; i < findings->answer.hit_count; i++) {
+        const rsv_hit *hit = &findings->answer.hits[i];
+        list =
+            sim_json_append(list, json_pack("{so ss sb}", "point", sim_json_vec3(hit->point),
+                                            "name", phrase_body(findings->scenario, hit->body).text,
+                                            "isCharacter", hit->flags & RSV_HIT_CHARACTER));
     }
     return list;
+}
+
+static json_t *blocker_json(const explain_findings *findings)
+{
+    const explain_blocker *blocker = &findings->blocker;
+    if (!blocker->is_found)
+        return json_null();
+    phrase name = blocker->is_occluder ? phrase_blocker(findings->scenario, blocker)
+                                       : phrase_body(findings->scenario, blocker->body);
+    return json_pack("{so ss}", "point", sim_json_vec3(blocker->point), "name", name.text);
 }
 
 static json_t *gap_json(const explain_findings *findings)
@@ -144,31 +139,37 @@ static json_t *gap_json(const explain_findings *findings)
     const explain_gap *gap = &findings->nearest.gap;
     if (!findings->nearest.is_found || gap->distance == 0.0f || findings->answer.shot.blocked)
         return json_null();
-    return json_pack("{sososs}", "from", sim_json_vec3(gap->on_path), "to",
-                     sim_json_vec3(gap->on_hitbox), "label",
-                     phrase_length(findings->scenario, gap->distance).text);
+    /* A sweep's gap begins at its surface. */
+    rsv_vec3 back = rsv_vec3_unit(rsv_vec3_sub(gap->on_path, gap->on_hitbox));
+    rsv_vec3 from = rsv_vec3_along(gap->on_hitbox, back, gap->distance);
+    return json_pack("{sososs}", "from", sim_json_vec3(from), "to", sim_json_vec3(gap->on_hitbox),
+                     "label", phrase_length(findings->scenario, gap->distance).text);
 }
 
 json_t *explain_picture(const explain_findings *findings)
 {
-    if (findings->answer.result.status != RSV_OK)
+    const sim_scenario_answer *answer = &findings->answer;
+    if (answer->result.status != RSV_OK ||
+        (findings->query->kind == SIM_SCENARIO_LOCATE && !answer->location.present))
         return json_null();
     float metre = findings->scenario->units_per_metre;
-    float margin = MARGIN_METRES * metre;
+    explain_shape shape = explain_shape_of(findings->query);
+    float margin = MARGIN_METRES * metre + shape.extent;
     rsv_vec3 focus = focus_of(findings);
     explain_path stage = stage_of(findings, focus);
-    json_t *hits = json_array();
-    for (uint32_t i = 0; i < findings->answer.hit_count; i++)
-        hits = sim_json_append(hits, sim_json_vec3(findings->answer.hits[i].point));
 
-    json_t *json =
-        json_pack("{soso}", "metre", sim_json_float(metre), "margin", sim_json_float(margin));
+    json_t *json = json_pack("{ss so so}", "kind", kind_of(findings->query), "metre",
+                             sim_json_float(metre), "extent", sim_json_float(shape.extent));
+    json = sim_json_set(json, "margin", sim_json_float(MARGIN_METRES * metre));
     json = sim_json_set(json, "stage",
                         line_json("stage", stage.origin, stage.direction, stage.length));
     json = sim_json_set(json, "focus", sim_json_vec3(focus));
     json = sim_json_set(json, "traces", traces_json(findings));
-    json = sim_json_set(json, "hits", hits);
+    json = sim_json_set(json, "shape", shape_json(findings, &shape, &stage));
+    json = sim_json_set(json, "hits", hits_json(findings));
+    json = sim_json_set(json, "blocker", blocker_json(findings));
     json = sim_json_set(json, "gap", gap_json(findings));
-    json = sim_json_set(json, "characters", characters_json(findings, &stage, margin));
-    return sim_json_set(json, "scenery", explain_scenery(findings, &stage, 2.0f * margin));
+    json = sim_json_set(json, "characters", explain_characters(findings, &stage, margin));
+    return sim_json_set(json, "scenery",
+                        explain_scenery(findings, &stage, margin + MARGIN_METRES * metre));
 }

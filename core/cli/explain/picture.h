@@ -4,7 +4,8 @@
 
 #include "core/cli/explain/findings.h"
 
-/* A new reference, or NULL if there is no memory. Its reader is scene.js. */
+/* JSON's null if there is nothing to draw. A new reference, or NULL if there is no memory. Its
+ * reader is scene.js. */
 json_t *explain_picture(const explain_findings *findings);
 
 #endif

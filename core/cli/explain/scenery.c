@@ -41,6 +41,20 @@ static float rough_distance(const explain_path *path, const rsv_vec3 corners[3])
     return rsv_vec3_distance(center, nearest) - radius;
 }
 
+static bool is_blocker(const explain_findings *findings, rsv_body_id body, uint32_t triangle)
+{
+    return rsv_body_id_equal(findings->blocker.body, body) &&
+           findings->blocker.primitive == triangle;
+}
+
+static bool is_struck(const sim_scenario_answer *answer, rsv_body_id body, uint32_t triangle)
+{
+    for (uint32_t i = 0; i < answer->hit_count; i++)
+        if (rsv_body_id_equal(answer->hits[i].body, body) && answer->hits[i].primitive == triangle)
+            return true;
+    return false;
+}
+
 static bool collect(const explain_findings *findings, uint32_t index, const explain_path *path,
                     float margin, near_list *list)
 {
@@ -53,7 +67,8 @@ static bool collect(const explain_findings *findings, uint32_t index, const expl
         rsv_vec3 corners[3];
         for (size_t i = 0; i < 3; i++)
             corners[i] = corner_of(&body->mesh->level, &placed, triangle, i);
-        float distance = rough_distance(path, corners);
+        float distance =
+            is_blocker(findings, body->id, triangle) ? -INFINITY : rough_distance(path, corners);
         if (!(distance <= margin))
             continue;
         near_triangle *items =
@@ -98,14 +113,6 @@ static json_t *triangles_json(const sim_level *level, const placed_body *body,
     return list;
 }
 
-static bool is_struck(const sim_scenario_answer *answer, const near_triangle *item)
-{
-    for (uint32_t i = 0; i < answer->hit_count; i++)
-        if (answer->hits[i].body.index == item->body && answer->hits[i].primitive == item->triangle)
-            return true;
-    return false;
-}
-
 /* `items` are all of one body. */
 static json_t *body_json(const explain_findings *findings, const near_triangle *items, size_t count)
 {
@@ -117,13 +124,17 @@ static json_t *body_json(const explain_findings *findings, const near_triangle *
     bool has_moved = explain_place(scenario, body->id, rsv_world_now(scenario->world), &now) &&
                      memcmp(&then.location.root, &now.location.root, sizeof(rsv_transform)) != 0;
     json_t *struck = json_array();
-    for (size_t i = 0; i < count; i++)
-        if (is_struck(&findings->answer, &items[i]))
+    json_int_t blocker = -1;
+    for (size_t i = 0; i < count; i++) {
+        if (is_blocker(findings, body->id, items[i].triangle))
+            blocker = (json_int_t)i;
+        else if (is_struck(&findings->answer, body->id, items[i].triangle))
             struck = sim_json_append(struck, json_integer((json_int_t)i));
-    return json_pack("{sssososo}", "name", body->name, "then",
+    }
+    return json_pack("{so so so sI}", "then",
                      triangles_json(&body->mesh->level, &then, items, count), "now",
                      triangles_json(&body->mesh->level, &now, items, has_moved ? count : 0),
-                     "struck", struck);
+                     "struck", struck, "blocker", blocker);
 }
 
 json_t *explain_scenery(const explain_findings *findings, const explain_path *path, float margin)

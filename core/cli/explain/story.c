@@ -90,9 +90,15 @@ static phrase headline(const explain_findings *findings)
 
 static const char *outcome(const explain_findings *findings)
 {
+    const sim_scenario_answer *answer = &findings->answer;
+    if (answer->result.status != RSV_OK ||
+        (findings->query->kind == SIM_SCENARIO_SHOT && answer->shot.verdict == RSV_VERDICT_NONE))
+        return "refused";
     if (findings->is_miss)
-        return findings->answer.shot.blocked ? "blocked" : "miss";
-    return findings->answer.hit_count > 0 ? "hit" : "other";
+        return answer->shot.blocked ? "blocked" : "miss";
+    if (answer->hit_count > 0)
+        return "hit";
+    return findings->blocker.is_found ? "blocked" : "other";
 }
 
 static void tell_time(explanation *story)
@@ -134,12 +140,24 @@ static void tell_hits(explanation *story)
         tell(story, "Truncated", "There were more hits than its list holds.");
 }
 
-static void tell_replay(explanation *story)
+static void tell_blocker(explanation *story)
+{
+    const explain_findings *findings = story->findings;
+    const explain_blocker *blocker = &findings->blocker;
+    float distance = rsv_vec3_distance(findings->path.origin, blocker->point);
+    tell(story, "Blocker", "The first thing in the way is %s, %s away at %s.",
+         phrase_blocker(story->scenario, blocker).text,
+         phrase_length(story->scenario, distance).text, phrase_point(blocker->point).text);
+}
+
+/* Returns whether the result differs from the one recorded. */
+static bool tell_replay(explanation *story)
 {
     const explain_findings *findings = story->findings;
     const char *library = story->scenario->library;
     json_t *answer = sim_scenario_answer_json(story->scenario, findings->query, &findings->answer);
-    if (json_is_true(json_object_get(answer, "as_recorded")))
+    bool is_as_recorded = json_is_true(json_object_get(answer, "as_recorded"));
+    if (is_as_recorded)
         tell(story, "Replay", "The same bits as were recorded.");
     else
         tell(story, "Replay",
@@ -147,6 +165,7 @@ static void tell_replay(explanation *story)
              "edited, or is one of the two from Embree?",
              library ? " by version " : "", library ? library : "", rsv_version());
     json_decref(answer);
+    return !is_as_recorded;
 }
 
 json_t *explain_story(const explain_findings *findings)
@@ -160,13 +179,15 @@ json_t *explain_story(const explain_findings *findings)
         if (findings->query->kind == SIM_SCENARIO_SHOT)
             tell_shot(&story);
         tell_hits(&story);
+        if (findings->blocker.is_found && findings->answer.hit_count == 0)
+            tell_blocker(&story);
         if (findings->is_miss)
             tell_miss(&story);
     }
-    if (findings->query->recorded)
-        tell_replay(&story);
-    return json_pack("{ssssssso}", "title", title(findings).text, "headline",
-                     headline(findings).text, "outcome", outcome(findings), "lines", story.lines);
+    bool differs = findings->query->recorded && tell_replay(&story);
+    return json_pack("{ss ss ss sb so}", "title", title(findings).text, "headline",
+                     headline(findings).text, "outcome", outcome(findings), "differs", differs,
+                     "lines", story.lines);
 }
 
 static const char *text_at(const json_t *object, const char *key)

@@ -6,7 +6,7 @@
 
 #include "core/sim/common/json.h"
 
-extern const char cli_page_css[];
+extern const char cli_page_css[], cli_page_js[];
 
 static void write_text(FILE *file, const char *text)
 {
@@ -43,11 +43,8 @@ static bool write_page(FILE *file, const cli_page *page)
     (void)fputs("<script type=\"application/json\" id=\"page-data\">", file);
     size_t flags = JSON_COMPACT | JSON_ENSURE_ASCII | SIM_JSON_DIGITS;
     bool ok = json_dump_callback(page->data, write_json, file, flags) == 0;
-    (void)fprintf(file,
-                  "</script>\n<script>\n\"use strict\";\n"
-                  "const pageData = JSON.parse(document.getElementById(\"page-data\").textContent);"
-                  "\n%s</script>\n</body>\n</html>\n",
-                  page->script);
+    (void)fprintf(file, "</script>\n<script>\n\"use strict\";\n%s%s</script>\n</body>\n</html>\n",
+                  cli_page_js, page->script);
     return ok && !ferror(file);
 }
 

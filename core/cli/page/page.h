@@ -12,7 +12,7 @@ typedef struct cli_page {
     const char *title;
     const char *style; /* follows page.css */
     const char *body;
-    const char *script; /* finds `data` in the constant pageData */
+    const char *script; /* follows page.js, which puts `data` in the constant pageData */
     const json_t *data; /* NULL counts as having run out of memory */
 } cli_page;
 

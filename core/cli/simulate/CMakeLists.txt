@@ -14,4 +14,5 @@ target_sources(raysalvo_cli PRIVATE
 )
 raysalvo_embed(raysalvo_cli cli_report_html page/report.html)
 raysalvo_embed(raysalvo_cli cli_report_css page/report.css)
-raysalvo_embed(raysalvo_cli cli_report_js page/parts.js page/chart.js page/map.js page/summary.js)
+raysalvo_embed(raysalvo_cli cli_report_js
+  page/parts.js page/chart.js page/places.js page/map.js page/summary.js)

@@ -7,6 +7,10 @@
 
 enum { MOST_SAMPLES = 1 << 16, PIXELS = 512, CELLS = 48, SHADES = 64 };
 
+/* Hands that differ more in height than this are on different storeys; a crouch or a jump is less.
+ */
+#define STOREY_METRES 1.8f
+
 /* The square that the map shows. */
 typedef struct view {
     float x, z, side; /* of its lowest corner */
@@ -111,36 +115,76 @@ static int cell_along(float offset, float side)
     return (int)fminf(fmaxf(offset / side * CELLS, 0), CELLS - 1);
 }
 
-/* Each is [column, row, shots sampled, mean tests]. */
-static json_t *cells_json(const cli_cost_map *map, view area)
+typedef struct cell_shot {
+    int cell;
+    cli_shot_cost cost;
+} cell_shot;
+
+static int by_cell_and_height(const void *first, const void *second)
 {
-    struct {
-        double tests;
-        int shots;
-    } cells[CELLS * CELLS] = {{0, 0}};
+    const cell_shot *a = first;
+    const cell_shot *b = second;
+    if (a->cell != b->cell)
+        return a->cell < b->cell ? -1 : 1;
+    return (a->cost.hand.y > b->cost.hand.y) - (a->cost.hand.y < b->cost.hand.y);
+}
+
+/* The mean of the hands may lie in a wall, so a place goes by the hand that is nearest to it. */
+static rsv_vec3 middlemost_hand(const cell_shot *shots, size_t count)
+{
+    rsv_vec3 mean = shots[0].cost.hand;
+    for (size_t i = 1; i < count; i++)
+        mean = rsv_vec3_along(mean, rsv_vec3_sub(shots[i].cost.hand, mean), 1 / (float)(i + 1));
+    rsv_vec3 nearest = shots[0].cost.hand;
+    for (size_t i = 1; i < count; i++)
+        if (rsv_vec3_distance(shots[i].cost.hand, mean) < rsv_vec3_distance(nearest, mean))
+            nearest = shots[i].cost.hand;
+    return nearest;
+}
+
+static json_t *place_json(const cell_shot *shots, size_t count, const sim_file_axes *file)
+{
+    double tests = 0;
+    for (size_t i = 0; i < count; i++)
+        tests += shots[i].cost.tests;
+    return json_pack("[iiifo]", shots->cell % CELLS, shots->cell / CELLS, (int)count,
+                     round(tests / (double)count),
+                     sim_json_vec3(sim_file_point(file, middlemost_hand(shots, count))));
+}
+
+/* A place is one storey of one cell: [column, row, shots sampled, mean tests, point in the file].
+ */
+static json_t *places_json(const cli_cost_map *map, view area, const sim_file_axes *file)
+{
+    cell_shot *shots = sim_array_create(map->count, sizeof *shots);
+    if (!shots)
+        return NULL;
     for (size_t i = 0; i < map->count; i++) {
         rsv_vec3 at = map->samples[i].hand;
         int cell =
             cell_along(at.z - area.z, area.side) * CELLS + cell_along(at.x - area.x, area.side);
-        cells[cell].tests += map->samples[i].tests;
-        cells[cell].shots++;
+        shots[i] = (cell_shot){cell, map->samples[i]};
     }
+    qsort(shots, map->count, sizeof *shots, by_cell_and_height);
     json_t *list = json_array();
-    for (int cell = 0; cell < CELLS * CELLS; cell++)
-        if (cells[cell].shots > 0)
-            list = sim_json_append(list, json_pack("[iiif]", cell % CELLS, cell / CELLS,
-                                                   cells[cell].shots,
-                                                   round(cells[cell].tests / cells[cell].shots)));
+    for (size_t first = 0, end = 0; first < map->count; first = end) {
+        while (end < map->count && shots[end].cell == shots[first].cell &&
+               shots[end].cost.hand.y - shots[first].cost.hand.y <= STOREY_METRES)
+            end++;
+        list = sim_json_append(list, place_json(&shots[first], end - first, file));
+    }
+    free(shots);
     return list;
 }
 
-json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage)
+json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage,
+                          const sim_file_axes *file)
 {
     view area = frame(map, &stage->mesh_info);
-    return json_pack("{so so so si si so so}", "x", sim_json_float(area.x), "z",
-                     sim_json_float(area.z), "side", sim_json_float(area.side), "pixels", PIXELS,
-                     "columns", CELLS, "ground", ground_json(stage, area), "cells",
-                     cells_json(map, area));
+    return json_pack("{so sf s[ooo] si si so so}", "side", sim_json_float(area.side), "unit",
+                     file->unit, "axes", sim_json_vec3(file->axes[0]), sim_json_vec3(file->axes[1]),
+                     sim_json_vec3(file->axes[2]), "pixels", PIXELS, "columns", CELLS, "ground",
+                     ground_json(stage, area), "places", places_json(map, area, file));
 }
 
 void cli_cost_map_free(cli_cost_map *map)

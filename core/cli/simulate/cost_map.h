@@ -23,9 +23,10 @@ typedef struct cli_cost_map {
 bool cli_cost_map_sample(cli_cost_map *map, const sim_stage *stage, const rsv_shot_batch *batch,
                          double progress, sim_error *error);
 
-/* For the page: a square of the level's floors seen from above, and the cells of a coarser grid
- * that had shots. NULL if there is no memory. */
-json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage);
+/* For the page: a square of the level's floors seen from above, and the places on a coarser grid
+ * that had shots, in the coordinates of the level's file. NULL if there is no memory. */
+json_t *cli_cost_map_json(const cli_cost_map *map, const sim_stage *stage,
+                          const sim_file_axes *file);
 
 void cli_cost_map_free(cli_cost_map *map);
 

@@ -39,7 +39,7 @@ bool cli_report_write_page(const cli_run *run, json_t *report, sim_error *error)
     uint32_t ticks_a_column = (run->timing.tick_count + MOST_COLUMNS - 1) / MOST_COLUMNS;
     json_t *data = json_pack("{sO si so so}", "report", report, "ticksAColumn", (int)ticks_a_column,
                              "columns", columns_json(&run->timing, ticks_a_column), "map",
-                             cli_cost_map_json(&run->cost_map, &run->stage));
+                             cli_cost_map_json(&run->cost_map, &run->stage, &run->level.file_axes));
     cli_page page = {.title = "raysalvo simulate",
                      .style = cli_report_css,
                      .body = cli_report_html,

@@ -1,45 +1,58 @@
-// A camera that orbits a point, and the pointer gestures that move it.
+// A camera that orbits a point. Its distance is kept as a share of the one at which its framing fits
+// the canvas, so that a resized view takes in what it did before.
 const FIELD_OF_VIEW = 0.3; // radians, from top to bottom
+const NEAREST_DISTANCE = 0.3; // metres; the view is then 9 cm high
+const FURTHEST_SHARE = 4;
 
 class Camera {
-  constructor(canvas, redraw) {
-    this.canvas = canvas;
-    const on = (name, move) => canvas.addEventListener(name, event => {
-      if (this.home && move(event) !== false) redraw();
-    }, {passive: false});
-    on("pointerdown", event => canvas.setPointerCapture(event.pointerId));
-    on("pointermove", event => event.buttons !== 0 && this.drag(event));
-    on("dblclick", () => this.reset(this.home));
-    on("wheel", event => {
-      event.preventDefault();
-      this.distance *= Math.exp(Math.sign(event.deltaY) * 0.15);
-    });
+  constructor(framing) {
+    this.framing = framing;
+    this.reset();
   }
 
-  // `home` is {target, yaw, pitch, distance}. At a yaw of zero it looks along the line of fire.
-  reset(home) {
-    Object.assign(this, home, {home});
+  reset() {
+    const {target, yaw, pitch} = this.framing;
+    Object.assign(this, {target, yaw, pitch, share: 1});
   }
 
-  drag({movementX, movementY, shiftKey}) {
-    if (shiftKey) {
-      const moved = add(scale(this.right, -movementX), scale(this.up, movementY));
-      this.target = add(this.target, scale(moved, this.distance / this.focalLength));
-    } else {
-      this.yaw -= movementX * 0.006;
-      this.pitch = Math.max(-1.55, Math.min(1.55, this.pitch + movementY * 0.006));
-    }
+  orbit(across, down) {
+    this.yaw -= across * 0.006;
+    this.pitch = clamp(this.pitch + down * 0.006, -1.55, 1.55);
   }
 
-  // Call before projecting.
-  update() {
+  pan(across, down) {
+    const moved = add(scale(this.right, -across), scale(this.up, down));
+    this.target = add(this.target, scale(moved, this.distance / this.focalLength));
+  }
+
+  // What is at the pixel (x, y) stays there, and grows by about `factor`.
+  zoom(factor, [x, y] = this.center) {
+    const offCenter = pivot => {
+      const [pivotX, pivotY] = this.project(pivot);
+      return Math.hypot(pivotX - x, pivotY - y);
+    };
+    const pivots = (this.framing.pivots ?? []).filter(pivot => this.sees(pivot));
+    const depth = this.depth(leastBy(pivots, offCenter) ?? this.target);
+    const furthest = FURTHEST_SHARE * this.fittingDistance;
+    const distance = clamp(depth / factor, Math.min(depth, NEAREST_DISTANCE), Math.max(depth, furthest));
+    const aside = add(scale(this.right, x - this.center[0]), scale(this.up, this.center[1] - y));
+    const eye = add(this.eye, scale(add(this.forward, scale(aside, 1 / this.focalLength)), depth - distance));
+    this.target = add(eye, scale(this.forward, distance));
+    this.share = distance / this.fittingDistance;
+  }
+
+  // Call before projecting, and before each move.
+  update(width, height) {
+    const {size, depth = 0} = this.framing;
     const horizontal = Math.cos(this.pitch);
     this.forward = [Math.sin(this.yaw) * horizontal, -Math.sin(this.pitch), Math.cos(this.yaw) * horizontal];
     this.right = unit(cross(this.forward, [0, 1, 0]));
     this.up = cross(this.right, this.forward);
+    this.center = [width / 2, height / 2];
+    this.focalLength = height / 2 / Math.tan(FIELD_OF_VIEW / 2);
+    this.fittingDistance = this.focalLength * Math.max(size[0] / width, size[1] / height) + depth;
+    this.distance = this.share * this.fittingDistance;
     this.eye = sub(this.target, scale(this.forward, this.distance));
-    this.focalLength = this.canvas.clientHeight / 2 / Math.tan(FIELD_OF_VIEW / 2);
-    this.center = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
     const planeAt = (share, side) => ({
       normal: scale(this.forward, side),
       limit: side * (dot(this.eye, this.forward) + share * this.distance),

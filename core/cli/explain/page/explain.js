@@ -1,70 +1,65 @@
-// Fills the page. Names come from a file, so they only ever go in as textContent.
-const element = id => document.getElementById(id);
-const shown = name => document.querySelector(`input[name=${name}]`).checked;
-const views = Object.fromEntries(["whole", "start", "end"].map(
-  id => [id, new View(element(id).querySelector("canvas"), shown)]));
+// Fills the page. What the reader chooses is kept in the address, as in #query=3&up=Z&hide=now, so
+// that Back, a reload and a link all bring back the same picture.
+const {file, stories, leftOut} = pageData;
+const layerBoxes = [...document.querySelectorAll("footer input")];
+const shown = name => layerBoxes.find(box => box.name === name).checked;
+const views = [...document.querySelectorAll("figure")].map(figure => new View(figure, shown));
+const guessedUp = guessUp(stories.map(story => story.picture).filter(Boolean));
+const NO_STORY = {title: "", headline: "No queries", outcome: "other", lines: []};
 
-// The distance from which a view takes in this many metres.
-function distanceFor({canvas}, width, height) {
-  return Math.max(width * canvas.clientHeight / canvas.clientWidth, height) / 2 / Math.tan(FIELD_OF_VIEW / 2);
-}
-
-function homes({end, focus, gap, traces, characters}) {
-  const muzzle = traces.find(trace => trace.name === "hand")?.ends[1] ?? [0, 0, 0];
-  const lowered = (point, metres) => sub(point, [0, metres, 0]);
-  const climb = Math.atan2(end[1], end[2]);
-  // Seen from its own side, a near miss does not come in across the body that it misses.
-  const side = gap && gap.ends[1][0] < gap.ends[0][0] ? 1 : -1;
-  const towardEye = length(end) / 2 * Math.cos(1.2);
-  // The close-up takes in the whole of whoever was hit or missed, also by a shot at the feet.
-  const marked = characters.find(character => character.marked >= 0)?.then ?? [];
-  const body = marked.length > 0 ? middle(marked.flatMap(hitbox => hitbox.centers)) : focus;
-  const subject = length(sub(body, focus)) < 2 ? mix(focus, body, 0.7) : focus;
-  return {
-    whole: {target: lowered(scale(end, 0.46), 0.7), yaw: 1.2, pitch: 0.36,
-            distance: distanceFor(views.whole, 1.05 * length(end) + 4, Math.abs(end[1]) + 5) + towardEye},
-    start: {target: lowered(scale(muzzle, 0.55), 0.55), yaw: 0.95, pitch: 0.25,
-            distance: distanceFor(views.start, length(muzzle) + 1, 2.6)},
-    end: {target: subject, yaw: 0.04 * side, pitch: 0.17 - climb,
-          distance: distanceFor(views.end, 3.8, 2.6)},
-  };
-}
-
-function showPicture({picture}) {
-  const scene = picture && buildScene(picture, element("up").selectedIndex);
-  const home = scene ? homes(scene) : {};
-  Object.entries(views).forEach(([id, view]) => view.show(scene, home[id]));
-}
-
+const chosenStory = () => stories[byId("stories").selectedIndex] ?? NO_STORY;
 const unbroken = text => text.replace(/(\d) (mm|cm|m|ticks?)\b/g, "$1\u00a0$2");
 
-function textElement(tag, text) {
-  return Object.assign(document.createElement(tag), {textContent: unbroken(text)});
+function showPicture() {
+  const {picture, headline, lines} = chosenStory();
+  const scene = picture && buildScene(picture, byId("up").selectedIndex);
+  const framings = scene ? frameScene(scene) : {};
+  views.forEach(view => view.show(scene, framings[view.figure.id]));
+  const reason = lines.find(line => line.topic === "Reason")?.text ?? `${headline}.`;
+  byId("no-picture").textContent = `There is nothing to draw. ${reason}`;
+  byId("no-picture").hidden = Boolean(scene);
+  byId("close-ups").hidden = document.querySelector("footer").hidden = !scene;
 }
 
-function showStory(story) {
-  element("title").textContent = story.title;
-  Object.assign(element("headline"), {textContent: unbroken(story.headline), className: story.outcome});
-  element("lines").replaceChildren(...story.lines.flatMap(({topic, text}, i) => {
-    const term = textElement("dt", topic);
+function showStory() {
+  const {title, headline, outcome, differs, lines} = chosenStory();
+  byId("title").textContent = title;
+  byId("headline").textContent = unbroken(headline);
+  byId("headline").dataset.outcome = outcome;
+  byId("differs").hidden = !differs;
+  byId("lines").replaceChildren(...lines.flatMap(({topic, text}, i) => {
+    const term = element("dt", topic);
     term.dataset.topic = topic;
-    return topic === story.lines[i - 1]?.topic ? [textElement("dd", text)] : [term, textElement("dd", text)];
+    return [...(topic === lines[i - 1]?.topic ? [] : [term]), element("dd", unbroken(text))];
   }));
-  element("up").selectedIndex = story.picture ? guessUp(story.picture) : 1;
-  showPicture(story);
+  showPicture();
 }
 
-const {file, stories, leftOut} = pageData;
-const chosen = () => stories[element("stories").selectedIndex] ?? {title: "", headline: "No queries", lines: []};
+function readAddress() {
+  const choices = new URLSearchParams(location.hash.slice(1));
+  const query = Number(choices.get("query"));
+  const up = ["X", "Y", "Z"].indexOf(choices.get("up"));
+  byId("stories").selectedIndex = stories[query] ? query : 0;
+  byId("up").selectedIndex = up < 0 ? guessedUp : up;
+  layerBoxes.forEach(box => (box.checked = !choices.getAll("hide").includes(box.name)));
+  showStory();
+}
 
-element("file").textContent = file;
-element("stories").append(...stories.map(story => textElement("option", `${story.title}: ${story.headline}`)));
-element("stories").hidden = stories.length < 2;
-element("left-out").textContent = `${leftOut} more are not on this page: choose one with --query.`;
-element("left-out").hidden = leftOut === 0;
+function writeAddress() {
+  const hidden = layerBoxes.filter(box => !box.checked).map(box => ["hide", box.name]);
+  const choices = [["query", byId("stories").selectedIndex], ["up", byId("up").value], ...hidden];
+  history.replaceState(null, "", `#${new URLSearchParams(choices)}`);
+}
 
-element("stories").addEventListener("change", () => showStory(chosen()));
-element("up").addEventListener("change", () => showPicture(chosen()));
-document.querySelectorAll("input").forEach(box => box.addEventListener(
-  "change", () => Object.values(views).forEach(view => view.draw())));
-showStory(chosen());
+byId("file").textContent = file;
+byId("stories").append(...stories.map(story => element("option", `${story.title}: ${story.headline}`)));
+byId("stories").hidden = stories.length < 2;
+byId("left-out").textContent = `${leftOut} more are not on this page: choose one with --query.`;
+byId("left-out").hidden = leftOut === 0;
+
+byId("stories").addEventListener("change", showStory);
+byId("up").addEventListener("change", showPicture);
+layerBoxes.forEach(box => box.addEventListener("change", () => views.forEach(view => view.drawSoon())));
+addEventListener("change", writeAddress);
+addEventListener("hashchange", readAddress);
+readAddress();

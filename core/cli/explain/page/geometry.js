@@ -65,3 +65,14 @@ function creases(triangles) {
   }
   return [...edges.values()].map(edge => edge.ends);
 }
+
+// The triangles that form one flat face with `seed`: all that join it corner to corner in its plane.
+function flatFace(triangles, seed) {
+  const plane = {normal: normalOf(seed), limit: dot(normalOf(seed), seed[0])};
+  const atCorner = new Map();
+  for (const triangle of triangles.filter(each => each.every(corner => Math.abs(excess(plane, corner)) < 0.002)))
+    triangle.map(String).forEach(key => atCorner.set(key, [...atCorner.get(key) ?? [], triangle]));
+  const face = new Set([seed]);
+  for (const member of face) member.flatMap(corner => atCorner.get(String(corner)) ?? []).forEach(next => face.add(next));
+  return [...face];
+}

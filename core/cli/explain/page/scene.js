@@ -1,7 +1,7 @@
 // Turns a picture's data into what the views draw: in metres from the start of the stage, with x
 // across the line of fire, y up and z along it.
 
-// A hitbox is the convex hull of a few balls, which for a box have no radius.
+// A hitbox or a query's shape is the convex hull of a few balls, which for a box have no radius.
 function ballsOf({sphere, capsule, box}) {
   if (sphere) return {centers: [sphere.center], radius: sphere.radius};
   if (capsule) return {centers: [capsule.a, capsule.b], radius: capsule.radius};
@@ -11,8 +11,9 @@ function ballsOf({sphere, capsule, box}) {
 }
 
 // The library knows no up axis, but people are taller than they are wide.
-function guessUp(picture) {
-  const sizes = [0, 1, 2].map(axis => picture.characters.reduce((sum, character) => {
+function guessUp(pictures) {
+  const characters = pictures.flatMap(picture => picture.characters);
+  const sizes = [0, 1, 2].map(axis => characters.reduce((sum, character) => {
     const values = character.then.flatMap(hitbox => ballsOf(hitbox).centers.map(center => center[axis]));
     return values.length ? sum + Math.max(...values) - Math.min(...values) : sum;
   }, 0));
@@ -29,25 +30,28 @@ function stageFrame({stage, metre}, upAxis) {
 }
 
 // The walls of a box around the stage. Scenery is cut there, or a ceiling would fill every view.
-function stageBox(end, margin) {
+function stageBox(end, margin, extent) {
   return [0, 1, 2].flatMap(axis => [1, -1].map(side => ({
     normal: [0, 1, 2].map(i => (i === axis ? side : 0)),
-    limit: Math.max(0, side * end[axis]) + (axis === 1 && side > 0 ? margin / 2 : margin),
+    limit: Math.max(0, side * end[axis]) + extent + (axis === 1 && side > 0 ? margin / 2 : margin),
   })));
 }
 
 function buildScenery(bodies, place, box) {
   const placed = triangles => triangles.map(triangle => triangle.map(place));
-  const edges = triangles => creases(placed(triangles)).map(ends => clipLine(ends, box)).filter(Boolean);
-  const faces = bodies.flatMap(body => placed(body.then).map((triangle, i) => ({
-    corners: clipPolygon(triangle, box),
-    normal: normalOf(triangle),
-    isStruck: body.struck.includes(i),
-  })));
+  const edgesOf = triangles => creases(triangles).map(ends => clipLine(ends, box)).filter(Boolean);
+  const facesOf = triangles => triangles
+    .map(triangle => ({corners: clipPolygon(triangle, box), normal: normalOf(triangle)}))
+    .filter(face => face.corners.length > 2);
+  const meshes = bodies.map(body => ({...body, then: placed(body.then), now: placed(body.now)}));
+  const blocking = meshes.flatMap(({then, blocker}) => (blocker < 0 ? [] : flatFace(then, then[blocker])));
   return {
-    faces: faces.filter(face => face.corners.length > 2),
-    edges: bodies.flatMap(body => edges(body.then)),
-    edgesNow: bodies.flatMap(body => edges(body.now)),
+    faces: meshes.flatMap(mesh => facesOf(mesh.then)),
+    struckFaces: meshes.flatMap(({then, struck}) => facesOf(struck.map(i => then[i]))),
+    blockingFaces: facesOf(blocking),
+    edges: meshes.flatMap(mesh => edgesOf(mesh.then)),
+    edgesNow: meshes.flatMap(mesh => edgesOf(mesh.now)),
+    blockingEdges: edgesOf(blocking),
   };
 }
 
@@ -63,18 +67,30 @@ function buildCharacter(character, place, metre) {
   };
 }
 
+// The query's shape where it starts, where it is of most interest, and where it stops.
+function buildShape({solid, travel, shownAt}, place, metre) {
+  const {centers, radius} = ballsOf(solid);
+  const at = point => ({centers: centers.map(center => place(add(point, center))), radius: radius / metre});
+  return {start: at(travel.from), shown: at(shownAt), stop: at(travel.to)};
+}
+
 function buildScene(picture, upAxis) {
+  const {kind, metre, gap, blocker, shape} = picture;
   const place = stageFrame(picture, upAxis);
   const end = place(picture.stage.to);
-  const box = stageBox(end, picture.margin / picture.metre);
-  const {gap} = picture;
+  const extent = picture.extent / metre;
+  const withPoint = mark => ({...mark, point: place(mark.point)});
   return {
+    kind,
     end,
+    extent,
     focus: place(picture.focus),
-    ...buildScenery(picture.scenery, place, box),
-    characters: picture.characters.map(character => buildCharacter(character, place, picture.metre)),
+    scenery: buildScenery(picture.scenery, place, stageBox(end, picture.margin / metre, extent)),
+    characters: picture.characters.map(character => buildCharacter(character, place, metre)),
     traces: picture.traces.map(({name, from, to}) => ({name, ends: [place(from), place(to)]})),
-    hits: picture.hits.map(place),
+    shape: shape && buildShape(shape, place, metre),
+    hits: picture.hits.map(withPoint),
+    blocker: blocker && withPoint(blocker),
     gap: gap && {ends: [place(gap.from), place(gap.to)], label: gap.label},
   };
 }

@@ -40,7 +40,13 @@ function drawColumns(pen, columnWidth, ceiling, yOf) {
   });
 }
 
+// On a dark ground of their own, since the line and its words may lie over the columns.
 function drawLimit(pen, width, y, label, tint) {
+  pen.fillStyle = colour("panel");
+  pen.globalAlpha = 0.8;
+  pen.fillRect(CHART_MARGIN.left, y - 2, width, 4);
+  pen.fillRect(CHART_MARGIN.left, y - 18, pen.measureText(label).width + 12, 16);
+  pen.globalAlpha = 1;
   pen.fillStyle = pen.strokeStyle = tint;
   pen.setLineDash([6, 4]);
   pen.beginPath();
@@ -65,7 +71,8 @@ function drawChart() {
   drawAxes(pen, width, height, ceiling, yOf);
   drawColumns(pen, columnWidth, ceiling, yOf);
   if (limit <= ceiling) drawLimit(pen, width, yOf(limit), `the limit, ${duration(limit)}`, colour("red"));
-  if (limit / 10 <= ceiling) drawLimit(pen, width, yOf(limit / 10), "a tenth of the limit", colour("text"));
+  if (limit / 10 <= ceiling && yOf(limit / 10) - yOf(limit) > 2 * LABEL_HEIGHT)
+    drawLimit(pen, width, yOf(limit / 10), "a tenth of the limit", colour("text"));
 
   const notes = [];
   if (pageData.ticksAColumn > 1) notes.push(`Each column is the slowest of ${pageData.ticksAColumn} ticks.`);

@@ -1,13 +1,7 @@
-// The level from above, X to the right and Z down, under the mean cost of the shots from each cell.
-const map = pageData.map;
-const cellSide = map.side / map.columns;
-const cells = map.cells.map(([column, row, shots, tests]) => ({
-  column, row, shots, tests,
-  x: map.x + (column + 0.5) * cellSide,
-  z: map.z + (row + 0.5) * cellSide,
-}));
-const cheapest = quantile(cells.map((cell) => cell.tests), 0.02) ?? 0;
-const costliest = quantile(cells.map((cell) => cell.tests), 0.98) ?? 0;
+// The level from above, under the cost of the shots from each cell's costliest storey.
+const cheapest = quantile(places.map((place) => place.tests), 0.02) ?? 0;
+const costliest = places.find(isWellSampled)?.tests ?? 0;
+const ARROWS = [["", "↑", ""], ["←", "", "→"], ["", "↓", ""]];
 const HEAT = [[50, 90, 230], [170, 70, 210], [255, 100, 90], [255, 235, 110]];
 
 function heatColour(tests) {
@@ -34,51 +28,68 @@ const groundImage = paintPixels((at) => {
 });
 const edgeImage = paintPixels((at) => [235, 240, 250, isEdge(at) ? 150 : 0]);
 
-function drawScale(pen, size) {
-  const metres = roundUp(map.side / 12);
-  pen.fillStyle = colour("text");
-  pen.fillRect(8, size - 8, (metres / map.side) * size, 2);
-  pen.fillText(`${number(metres)} m`, 14 + (metres / map.side) * size, size - 3);
-}
-
-// A cell with a shot or two says little, so the list takes only the busier half.
-function listCostliest(pen, cellSize) {
-  const enough = quantile(cells.map((cell) => cell.shots), 0.5);
-  const worst = cells.filter((cell) => cell.shots >= enough).sort((a, b) => b.tests - a.tests).slice(0, 3);
-  pen.textAlign = "center";
-  pen.fillStyle = colour("background");
-  pen.font = "bold 11px system-ui, sans-serif";
-  worst.forEach((cell, rank) =>
-    pen.fillText(rank + 1, (cell.column + 0.5) * cellSize, (cell.row + 0.5) * cellSize + 4));
-  fillTable("costliest", ["costliest places", "x", "z", "tests a shot", "shots sampled"],
-    worst.map((cell, rank) =>
-      [`${rank + 1}`, number(cell.x, 1), number(cell.z, 1), number(cell.tests), number(cell.shots)]));
-}
-
-function drawMap() {
-  const { pen, width } = prepareCanvas(byId("map"));
-  const cellSize = width / map.columns;
+// A place with few shots is only a dot, on top of any cheaper storey that had many.
+function drawPlaces(pen, cellSize) {
   const snap = (count) => Math.round(count * cellSize);
-  pen.drawImage(groundImage, 0, 0, width, width);
-  pen.globalAlpha = 0.75;
-  for (const { column, row, tests } of cells) {
-    pen.fillStyle = heatColour(tests);
-    pen.fillRect(snap(column), snap(row), snap(column + 1) - snap(column), snap(row + 1) - snap(row));
+  const isFirstInCell = (seen) => ({ column, row }) => !seen.has(`${column} ${row}`) && seen.add(`${column} ${row}`);
+  const costliestInCells = places.filter(isFirstInCell(new Set()));
+  const squares = places.filter(isWellSampled).filter(isFirstInCell(new Set()));
+  const dots = costliestInCells.filter((place) => !isWellSampled(place));
+  pen.globalAlpha = 0.8;
+  for (const [list, inset] of [[squares, 0], [dots, 0.25]]) {
+    for (const { column, row, tests } of list) {
+      const [left, top] = [snap(column + inset), snap(row + inset)];
+      pen.fillStyle = heatColour(tests);
+      pen.fillRect(left, top, snap(column + 1 - inset) - left, snap(row + 1 - inset) - top);
+    }
   }
   pen.globalAlpha = 1;
-  pen.drawImage(edgeImage, 0, 0, width, width);
-  drawScale(pen, width);
-  listCostliest(pen, cellSize);
+}
 
+function drawRanks(surface, cellSize) {
+  const { pen } = surface;
+  const listed = listedPlaces();
+  const boxes = listed.map(({ column, row }) =>
+    ({ left: column * cellSize, top: row * cellSize, right: (column + 1) * cellSize, bottom: (row + 1) * cellSize }));
+  Object.assign(pen, { strokeStyle: colour("text"), lineWidth: 1.5 });
+  boxes.forEach(({ left, top }) => pen.strokeRect(left, top, cellSize, cellSize));
+  drawLabels(surface, boxes.map(({ left, top }, rank) => ({
+    text: `${rank + 1}`, tint: colour("text"), x: left + cellSize / 2, y: top + cellSize / 2, rise: -cellSize / 2 - 8,
+  })), boxes);
+}
+
+function showLegend() {
+  const metres = roundUp(map.side / 12);
+  byId("scale-bar").style.width = `${(100 * metres) / map.side}%`;
+  byId("scale").textContent = `${metres} m${map.unit === 1 ? "" : `, or ${inFileUnits(metres / map.unit)} units`}`;
+  const arrows = map.axes.map(([right, , down]) => ARROWS[down + 1][right + 1]);
+  byId("axes").replaceChildren(...arrows.flatMap((arrow, axis) =>
+    (arrow ? [element("b", `+${AXIS_NAMES[axis]} ${arrow}`), " "] : [])));
   byId("least").textContent = number(cheapest);
   byId("most").textContent = `${number(costliest)} tests a shot`;
   byId("ramp").style.background = `linear-gradient(to right, ${HEAT.map((stop) => `rgb(${stop})`)})`;
-  const usual = "Seen from above, by where the shooter stood. A test is of eight boxes, triangles or hitboxes" +
+}
+
+function describePlace({ point, tests, shots }) {
+  const where = point.map((value, axis) => `${AXIS_NAMES[axis]}\u00a0${inFileUnits(value)}`).join(" ");
+  return `At ${where}: ${counted(tests, "test")} a shot, over ${number(shots)} sampled.`;
+}
+
+function drawMap() {
+  const surface = prepareCanvas(byId("map"));
+  const { pen, width } = surface;
+  const cellSize = width / map.columns;
+  pen.drawImage(groundImage, 0, 0, width, width);
+  drawPlaces(pen, cellSize);
+  pen.drawImage(edgeImage, 0, 0, width, width);
+  drawRanks(surface, cellSize);
+
+  const usual = "Seen from above, by where the shooter stood; a cell has the colour of its costliest storey, and a " +
+    "dot had few shots. A test is of eight boxes, triangles or hitboxes" +
     (report.backend === "embree" ? "; Embree's work on the level is not counted." : ".");
   explainOnHover(byId("map"), byId("map-note"), usual, (x, y) => {
-    const cell = cells.find(({ column, row }) =>
+    const storeys = places.filter(({ column, row }) =>
       column === Math.floor(x / cellSize) && row === Math.floor(y / cellSize));
-    return cell && `Around x ${number(cell.x, 1)}, z ${number(cell.z, 1)}: ` +
-      `${number(cell.tests)} tests a shot, over ${number(cell.shots)} sampled.`;
+    return storeys.length > 0 ? storeys.map(describePlace).join("\n") : undefined;
   });
 }

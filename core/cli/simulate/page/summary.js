@@ -13,16 +13,44 @@ function fillBar(id, parts) {
   }));
 }
 
+// A share of the budget, as in "12.5% of" and "5.4 times".
+const used = (share) => (share <= 1 ? `${percent(share)} of` : `${number(share, share < 2 ? 2 : 1)} times`);
+
+const PHASE_WORDS = {
+  rig: "aiming the players' rigs",
+  pose: "posing the players' hitboxes",
+  commit: "building each tick's tree",
+  weapons: "stepping the weapons and projectiles",
+  cameras: "placing the cameras",
+  shots: "resolving the shots",
+  damage: "dealing the damage",
+};
+
+// What costs most as a rule need not be what makes the slow ticks slow.
+function describeCostliestPhase() {
+  const [usual, slow] = ["p50", "p99"].map((rank) => leastBy(phaseNames, (name) => -report.phase_us[name][rank]));
+  const named = (name) => `${PHASE_WORDS[name]} (“${name}”)`;
+  const total = phaseNames.reduce((sum, name) => sum + report.phase_us[name].p50, 0);
+  return `The costliest phase is ${named(usual)}, with ${percent(report.phase_us[usual].p50 / (total || 1))} of a ` +
+    `usual tick's time.${slow === usual ? "" : ` In the slowest ticks it is ${named(slow)}.`}`;
+}
+
 function showVerdict() {
   const share = report.budget_share.p99;
-  byId("verdict").textContent =
-    `${number(report.players)} players ${share <= 1 ? "fit" : "do not fit"} the tick at ${report.hz} Hz: ` +
-    `99 ticks in 100 use at most ${percent(share)} of it`;
+  const fits = share <= 1;
+  const verb = report.players === 1 ? ["fits", "does not fit"] : ["fit", "do not fit"];
+  document.querySelector("header").dataset.fits = fits;
+  byId("verdict").textContent = `${counted(report.players, "player")} ${verb[fits ? 0 : 1]} the tick at ${report.hz} Hz`;
+  byId("margin").textContent = fits
+    ? `99 ticks in 100 use at most ${percent(share)} of its ${duration(report.budget_us)}.`
+    : `1 tick in 100 takes ${duration(report.tick_us.p99)} or more: ${used(share)} ` +
+      `the ${duration(report.budget_us)} that it has.`;
+  byId("costliest-phase").textContent = describeCostliestPhase();
   byId("setting").textContent = [
     report.level,
     `${number(report.triangles)} triangles`,
     `${number(report.shots / report.ticks)} shots a tick`,
-    `${report.backend}, ${report.isa}, ${report.threads} thread${report.threads === 1 ? "" : "s"}`,
+    `${report.backend}, ${report.isa}, ${counted(report.threads, "thread")}`,
     `hash ${report.hash}`,
   ].join(" · ");
 }
@@ -33,11 +61,18 @@ function showTimes() {
     ...phaseNames.map((name, phase) => [swatch(phaseColour(phase), name), ...times(report.phase_us[name])]),
     ["tick", ...times(report.tick_us)],
   ]);
-  fillBar("budget", phaseNames.map((name, phase) =>
-    ({ tint: phaseColour(phase), share: report.phase_us[name].p50 / report.budget_us })));
+}
+
+// The bar is as long as the budget, or as the median tick where that is longer.
+function showBudget() {
+  const medians = phaseNames.map((name) => report.phase_us[name].p50);
+  const whole = Math.max(report.budget_us, medians.reduce((sum, us) => sum + us));
+  fillBar("budget", medians.map((us, phase) => ({ tint: phaseColour(phase), share: us / whole })));
+  byId("overrun").style.width = `${100 * (1 - report.budget_us / whole)}%`;
+  byId("overrun").hidden = whole === report.budget_us;
   byId("budget-note").textContent =
-    `The median tick takes ${duration(report.tick_us.p50)} of ${duration(report.budget_us)}, ` +
-    `or ${percent(report.budget_share.p50)}; the slowest took ${percent(report.budget_share.max)}.`;
+    `The median tick takes ${duration(report.tick_us.p50)}, or ${used(report.budget_share.p50)} the budget; ` +
+    `the slowest took ${duration(report.tick_us.max)}.`;
 }
 
 function showEndings() {
@@ -50,7 +85,14 @@ function showEndings() {
 
 showVerdict();
 showTimes();
+showBudget();
 showEndings();
+showLegend();
+listPlaces();
+byId("list-all").onchange = () => {
+  listPlaces();
+  drawMap();
+};
 byId("show-limit").checked = report.budget_share.p99 > 0.25;
 byId("show-limit").onchange = drawChart;
 window.onresize = () => {
