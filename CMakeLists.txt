@@ -40,6 +40,7 @@ if(RAYSALVO_BUILD_SHARED)
 endif()
 
 if(RAYSALVO_BUILD_CLI OR RAYSALVO_BUILD_BENCH)
+  enable_language(CXX) # for the interfaces of Draco and Google Benchmark
   add_subdirectory(core/sim)
 endif()
 if(RAYSALVO_BUILD_CLI)

@@ -1,4 +1,3 @@
-enable_language(CXX)
 find_package(benchmark REQUIRED)
 
 add_library(raysalvo_bench_common STATIC common/workload.c common/simulation.c)

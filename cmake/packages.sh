@@ -33,9 +33,11 @@ has_package() {
     libbenchmark-dev) pkg-config --exists benchmark ;;
     libclang-rt-dev) has_sanitizers ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
+    libdraco-dev) pkg-config --exists draco ;;
     libembree-dev) has_header embree4/rtcore.h || has_header embree3/rtcore.h ;;
     libenet-dev) pkg-config --exists 'libenet >= 1.3.14' ;;
     libjansson-dev) pkg-config --exists jansson ;;
+    libmeshoptimizer-dev) has_header meshoptimizer.h ;;
     *) has_command "$1" ;;
     esac
 }

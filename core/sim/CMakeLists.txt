@@ -3,9 +3,12 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
+find_package(meshoptimizer CONFIG REQUIRED)
 
-# What needs neither Assimp nor Jansson.
+# What needs none of those libraries.
 add_library(raysalvo_sim_base STATIC
+  common/affine.c
   common/array.c
   common/clock.c
   common/csv.c
@@ -13,6 +16,7 @@ add_library(raysalvo_sim_base STATIC
   common/error.c
   common/file.c
   common/number.c
+  common/path.c
   common/pool.c
   common/text.c
   crowd/bots.c
@@ -27,9 +31,12 @@ add_library(raysalvo_sim_base STATIC
   crowd/timing.c
   level/arena.c
   level/axes.c
+  level/collision.c
   level/level.c
   level/obj.c
   level/open_world.c
+  level/ply.c
+  level/ply_header.c
   level/polygon.c
   level/shapes.c
   level/words.c
@@ -54,8 +61,23 @@ endif()
 add_library(raysalvo_sim STATIC
   common/json.c
   common/node.c
-  level/completeness.c
+  gltf/accessor.c
+  gltf/deform.c
+  gltf/document.c
+  gltf/draco.cpp
+  gltf/extensions.c
+  gltf/glb.c
+  gltf/meshopt.c
+  gltf/primitive.c
+  gltf/transform.c
+  gltf/triangles.c
+  gltf/uri.c
+  gltf/view.c
+  level/collada.c
+  level/gltf.c
   level/import.c
+  level/import_axes.c
+  level/import_checks.c
   level/import_files.c
   level/isolate.c
   level/load.c
@@ -74,4 +96,6 @@ add_library(raysalvo_sim STATIC
   scenario/trace.c
 )
 raysalvo_configure_target(raysalvo_sim)
-target_link_libraries(raysalvo_sim PUBLIC raysalvo_sim_base PkgConfig::jansson PkgConfig::assimp)
+target_link_libraries(raysalvo_sim PUBLIC raysalvo_sim_base PkgConfig::jansson PkgConfig::assimp
+  PRIVATE PkgConfig::draco meshoptimizer::meshoptimizer)
+set_target_properties(raysalvo_sim PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)

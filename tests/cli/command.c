@@ -68,6 +68,22 @@ TEST(inspect_warns_of_a_likely_wrong_unit_or_up_axis)
     assert_int_equal(json_array_size(json_at(report, "warnings")), 0);
 }
 
+TEST(inspect_tells_of_collision_meshes_and_the_option_for_them)
+{
+    write_text("marked.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\no Floor\nf 1 2 3 4\n"
+                             "o UCX_Floor\nf 1 2 3\no Roof-col\nf 1 3 4\n");
+    const char *text = run_ok("inspect", "marked.obj").output;
+    assert_mentions(text, "collision   2 meshes of 2 triangles, loaded beside the 2 that they");
+    assert_mentions(text, "give --collision");
+    json_t *report = run_ok("inspect", "marked.obj", "--collision", "--json").json;
+    assert_near(number_at(report, "triangles"), 2, 0);
+    assert_near(number_at(report, "collision.stand_for"), 2, 0);
+    assert_true(json_is_true(json_at(report, "collision.in_place")));
+    assert_mentions(text_at(report, "warnings.0"), "1 of the 2 collision meshes replaced nothing");
+    assert_mentions(run_ok("inspect", write_text("floor.obj", FLOOR), "--collision").output,
+                    "marks no collision meshes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -76,6 +92,7 @@ int main(void)
         cmocka_unit_test(bad_input_ends_with_status_1_and_names_the_file_and_the_line),
         cmocka_unit_test(inspect_tells_what_a_level_holds),
         cmocka_unit_test(inspect_warns_of_a_likely_wrong_unit_or_up_axis),
+        cmocka_unit_test(inspect_tells_of_collision_meshes_and_the_option_for_them),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

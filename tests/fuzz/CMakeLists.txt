@@ -26,6 +26,8 @@ endfunction()
 
 add_custom_target(tests_fuzz)
 raysalvo_add_fuzzer(obj 10000)
+raysalvo_add_fuzzer(gltf 10000)
+raysalvo_add_fuzzer(ply 10000)
 raysalvo_add_fuzzer(csv 20000)
 raysalvo_add_fuzzer(scenario 3000)
 set(script api_changes.c api_questions.c draw.c)

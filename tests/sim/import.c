@@ -1,4 +1,4 @@
-/* The formats that Assimp reads. Each file holds the triangle (0 0 0) (1 0 0) (0 2 0). */
+/* Each format, plain and damaged. Each file holds the triangle (0 0 0) (1 0 0) (0 2 0). */
 #include <signal.h>
 #include <string.h>
 
@@ -116,14 +116,28 @@ TEST(fbx_comes_in_metres_with_y_up)
     assert_holds(write_formatted("metres.fbx", FBX, 1, 100), AS_SAVED, xyz(0, 0, 3), xyz(0, 0, 1));
     write_formatted("z-up.fbx", FBX, 2, 50);
     assert_holds("z-up.fbx", AS_SAVED, xyz(0, 1.5f, 0), xyz(0, 0.25f, 0));
-    assert_holds("z-up.fbx", (sim_level_options){2, SIM_UP_Z}, xyz(0, 3, 0), xyz(0, 1, 0));
-    assert_holds("z-up.fbx", (sim_level_options){2, SIM_UP_Y}, xyz(0, 0, 3), xyz(0, 0, 1));
+    assert_holds("z-up.fbx", (sim_level_options){.scale = 2, .up = SIM_UP_Z}, xyz(0, 3, 0),
+                 xyz(0, 1, 0));
+    assert_holds("z-up.fbx", (sim_level_options){.scale = 2, .up = SIM_UP_Y}, xyz(0, 0, 3),
+                 xyz(0, 0, 1));
+}
+
+TEST(fbx_before_version_7_1_is_refused_with_what_to_do)
+{
+    write_text("text.fbx",
+               "; FBX 6.1.0 project file\nFBXHeaderExtension: {\n\tFBXVersion: 6100\n}\n");
+    assert_unreadable("text.fbx", "this is FBX 6.1, but only FBX 7.1 (2011) and later");
+    const char binary[] = "Kaydara FBX Binary  \0\x1A\0\x70\x17\0\0";
+    assert_unreadable(write_bytes("binary.fbx", binary, sizeof binary), "this is FBX 6.0");
+    assert_unreadable("binary.fbx", "export it again as a later FBX or as glTF");
 }
 
 /* Takes what the node holds beside its geometry. */
-#define COLLADA                                                                                    \
+#define COLLADA COLLADA_WITH("")
+#define COLLADA_WITH(libraries)                                                                    \
     "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><unit meter='0.5'/>"                     \
-    "<up_axis>Z_UP</up_axis></asset><library_geometries><geometry id='g'><mesh><source id='s'>"    \
+    "<up_axis>Z_UP</up_axis></asset>" libraries                                                    \
+    "<library_geometries><geometry id='g'><mesh><source id='s'>"                                   \
     "<float_array id='a' count='9'>0 0 0 1 0 0 0 2 0</float_array><technique_common>"              \
     "<accessor source='#a' count='3' stride='3'><param name='X' type='float'/>"                    \
     "<param name='Y' type='float'/><param name='Z' type='float'/></accessor></technique_common>"   \
@@ -137,7 +151,35 @@ TEST(collada_comes_in_metres_with_y_up)
 {
     write_formatted("level.dae", COLLADA, "<translate>0 0 3</translate>");
     assert_holds("level.dae", AS_SAVED, xyz(0, 1.5f, 0), xyz(0, 0.25f, 0));
-    assert_holds("level.dae", (sim_level_options){2, SIM_UP_Z}, xyz(0, 3, 0), xyz(0, 1, 0));
+    assert_holds("level.dae", (sim_level_options){.scale = 2, .up = SIM_UP_Z}, xyz(0, 3, 0),
+                 xyz(0, 1, 0));
+}
+
+TEST(collada_may_have_white_space_comments_and_faulty_looks)
+{
+    write_formatted(
+        "level.dae",
+        COLLADA_WITH(
+            "<asset><unit meter='0.5'/><up_axis>\n X_UP </up_axis></asset>"
+            "<library_lights><light id='l' name='a>b'><technique_common><point><color> 1,1</color>"
+            "</point></technique_common></light></library_lights><library_images/>"
+            "<library_effects><effect id='e'><profile_COMMON><technique sid='t'><phong>"
+            "<diffuse><color>\n\t1 1 1 1 </color></diffuse><shininess><float/></shininess>"
+            "</phong></technique></profile_COMMON></effect></library_effects>"
+            "<library_materials><material id='m'><instance_effect "
+            "url='#e'/></material></library_materials>"),
+        "<instance_light url='#l'/><translate>\r\n 2 <!-- <y> --> 0 4 </translate>");
+    assert_holds("level.dae", AS_SAVED, xyz(0, 1, 2), xyz(0, 0, 0.25f));
+}
+
+TEST(collada_nodes_go_by_their_names_not_their_ids)
+{
+    write_formatted("level.dae", COLLADA,
+                    "<node id='a' name='Wall'><instance_geometry url='#g'/></node>"
+                    "<node id='b' name='Wall-colonly'><instance_geometry url='#g'/></node>");
+    sim_level level = must_read("level.dae", (sim_level_options){.collision = true});
+    assert_int_equal(level.triangle_count, 2);
+    sim_level_free(&level);
 }
 
 static void assert_file_has(const char *path, sim_level_options options, double unit,
@@ -162,6 +204,50 @@ TEST(a_point_of_the_level_leads_back_to_the_files_own_numbers)
                             xyz(0, 2, 3));
     }
     assert_file_has("level.obj", AS_SAVED, 1, xyz(4, 2, 3));
+}
+
+/* The size of a 3DS chunk counts this header and the chunks within it. */
+static void append_chunk(bytes *file, uint16_t id, uint32_t size)
+{
+    append(file, &id, sizeof id);
+    append(file, &size, sizeof size);
+}
+
+TEST(a_format_that_has_z_up_by_convention_is_turned_only_once)
+{
+    bytes file = {0};
+    append_chunk(&file, 0x4D4D, 86);
+    append_chunk(&file, 0x3D3D, 80);
+    append_chunk(&file, 0x4000, 74);
+    append(&file, "a", 2);
+    append_chunk(&file, 0x4100, 66);
+    append_chunk(&file, 0x4110, 44);
+    append(&file, (const uint16_t[]){3}, 2);
+    append(&file, CORNERS, sizeof CORNERS);
+    append_chunk(&file, 0x4120, 16);
+    append(&file, (const uint16_t[]){1, 0, 1, 2, 0}, 10);
+    const char *const paths[] = {
+        write_bytes("level.3ds", file.data, file.size),
+        write_text("level.dxf",
+                   "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\n0\n20\n0\n30\n0\n11\n1\n21\n0\n31\n0\n"
+                   "12\n0\n22\n2\n32\n0\n13\n0\n23\n2\n33\n0\n0\nENDSEC\n0\nEOF\n")};
+    for (uint32_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_holds(paths[i], AS_SAVED, xyz(0, 0, 0), xyz(0, 1, 0));
+        assert_holds(paths[i], (sim_level_options){.up = SIM_UP_Z}, xyz(0, 0, 0), xyz(0, 1, 0));
+        assert_holds(paths[i], (sim_level_options){.up = SIM_UP_Y}, xyz(0, 0, 0), xyz(0, 0, 1));
+        for (uint32_t up = SIM_UP_DEFAULT; up <= SIM_UP_Z; up++)
+            assert_file_has(paths[i], (sim_level_options){.up = up}, 1, xyz(0, 2, 0));
+    }
+}
+
+TEST(a_left_handed_format_leads_back_to_its_own_z)
+{
+    write_text("level.x",
+               "xof 0303txt 0032\nMesh {\n3;\n1;0;3;,\n0;2;3;,\n0;0;3;;\n1;\n3;0,1,2;;\n}\n");
+    sim_level level = must_read("level.x", AS_SAVED);
+    assert_near(corner_of(&level, 0, 0).z, -3, 0);
+    assert_near(sim_file_point(&level.file_axes, corner_of(&level, 0, 0)).z, 3, 0);
+    sim_level_free(&level);
 }
 
 TEST(collada_with_a_lost_or_an_endless_instance_is_refused)
@@ -217,6 +303,49 @@ TEST(binary_ply_is_read_unless_it_is_cut_short_anywhere)
         assert_unreadable(write_bytes("short.ply", file.data, size), "cut short");
 }
 
+TEST(binary_ply_data_may_start_with_what_looks_like_a_line_end)
+{
+    static const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    for (uint32_t i = 0; i < 2 * COUNT_OF(line_ends); i++) {
+        bytes file = {0};
+        for (const char *at = PLY_HEADER("binary_little_endian"); *at; at++)
+            append(&file, *at == '\n' ? line_ends[i / 2] : at,
+                   *at == '\n' ? strlen(line_ends[i / 2]) : 1);
+        append(&file, i % 2 ? "\n\n\0\0" : "\r\n\0\0", 4);
+        append(&file, CORNERS + 1, sizeof CORNERS - 4);
+        append(&file, "\3", 1);
+        append(&file, (const uint32_t[]){0, 1, 2}, 12);
+        assert_plain(write_bytes("level.ply", file.data, file.size));
+    }
+}
+
+TEST(ply_may_have_any_types_in_any_order)
+{
+    const char big[] =
+        "ply\nformat binary_big_endian 1.0\ncomment C:\\levels\\\nelement face 1\n"
+        "property list uchar uchar colours\nproperty list ushort uchar vertex_index\n"
+        "element vertex 3\nproperty char z\nproperty short y\nproperty double x\nend_header\n"
+        "\1\7\0\3\0\1\2"
+        "\xFF\xFF\xFE\0\0\0\0\0\0\0\0"
+        "\xFF\xFF\xFE\x3F\xF0\0\0\0\0\0\0"
+        "\xFF\0\0\0\0\0\0\0\0\0\0";
+    assert_holds(write_bytes("big.ply", big, sizeof big - 1), AS_SAVED, xyz(0, -2, -1),
+                 xyz(0, 0, 1));
+
+    write_text("strips.ply",
+               "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+               "property float z\nproperty float nx\nelement tristrips 1\n"
+               "property list int int vertex_indices\nend_header\n"
+               "0 0 0 nan\n1 0 0 nan\n0 2 0 nan\n1 2 0 nan\n8 0 1 2 3 -1 1 3 2\n");
+    sim_level level = must_read("strips.ply", AS_SAVED);
+    assert_int_equal(level.triangle_count, 3);
+    for (uint32_t i = 0; i < 3; i++)
+        assert_vec3_near(facing_of(&level, i), xyz(0, 0, 1), 0);
+    sim_level_free(&level);
+    assert_unreadable(write_text("comma.ply", PLY_HEADER("ascii") "0,5 0 0\n"),
+                      "line 11: \"0,5\" is not a number");
+}
+
 static bool crash(const void *context, sim_level *level, sim_error *error)
 {
     (void)context;
@@ -254,12 +383,19 @@ int main(void)
         cmocka_unit_test(gltf_with_a_missing_buffer_or_a_nan_is_refused),
         cmocka_unit_test(glb_is_read_unless_it_is_cut_short),
         cmocka_unit_test(fbx_comes_in_metres_with_y_up),
+        cmocka_unit_test(fbx_before_version_7_1_is_refused_with_what_to_do),
         cmocka_unit_test(collada_comes_in_metres_with_y_up),
+        cmocka_unit_test(collada_may_have_white_space_comments_and_faulty_looks),
+        cmocka_unit_test(collada_nodes_go_by_their_names_not_their_ids),
         cmocka_unit_test(a_point_of_the_level_leads_back_to_the_files_own_numbers),
+        cmocka_unit_test(a_format_that_has_z_up_by_convention_is_turned_only_once),
+        cmocka_unit_test(a_left_handed_format_leads_back_to_its_own_z),
         cmocka_unit_test(collada_with_a_lost_or_an_endless_instance_is_refused),
         cmocka_unit_test(stl_is_read_unless_it_is_cut_short),
         cmocka_unit_test(text_ply_is_read_unless_it_is_cut_short_anywhere),
         cmocka_unit_test(binary_ply_is_read_unless_it_is_cut_short_anywhere),
+        cmocka_unit_test(binary_ply_data_may_start_with_what_looks_like_a_line_end),
+        cmocka_unit_test(ply_may_have_any_types_in_any_order),
         cmocka_unit_test(a_reader_that_crashes_or_runs_away_becomes_a_message),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);

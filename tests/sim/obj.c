@@ -158,6 +158,16 @@ TEST(a_broken_face_is_refused_with_its_line)
                        "line 6: the face's outline crosses itself");
 }
 
+TEST(one_zero_byte_may_end_the_file)
+{
+#define ENDING_IN(end)                                                                             \
+    write_bytes("zero.obj", VERTICES "f 1 2 3" end, sizeof(VERTICES "f 1 2 3" end) - 1)
+    assert_is_the_triangle(must_read(ENDING_IN("\r\n\0"), (sim_level_options){0}));
+    assert_is_the_triangle(must_read(ENDING_IN("\0"), (sim_level_options){0}));
+    assert_is_the_triangle(must_read(ENDING_IN("\n# End of File\n\0\n"), (sim_level_options){0}));
+    assert_unreadable(ENDING_IN("\n\0f 3 2 1\n"), "line 5: a zero byte");
+}
+
 TEST(what_is_no_level_is_refused)
 {
     assert_obj_refused("", "no faces");
@@ -210,6 +220,7 @@ int main(void)
         cmocka_unit_test(corners_on_an_edge_or_named_twice_are_kept),
         cmocka_unit_test(a_broken_vertex_is_refused_with_its_line),
         cmocka_unit_test(a_broken_face_is_refused_with_its_line),
+        cmocka_unit_test(one_zero_byte_may_end_the_file),
         cmocka_unit_test(what_is_no_level_is_refused),
         cmocka_unit_test(a_file_past_a_limit_is_refused),
         cmocka_unit_test(scale_and_up_turn_a_level_without_mirroring_it),

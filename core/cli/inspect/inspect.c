@@ -29,6 +29,24 @@ static void print_materials(const inspection *self)
     }
 }
 
+static void print_collision(const sim_collision *collision)
+{
+    if (collision->mesh_count > 0)
+        (void)printf("collision   %u %s of %u triangles, loaded %s the %u that %s for\n",
+                     collision->mesh_count, collision->mesh_count == 1 ? "mesh" : "meshes",
+                     collision->triangle_count, collision->is_in_place ? "in place of" : "beside",
+                     collision->original_count,
+                     collision->mesh_count == 1 ? "it stands" : "they stand");
+}
+
+static json_t *collision_json(const sim_collision *collision)
+{
+    return json_pack("{si si si si sb}", "meshes", (int)collision->mesh_count, "unmatched",
+                     (int)collision->unmatched_count, "triangles", (int)collision->triangle_count,
+                     "stand_for", (int)collision->original_count, "in_place",
+                     collision->is_in_place);
+}
+
 static void print_text(const inspection *self)
 {
     const rsv_mesh_info *info = &self->stage.mesh_info;
@@ -46,6 +64,7 @@ static void print_text(const inspection *self)
     (void)printf("memory      %.2f MiB, %.1f bytes a triangle%s\n", (double)info->bytes / (1 << 20),
                  (double)info->bytes / info->triangle_count,
                  self->stage.engine.backend ? ", beside Embree's" : "");
+    print_collision(&self->level.collision);
     print_materials(self);
     for (uint32_t i = 0; i < self->warnings.count; i++)
         (void)printf("warning: %s\n", self->warnings.messages[i]);
@@ -62,13 +81,13 @@ static bool print_json(const inspection *self, sim_error *error)
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < self->warnings.count; i++)
         warnings = sim_json_append(warnings, json_string(self->warnings.messages[i]));
-    json_t *report =
-        json_pack("{so si si si s{so so} sf si sI so so}", "level", sim_json_text(self->name),
-                  "triangles", (int)info->triangle_count, "degenerate", (int)info->degenerate_count,
-                  "vertices", (int)self->level.vertex_count, "bounds", "lower",
-                  sim_json_vec3(info->lower), "upper", sim_json_vec3(info->upper), "build_ms",
-                  round(1e5 * self->stage.build_seconds) / 100, "depth", (int)info->depth, "bytes",
-                  (json_int_t)info->bytes, "materials", materials, "warnings", warnings);
+    json_t *report = json_pack(
+        "{so si si si s{so so} sf si sI so so so}", "level", sim_json_text(self->name), "triangles",
+        (int)info->triangle_count, "degenerate", (int)info->degenerate_count, "vertices",
+        (int)self->level.vertex_count, "bounds", "lower", sim_json_vec3(info->lower), "upper",
+        sim_json_vec3(info->upper), "build_ms", round(1e5 * self->stage.build_seconds) / 100,
+        "depth", (int)info->depth, "bytes", (json_int_t)info->bytes, "collision",
+        collision_json(&self->level.collision), "materials", materials, "warnings", warnings);
     return cli_print_json(report, error);
 }
 

@@ -77,6 +77,20 @@ static void check_up_axis(cli_warnings *warnings, const survey *found, rsv_vec3 
         ADD_WARNING(warnings, "the level seems to lie on its side; if its Z is up, give --up z");
 }
 
+static void check_collision(cli_warnings *warnings, const sim_collision *collision)
+{
+    if (collision->original_count > 0 && !collision->is_in_place)
+        ADD_WARNING(warnings, "the file marks collision meshes, and they were loaded beside what "
+                              "they stand for; give --collision to load them in its place");
+    if (collision->mesh_count == 0 && collision->is_in_place)
+        ADD_WARNING(warnings, "the file marks no collision meshes, so --collision changed nothing");
+    if (collision->unmatched_count > 0 && collision->is_in_place)
+        ADD_WARNING(warnings,
+                    "%u of the %u collision meshes replaced nothing, since no other mesh has the "
+                    "rest of the name",
+                    collision->unmatched_count, collision->mesh_count);
+}
+
 static float largest(rsv_vec3 v)
 {
     return fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
@@ -103,5 +117,6 @@ cli_warnings cli_warnings_about(const sim_level *level, const rsv_mesh_info *inf
     if (level->ignored_count > 0)
         ADD_WARNING(&warnings, "%u points, lines or curves were left out, since they block nothing",
                     level->ignored_count);
+    check_collision(&warnings, &level->collision);
     return warnings;
 }

@@ -6,7 +6,7 @@
 
 typedef struct cli_warnings {
     uint32_t count;
-    char messages[4][240];
+    char messages[6][240];
 } cli_warnings;
 
 cli_warnings cli_warnings_about(const sim_level *level, const rsv_mesh_info *info);

@@ -6,18 +6,14 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/material.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include "core/sim/common/array.h"
+#include "core/sim/level/collision.h"
+#include "core/sim/level/import_axes.h"
 #include "core/sim/level/polygon.h"
 
 enum { MOST_NESTING = 1024 };
-
-/* Three rows of an affine matrix, in doubles so that a chain of nodes rounds only once. */
-typedef struct placement {
-    double rows[3][4];
-} placement;
 
 typedef struct importer {
     const struct aiScene *scene;
@@ -26,48 +22,13 @@ typedef struct importer {
     uint32_t corners[SIM_MAX_CORNERS];
 } importer;
 
-static placement compose(const placement *parent, const struct aiMatrix4x4 *m)
-{
-    const double child[4][4] = {{m->a1, m->a2, m->a3, m->a4},
-                                {m->b1, m->b2, m->b3, m->b4},
-                                {m->c1, m->c2, m->c3, m->c4},
-                                {0, 0, 0, 1}};
-    placement product = {{{0}}};
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            for (int k = 0; k < 4; k++)
-                product.rows[row][column] += parent->rows[row][k] * child[k][column];
-    return product;
-}
-
-static bool is_mirrored(const placement *place)
-{
-    const double(*m)[4] = place->rows;
-    double determinant = 0;
-    for (int k = 0; k < 3; k++)
-        determinant += m[0][k] * (m[1][(k + 1) % 3] * m[2][(k + 2) % 3] -
-                                  m[1][(k + 2) % 3] * m[2][(k + 1) % 3]);
-    return determinant < 0;
-}
-
-static rsv_vec3 place_point(const placement *place, struct aiVector3D point)
-{
-    float placed[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double *row = place->rows[axis];
-        placed[axis] = (float)(row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3]);
-    }
-    return rsv_vec3_make(placed[0], placed[1], placed[2]);
-}
-
 static bool find_material(const importer *self, const struct aiMesh *mesh, uint16_t *material)
 {
     struct aiString name = {0};
     if (mesh->mMaterialIndex < self->scene->mNumMaterials)
         (void)aiGetMaterialString(self->scene->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME,
                                   &name);
-    bool is_made_up = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
-    return sim_level_find_material(self->level, sim_text_of(is_made_up ? "" : name.data), material,
+    return sim_level_find_material(self->level, sim_material_name(name.data), material,
                                    self->error);
 }
 
@@ -87,17 +48,22 @@ static bool gather_corners(importer *self, const struct aiMesh *mesh, const stru
     return true;
 }
 
-static bool add_mesh(importer *self, const struct aiMesh *mesh, const placement *place)
+static bool add_mesh(importer *self, const struct aiMesh *mesh, const sim_affine *place)
 {
     uint16_t material = 0;
-    bool mirrored = is_mirrored(place);
-    bool ok = find_material(self, mesh, &material);
-    for (uint32_t i = 0; ok && i < mesh->mNumVertices; i++)
-        ok = sim_level_add_vertex(self->level, place_point(place, mesh->mVertices[i]), self->error);
+    bool mirrored = sim_affine_determinant(place) < 0;
+    bool is_whole =
+        (mesh->mVertices || mesh->mNumVertices == 0) && (mesh->mFaces || mesh->mNumFaces == 0);
+    bool ok = is_whole ? find_material(self, mesh, &material)
+                       : SIM_FAIL(self->error, "its vertices or its faces are missing");
+    for (uint32_t i = 0; ok && i < mesh->mNumVertices; i++) {
+        rsv_vec3 vertex = {mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z};
+        ok = sim_level_add_vertex(self->level, sim_affine_point(place, vertex), self->error);
+    }
     for (uint32_t i = 0; ok && i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
-        if (face->mNumIndices < 3)
-            self->level->ignored_count++;
+        if (face->mNumIndices == 1 || face->mNumIndices == 2)
+            sim_level_ignore(self->level, 1);
         else
             ok = gather_corners(self, mesh, face, mirrored) &&
                  sim_level_add_polygon(self->level, self->corners, face->mNumIndices, material,
@@ -108,61 +74,41 @@ static bool add_mesh(importer *self, const struct aiMesh *mesh, const placement 
     return ok;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_NESTING */
-static bool add_node(importer *self, const struct aiNode *node, const placement *place, int depth)
+static bool add_meshes(importer *self, const struct aiNode *node, const sim_affine *place)
 {
-    if (depth > MOST_NESTING)
-        return SIM_FAIL(self->error, "nodes are nested deeper than the limit of %d", MOST_NESTING);
-    for (uint32_t i = 0; i < node->mNumMeshes; i++)
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        if (node->mMeshes[i] >= self->scene->mNumMeshes)
+            return SIM_FAIL(self->error, "node \"%.80s\" names a mesh that the file does not have",
+                            node->mName.data);
         if (!add_mesh(self, self->scene->mMeshes[node->mMeshes[i]], place))
-            return false;
-    for (uint32_t i = 0; i < node->mNumChildren; i++) {
-        placement child = compose(place, &node->mChildren[i]->mTransformation);
-        if (!add_node(self, node->mChildren[i], &child, depth + 1))
             return false;
     }
     return true;
 }
 
-static double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise)
+static bool name_object(const importer *self, const struct aiNode *node, uint32_t first_triangle)
 {
-    for (uint32_t i = 0; metadata && i < metadata->mNumProperties; i++) {
-        if (strcmp(metadata->mKeys[i].data, key) != 0)
-            continue;
-        const struct aiMetadataEntry *entry = &metadata->mValues[i];
-        if (entry->mType == AI_INT32)
-            return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT)
-            return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE)
-            return *(const double *)entry->mData;
+    const char *mesh_name =
+        node->mNumMeshes ? self->scene->mMeshes[node->mMeshes[0]]->mName.data : "";
+    return sim_level_add_object(self->level, sim_object_name(node->mName.data, mesh_name),
+                                first_triangle, self->level->triangle_count, self->error);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_NESTING */
+static bool add_node(importer *self, const struct aiNode *node, const sim_affine *place, int depth)
+{
+    if (depth > MOST_NESTING)
+        return SIM_FAIL(self->error, "nodes are nested deeper than the limit of %d", MOST_NESTING);
+    uint32_t first_triangle = self->level->triangle_count;
+    if (!add_meshes(self, node, place) || !name_object(self, node, first_triangle))
+        return false;
+    for (uint32_t i = 0; i < node->mNumChildren; i++) {
+        sim_affine local = sim_import_affine(&node->mChildren[i]->mTransformation);
+        sim_affine child = sim_affine_compose(place, &local);
+        if (!add_node(self, node->mChildren[i], &child, depth + 1))
+            return false;
     }
-    return otherwise;
-}
-
-/* FBX states its unit in centimetres, and its up axis. Only some releases of Assimp put those into
- * the root node, which holds nothing else, so this placement stands in for that node's. */
-static placement fbx_root(const struct aiMetadata *metadata, bool turn_up)
-{
-    double unit = metadata_number(metadata, "UnitScaleFactor", 1) / 100;
-    double up = turn_up ? metadata_number(metadata, "UpAxis", 1) : 1;
-    double rise = turn_up && metadata_number(metadata, "UpAxisSign", 1) < 0 ? -unit : unit;
-    if (up == 0)
-        return (placement){{{0, -rise, 0, 0}, {rise, 0, 0, 0}, {0, 0, unit, 0}}};
-    if (up == 2)
-        return (placement){{{unit, 0, 0, 0}, {0, 0, rise, 0}, {0, -rise, 0, 0}}};
-    return (placement){{{unit, 0, 0, 0}, {0, rise, 0, 0}, {0, 0, rise, 0}}};
-}
-
-static sim_file_axes axes_of(const placement *root)
-{
-    const double(*m)[4] = root->rows;
-    sim_file_axes file = {.unit = fabs(m[0][0] + m[1][0] + m[2][0])};
-    for (int axis = 0; axis < 3; axis++)
-        file.axes[axis] = rsv_vec3_make((float)round(m[0][axis] / file.unit),
-                                        (float)round(m[1][axis] / file.unit),
-                                        (float)round(m[2][axis] / file.unit));
-    return file;
+    return true;
 }
 
 static bool add_scene(const struct aiScene *scene, const sim_import_source *source,
@@ -174,13 +120,7 @@ static bool add_scene(const struct aiScene *scene, const sim_import_source *sour
     self->scene = scene;
     self->level = level;
     self->error = error;
-    const placement identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    bool is_fbx = metadata_number(scene->mMetaData, "UpAxis", -1) >= 0;
-    placement root = is_fbx ? fbx_root(scene->mMetaData, source->turn_up)
-                            : compose(&identity, &scene->mRootNode->mTransformation);
-    sim_text extension = sim_text_of(strrchr(source->path, '.'));
-    if (is_fbx || sim_text_is(extension, ".dae") || sim_text_is(extension, ".3ds"))
-        level->file_axes = axes_of(&root);
+    sim_affine root = sim_import_root(scene, source, &level->file_axes);
     bool ok = add_node(self, scene->mRootNode, &root, 0);
     free(self);
     return ok;
@@ -205,17 +145,24 @@ static void note_loss(const char *line, char *user)
                           (int)strcspn(words, "\n"), words);
 }
 
+/* Assimp's validation is left off, since it refuses a file for faults in lights, cameras and bones.
+ * What a level takes from the scene is checked as it is taken. */
 static const struct aiScene *read_scene(const sim_import_source *source, sim_error *loss)
 {
+    static const char *const unused[] = {
+        AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
+        AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
+    for (size_t i = 0; i < SIM_COUNT_OF(unused); i++)
+        aiSetImportPropertyInteger(settings, unused[i], 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
                                !source->turn_up);
     struct aiFileIO files = sim_import_files(source);
     struct aiLogStream log = {note_loss, (char *)loss};
     aiAttachLogStream(&log);
-    const struct aiScene *scene = aiImportFileExWithProperties(
-        source->path, aiProcess_ValidateDataStructure, &files, settings);
+    const struct aiScene *scene = aiImportFileExWithProperties(source->path, 0, &files, settings);
     aiDetachAllLogStreams();
     aiReleasePropertyStore(settings);
     return scene;

@@ -1,4 +1,4 @@
-/* glTF, FBX, Collada, STL, PLY and the other formats that Assimp reads. */
+/* FBX, Collada, STL and the other formats that Assimp reads. */
 #ifndef SIM_LEVEL_IMPORT_H
 #define SIM_LEVEL_IMPORT_H
 

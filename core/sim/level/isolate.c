@@ -12,11 +12,11 @@
 
 #include "core/sim/common/clock.h"
 
-enum { EXIT_TOO_SLOW = 91, EXIT_TOO_GREEDY = 92, LONGEST_NAME = 1024 };
+enum { EXIT_TOO_SLOW = 91, EXIT_TOO_GREEDY = 92 };
 
-/* What the child sends first. The names, the vertices and the triangles follow. */
+/* What the child sends first. The materials, vertices, triangles and objects follow. */
 typedef struct summary {
-    uint32_t ok, material_count, vertex_count, triangle_count, ignored_count;
+    uint32_t ok, material_count, vertex_count, triangle_count, object_count, ignored_count;
     sim_file_axes file_axes;
     sim_error error;
 } summary;
@@ -60,19 +60,29 @@ static void prepare_to_crash(void)
     }
 }
 
+static void send_name(FILE *stream, const char *name)
+{
+    size_t length = strnlen(name, SIM_LONGEST_NAME);
+    (void)fwrite(&length, sizeof length, 1, stream);
+    (void)fwrite(name, 1, length, stream);
+}
+
 static void send_level(FILE *stream, const sim_level *level)
 {
-    for (uint32_t i = 0; i < level->material_count; i++) {
-        size_t length = strnlen(level->material_names[i], LONGEST_NAME);
-        (void)fwrite(&length, sizeof length, 1, stream);
-        (void)fwrite(level->material_names[i], 1, length, stream);
-    }
+    for (uint32_t i = 0; i < level->material_count; i++)
+        send_name(stream, level->material_names[i]);
     for (uint32_t i = 0; i < level->vertex_count; i++)
         (void)fwrite(&level->vertices[i], sizeof(rsv_vec3), 1, stream);
     for (size_t i = 0; i < level->triangle_count; i++) {
         const uint32_t *corners = &level->indices[3 * i];
         const uint32_t triangle[4] = {corners[0], corners[1], corners[2], level->materials[i]};
         (void)fwrite(triangle, sizeof triangle, 1, stream);
+    }
+    for (uint32_t i = 0; i < level->object_count; i++) {
+        const sim_object *object = &level->objects[i];
+        const uint32_t range[2] = {object->first_triangle, object->end_triangle};
+        send_name(stream, object->name);
+        (void)fwrite(range, sizeof range, 1, stream);
     }
 }
 
@@ -89,6 +99,7 @@ static _Noreturn void be_the_child(sim_isolated_reader reader, int output)
     sent.material_count = level.material_count;
     sent.vertex_count = level.vertex_count;
     sent.triangle_count = level.triangle_count;
+    sent.object_count = level.object_count;
     sent.ignored_count = level.ignored_count;
     sent.file_axes = level.file_axes;
     (void)fwrite(&sent, sizeof sent, 1, stream);
@@ -102,17 +113,25 @@ static bool receive(FILE *stream, void *bytes, size_t size, sim_error *error)
     return fread(bytes, 1, size, stream) == size || SIM_FAIL(error, "the reader's reply broke off");
 }
 
-static bool receive_material(FILE *stream, sim_level *level, sim_error *error)
+static bool receive_name(FILE *stream, char room[SIM_LONGEST_NAME], sim_text *name,
+                         sim_error *error)
 {
-    char name[LONGEST_NAME];
     size_t length = 0;
-    uint16_t material = 0;
     if (!receive(stream, &length, sizeof length, error))
         return false;
-    if (length > LONGEST_NAME)
+    if (length > SIM_LONGEST_NAME)
         return SIM_FAIL(error, "the reader's reply is damaged");
-    return receive(stream, name, length, error) &&
-           sim_level_find_material(level, (sim_text){name, name + length}, &material, error);
+    *name = (sim_text){room, room + length};
+    return receive(stream, room, length, error);
+}
+
+static bool receive_material(FILE *stream, sim_level *level, sim_error *error)
+{
+    char room[SIM_LONGEST_NAME];
+    sim_text name;
+    uint16_t material = 0;
+    return receive_name(stream, room, &name, error) &&
+           sim_level_find_material(level, name, &material, error);
 }
 
 /* A reader that survived may still have overwritten its own memory, so nothing is trusted. */
@@ -126,6 +145,18 @@ static bool receive_triangle(FILE *stream, sim_level *level, sim_error *error)
         sent[3] >= level->material_count)
         return SIM_FAIL(error, "the reader's reply is damaged");
     return sim_level_add_triangle(level, sent[0], sent[1], sent[2], (uint16_t)sent[3], error);
+}
+
+static bool receive_object(FILE *stream, sim_level *level, sim_error *error)
+{
+    char room[SIM_LONGEST_NAME];
+    sim_text name;
+    uint32_t range[2];
+    if (!receive_name(stream, room, &name, error) || !receive(stream, range, sizeof range, error))
+        return false;
+    if (range[0] > range[1] || range[1] > level->triangle_count)
+        return SIM_FAIL(error, "the reader's reply is damaged");
+    return sim_level_add_object(level, name, range[0], range[1], error);
 }
 
 static bool receive_level(FILE *stream, sim_level *level, sim_error *error)
@@ -147,6 +178,8 @@ static bool receive_level(FILE *stream, sim_level *level, sim_error *error)
     }
     for (uint32_t i = 0; ok && i < sent.triangle_count; i++)
         ok = receive_triangle(stream, level, error);
+    for (uint32_t i = 0; ok && i < sent.object_count; i++)
+        ok = receive_object(stream, level, error);
     return ok;
 }
 

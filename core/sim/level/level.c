@@ -95,6 +95,43 @@ bool sim_level_find_material(sim_level *level, sim_text name, uint16_t *material
     return true;
 }
 
+sim_text sim_material_name(const char *name)
+{
+    return sim_text_of(strcmp(name, "DefaultMaterial") == 0 ? "" : name);
+}
+
+bool sim_level_add_object(sim_level *level, sim_text name, uint32_t first, uint32_t end,
+                          sim_error *error)
+{
+    size_t length = sim_text_length(name);
+    if (length == 0 || first == end)
+        return true;
+    sim_object *objects = sim_array_reserve(level->objects, &level->object_capacity,
+                                            (size_t)level->object_count + 1, sizeof *objects);
+    if (!objects)
+        return SIM_FAIL_MEMORY(error);
+    level->objects = objects;
+    char *copy = strndup(name.start, length < SIM_LONGEST_NAME ? length : SIM_LONGEST_NAME);
+    if (!copy)
+        return SIM_FAIL_MEMORY(error);
+    objects[level->object_count++] = (sim_object){copy, first, end};
+    return true;
+}
+
+void sim_level_drop_triangles(sim_level *level)
+{
+    for (uint32_t i = 0; i < level->object_count; i++)
+        free(level->objects[i].name);
+    level->object_count = 0;
+    level->triangle_count = 0;
+}
+
+void sim_level_ignore(sim_level *level, uint64_t count)
+{
+    uint32_t room = UINT32_MAX - level->ignored_count;
+    level->ignored_count += count < room ? (uint32_t)count : room;
+}
+
 rsv_mesh_desc sim_level_mesh_desc(const sim_level *level)
 {
     return (rsv_mesh_desc){.size = sizeof(rsv_mesh_desc),
@@ -110,6 +147,8 @@ void sim_level_free(sim_level *level)
     for (uint32_t i = 0; i < level->material_count; i++)
         free(level->material_names[i]);
     free(level->material_names);
+    sim_level_drop_triangles(level);
+    free(level->objects);
     free(level->name_table);
     free(level->materials);
     free(level->indices);

@@ -10,6 +10,22 @@
 
 #define SIM_MAX_VERTICES  (1u << 26)
 #define SIM_MAX_MATERIALS 65536u
+#define SIM_LONGEST_NAME  1024u /* of an object; longer ones are cut short */
+
+/* Triangles that the file gives a name. Those with several names are in several objects. */
+typedef struct sim_object {
+    char *name;
+    uint32_t first_triangle, end_triangle;
+} sim_object;
+
+/* What the file marks as collision meshes. */
+typedef struct sim_collision {
+    uint32_t mesh_count;      /* those of one name count as one */
+    uint32_t unmatched_count; /* of those, the ones that name no other object */
+    uint32_t triangle_count;
+    uint32_t original_count; /* the triangles that they stand for */
+    bool is_in_place;        /* those were taken out */
+} sim_collision;
 
 /* All zero is an empty level. */
 typedef struct sim_level {
@@ -17,13 +33,15 @@ typedef struct sim_level {
     uint32_t *indices;     /* three for each triangle */
     uint16_t *materials;   /* one for each triangle */
     char **material_names; /* in the order of their first use; "" where the file names none */
-    uint32_t vertex_count, triangle_count, material_count;
+    sim_object *objects;   /* from the reader, to find the collision meshes by */
+    uint32_t vertex_count, triangle_count, material_count, object_count;
     uint32_t ignored_count; /* the file's points, lines and curves, which block nothing */
     /* The way back to the file's coordinates, through the options and whatever its format implies.
      * Every level that is loaded has it, a built-in one too. */
     sim_file_axes file_axes;
+    sim_collision collision;
 
-    size_t vertex_capacity, index_capacity, material_capacity, name_capacity;
+    size_t vertex_capacity, index_capacity, material_capacity, name_capacity, object_capacity;
     uint32_t *name_table; /* finds a material by its name's hash */
 } sim_level;
 
@@ -34,6 +52,20 @@ bool sim_level_add_triangle(sim_level *level, uint32_t a, uint32_t b, uint32_t c
 
 /* The material of that name, which is added if it is new. */
 bool sim_level_find_material(sim_level *level, sim_text name, uint16_t *material, sim_error *error);
+
+/* The name to go by: none for the material that Assimp makes up, and writes into its exports. */
+sim_text sim_material_name(const char *name);
+
+/* Names the triangles from `first` to before `end`. Nothing is added for no name or no triangles.
+ */
+bool sim_level_add_object(sim_level *level, sim_text name, uint32_t first, uint32_t end,
+                          sim_error *error);
+
+/* And the objects, which name them. */
+void sim_level_drop_triangles(sim_level *level);
+
+/* Counts points, lines or curves that were left out. */
+void sim_level_ignore(sim_level *level, uint64_t count);
 
 /* Borrows the level's arrays. */
 rsv_mesh_desc sim_level_mesh_desc(const sim_level *level);

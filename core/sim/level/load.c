@@ -3,28 +3,34 @@
 #include <string.h>
 
 #include "core/sim/common/file.h"
+#include "core/sim/common/path.h"
 #include "core/sim/level/built_in.h"
-#include "core/sim/level/completeness.h"
+#include "core/sim/level/collada.h"
+#include "core/sim/level/collision.h"
+#include "core/sim/level/gltf.h"
 #include "core/sim/level/import.h"
+#include "core/sim/level/import_checks.h"
 #include "core/sim/level/isolate.h"
 #include "core/sim/level/obj.h"
+#include "core/sim/level/ply.h"
 
 #define MOST_BYTES (3072 * SIM_MEBIBYTE)
-
-static const char *extension_of(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : "";
-}
-
-static bool has_extension(const char *path, const char *extension)
-{
-    return sim_text_is(sim_text_of(extension_of(path)), extension);
-}
 
 static bool run_import(const void *source, sim_level *level, sim_error *error)
 {
     return sim_import(source, level, error);
+}
+
+/* glTF 1.0 shares little but its extensions with 2.0, and is left to Assimp. */
+static bool run_gltf(const void *context, sim_level *level, sim_error *error)
+{
+    const sim_import_source *source = context;
+    gltf_document document;
+    bool ok = gltf_open(&document, source->path, source->bytes, error) &&
+              (document.is_version_1 ? sim_import(source, level, error)
+                                     : sim_gltf_add_scene(&document, level, error));
+    gltf_close(&document);
+    return ok;
 }
 
 /* Several of Assimp's readers trip over a byte order mark or a blank first line. Binary STL, which
@@ -39,28 +45,44 @@ static sim_text without_preamble(const sim_file *file)
     return bytes;
 }
 
-static bool check_complete(const sim_import_source *source, sim_error *error)
+/* Assimp and Draco can crash or run away on a damaged file. */
+static bool read_in_isolation(const sim_import_source *source, sim_level *level, sim_error *error)
+{
+    bool is_gltf = sim_path_has_extension(source->path, ".gltf .glb");
+    size_t size = sim_text_length(source->bytes);
+    sim_isolated_reader reader = {.name = is_gltf ? "the glTF reader" : "Assimp",
+                                  .read = is_gltf ? run_gltf : run_import,
+                                  .context = source,
+                                  .most_seconds = 20 + floor((double)size / SIM_MEBIBYTE),
+                                  .most_bytes = (UINT64_C(3) << 30) + UINT64_C(32) * size};
+    return sim_level_isolate(&reader, level, error);
+}
+
+static bool read_source(const sim_import_source *source, sim_level *level, sim_error *error)
 {
     if (sim_text_length(source->bytes) == 0)
         return SIM_FAIL(error, "the file is empty");
-    if (has_extension(source->path, ".ply"))
-        return sim_ply_check_complete(source->bytes, error);
-    return !has_extension(source->path, ".stl") || sim_stl_check_complete(source->bytes, error);
+    if (sim_path_has_extension(source->path, ".ply"))
+        return sim_ply_parse(source->bytes, level, error);
+    if (sim_path_has_extension(source->path, ".stl") &&
+        !sim_stl_check_complete(source->bytes, error))
+        return false;
+    if (sim_path_has_extension(source->path, ".fbx") &&
+        !sim_fbx_check_version(source->bytes, error))
+        return false;
+    return read_in_isolation(source, level, error);
 }
 
-static bool read_with_assimp(const char *path, uint32_t up, sim_level *level, sim_error *error)
+static bool read_model(const char *path, uint32_t up, sim_level *level, sim_error *error)
 {
     sim_file file;
-    bool is_text = has_extension(path, ".dae") || has_extension(path, ".gltf");
+    bool is_text = sim_path_has_extension(path, ".dae .gltf .ply");
     if (!(is_text ? sim_file_read_text : sim_file_read)(path, MOST_BYTES, &file, error))
         return false;
+    if (sim_path_has_extension(path, ".dae"))
+        sim_collada_tidy(&file);
     sim_import_source source = {path, without_preamble(&file), up == SIM_UP_DEFAULT};
-    sim_isolated_reader reader = {.name = "Assimp",
-                                  .read = run_import,
-                                  .context = &source,
-                                  .most_seconds = 20 + floor((double)file.size / SIM_MEBIBYTE),
-                                  .most_bytes = (UINT64_C(3) << 30) + UINT64_C(32) * file.size};
-    bool ok = check_complete(&source, error) && sim_level_isolate(&reader, level, error);
+    bool ok = read_source(&source, level, error);
     sim_file_free(&file);
     if (!ok)
         sim_error_prefix(error, "%s", path);
@@ -108,13 +130,15 @@ static bool check_has_triangles(const sim_level *level, sim_error *error)
     if (level->triangle_count > 0)
         return true;
     return SIM_FAIL(error, "the file has no faces%s",
-                    level->vertex_count ? ", only points or lines" : "");
+                    level->vertex_count || level->ignored_count ? ", only points or lines" : "");
 }
 
 static bool finish(const char *name, const sim_level_options *options, sim_level *level,
                    sim_error *error)
 {
-    if (check_has_triangles(level, error) && apply_options(options, level, error))
+    if (check_has_triangles(level, error) &&
+        sim_level_find_collision(level, options->collision, error) &&
+        apply_options(options, level, error))
         return true;
     sim_level_free(level);
     sim_error_prefix(error, "%s", name);
@@ -128,11 +152,12 @@ bool sim_level_read(const char *path, const sim_level_options *options, sim_leve
 {
     *level = (sim_level){0};
     options = options ? options : &DEFAULTS;
-    const char *extension = extension_of(path);
-    bool is_obj = has_extension(path, ".obj");
-    bool ok = !is_obj && *extension && sim_import_knows(extension)
-                  ? read_with_assimp(path, options->up, level, error)
-                  : read_obj(path, !is_obj, level, error);
+    const char *extension = sim_path_extension(path);
+    bool is_obj = sim_path_has_extension(path, ".obj");
+    bool is_model = sim_path_has_extension(path, ".gltf .glb .ply") ||
+                    (!is_obj && *extension && sim_import_knows(extension));
+    bool ok = is_model ? read_model(path, options->up, level, error)
+                       : read_obj(path, !is_obj, level, error);
     return ok && finish(path, options, level, error);
 }
 

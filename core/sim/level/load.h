@@ -6,8 +6,9 @@
 
 /* All zero is the default. */
 typedef struct sim_level_options {
-    double scale; /* multiplies the level, after any unit that the file itself states */
-    uint32_t up;  /* the file's axis that becomes Y; default the one that it states, or Y */
+    double scale;   /* multiplies the level, after any unit that the file itself states */
+    uint32_t up;    /* the file's axis that becomes Y; default the one that it states, or Y */
+    bool collision; /* loads collision meshes in place of what they stand for, not beside it */
 } sim_level_options;
 
 /* Reads a file by its extension. `options` may be NULL. The message names the path, and on failure

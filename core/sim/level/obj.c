@@ -7,6 +7,12 @@
 #include "core/sim/level/polygon.h"
 #include "core/sim/level/words.h"
 
+/* The names in an `o` or a `g` statement hold until the next of its kind. */
+typedef struct naming {
+    sim_text names;
+    uint32_t first_triangle;
+} naming;
+
 typedef struct reader {
     sim_words words;
     sim_level *level;
@@ -14,6 +20,7 @@ typedef struct reader {
     sim_text material_name; /* it becomes a material only when a face uses it */
     uint16_t material;
     bool material_is_known;
+    naming object, group;
     /* Faces may come before their vertices. A file that does so is read twice: first its vertices,
      * then its faces. */
     bool wants_vertices, wants_faces, met_later_vertex;
@@ -119,6 +126,27 @@ static void read_material(reader *self)
     self->material_is_known = false;
 }
 
+static bool start_naming(reader *self, naming *current, sim_text names)
+{
+    sim_level *level = self->level;
+    naming ended = *current;
+    *current = (naming){names, level->triangle_count};
+    if (!sim_level_add_object(level, ended.names, ended.first_triangle, level->triangle_count,
+                              self->error))
+        return false;
+    if (current == &self->object)
+        return true;
+    /* By the specification, spaces part the names of several groups. Many exporters mean just one.
+     */
+    sim_words words = sim_words_of(ended.names);
+    for (sim_text name; sim_words_next(&words, &name);)
+        if (sim_text_length(name) < sim_text_length(ended.names) &&
+            !sim_level_add_object(level, name, ended.first_triangle, level->triangle_count,
+                                  self->error))
+            return false;
+    return true;
+}
+
 static bool is_one_of(sim_text word, const char *const *keywords, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -132,10 +160,10 @@ static bool read_other(reader *self, sim_text keyword)
 {
     static const char *const without_area[] = {"l", "p", "curv", "curv2"};
     static const char *const harmless[] = {
-        "vt",        "vn",     "s",      "g",      "o",     "mtllib",   "vp",       "vc",
-        "mg",        "usemap", "maplib", "lod",    "bevel", "c_interp", "d_interp", "shadow_obj",
-        "trace_obj", "ctech",  "stech",  "cstype", "deg",   "bmat",     "step",     "parm",
-        "trim",      "hole",   "scrv",   "sp",     "end",   "con"};
+        "vt",        "vn",     "s",     "mtllib", "vp",       "vc",       "mg",
+        "usemap",    "maplib", "lod",   "bevel",  "c_interp", "d_interp", "shadow_obj",
+        "trace_obj", "ctech",  "stech", "cstype", "deg",      "bmat",     "step",
+        "parm",      "trim",   "hole",  "scrv",   "sp",       "end",      "con"};
     if (is_one_of(keyword, harmless, SIM_COUNT_OF(harmless)))
         return true;
     if (is_one_of(keyword, without_area, SIM_COUNT_OF(without_area))) {
@@ -154,6 +182,9 @@ static bool read_statement(reader *self, sim_text keyword)
         return read_vertex(self);
     if (letter == 'f' || sim_text_is(keyword, "fo"))
         return read_face(self);
+    if (letter == 'o' || letter == 'g')
+        return start_naming(self, letter == 'o' ? &self->object : &self->group,
+                            sim_words_rest_of_line(&self->words));
     if (!sim_text_is(keyword, "usemtl"))
         return read_other(self, keyword);
     read_material(self);
@@ -163,7 +194,9 @@ static bool read_statement(reader *self, sim_text keyword)
 static bool read_lines(reader *self, sim_text text)
 {
     self->words = sim_words_of(text);
-    self->material_name = sim_text_of("");
+    const sim_text none = sim_text_of("");
+    self->material_name = none;
+    self->object = self->group = (naming){none, 0};
     self->material_is_known = false;
     self->vertices_so_far = 0;
     do {
@@ -174,7 +207,16 @@ static bool read_lines(reader *self, sim_text text)
             return false;
         }
     } while (sim_words_next_line(&self->words));
-    return true;
+    return start_naming(self, &self->object, none) && start_naming(self, &self->group, none);
+}
+
+/* ZBrush writes out the zero that ends its string. A run of zeros is what a crash leaves. */
+static sim_text without_final_zero(sim_text text)
+{
+    const char *end = text.end;
+    while (end > text.start && sim_is_line_end(end[-1]))
+        end--;
+    return end > text.start && end[-1] == '\0' ? (sim_text){text.start, end - 1} : text;
 }
 
 static bool read_text(reader *self, sim_text text)
@@ -183,7 +225,7 @@ static bool read_text(reader *self, sim_text text)
         return false;
     if (!self->met_later_vertex)
         return true;
-    self->level->triangle_count = 0;
+    sim_level_drop_triangles(self->level);
     self->wants_vertices = false;
     self->wants_faces = true;
     return read_lines(self, text);
@@ -200,7 +242,7 @@ bool sim_obj_parse(const char *text, size_t size, sim_level *level, sim_error *e
                    .wants_vertices = true,
                    .wants_faces = true,
                    .corners = corners};
-    bool ok = read_text(&self, (sim_text){text, text + size});
+    bool ok = read_text(&self, without_final_zero((sim_text){text, text + size}));
     free(corners);
     if (!ok)
         sim_level_free(level);

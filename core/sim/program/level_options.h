@@ -1,17 +1,19 @@
-/* --scale and --up. */
+/* --scale, --up and --collision. */
 #ifndef SIM_PROGRAM_LEVEL_OPTIONS_H
 #define SIM_PROGRAM_LEVEL_OPTIONS_H
 
 #include "core/sim/level/load.h"
 #include "core/sim/program/arguments.h"
 
-/* Two entries of a command's options, which fill a sim_level_options. */
+/* Entries of a command's options, which fill a sim_level_options. */
 /* clang-format off */
 #define SIM_LEVEL_OPTIONS(options)                                                                 \
     {"--scale", "FACTOR", "turns the level's unit into metres: 0.01 for centimetres",              \
      .number = &(options)->scale, .least = 1e-9, .most = 1e9},                                     \
     {"--up", "auto|x|y|z", "the level's up axis (default the one that it states, or y)",           \
-     .choice = &(options)->up}
+     .choice = &(options)->up},                                                                    \
+    {"--collision", NULL, "load collision meshes (UCX_, -col) in place of what they stand for",    \
+     .flag = &(options)->collision}
 /* clang-format on */
 
 #endif

@@ -2,20 +2,9 @@
 #include <string.h>
 
 #include "core/sim/common/array.h"
+#include "core/sim/common/path.h"
 #include "core/sim/level/load.h"
 #include "core/sim/scenario/reader.h"
-
-/* For free(). */
-static char *path_beside(const char *scenario_path, const char *name, const doc_node *node)
-{
-    const char *slash = strrchr(scenario_path, '/');
-    size_t folder = slash && name[0] != '/' ? (size_t)(slash - scenario_path) + 1 : 0;
-    size_t size = folder + strlen(name) + 1;
-    char *path = node_allocate(node, size, 1);
-    if (path)
-        (void)snprintf(path, size, "%.*s%s", (int)folder, scenario_path, name);
-    return path;
-}
 
 static sim_level_options read_level_options(const doc_node *node)
 {
@@ -53,11 +42,13 @@ static void read_file(scenario_reader *reader, const doc_node *node, sim_level *
         node_fail(&file, "a scenario that is no file cannot name one");
     if (!reader->path || node_failed(node))
         return;
-    char *path = path_beside(reader->path, name, node);
+    char *path = sim_path_beside(reader->path, name);
     sim_error error;
-    if (path && sim_level_read(path, &options, level, &error))
+    if (!path)
+        node_fail(node, "out of memory");
+    else if (sim_level_read(path, &options, level, &error))
         label_materials(&reader->scenario->materials, level, &file);
-    else if (path)
+    else
         node_fail(&file, "%s", error.message);
     free(path);
 }
