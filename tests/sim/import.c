@@ -342,6 +342,10 @@ TEST(ply_may_have_any_types_in_any_order)
     for (uint32_t i = 0; i < 3; i++)
         assert_vec3_near(facing_of(&level, i), xyz(0, 0, 1), 0);
     sim_level_free(&level);
+    assert_unreadable(write_text("odd.ply", "ply\nelement vertex 1\nproperty int u\nend_header\n0"),
+                      "lack the property x");
+    assert_unreadable(write_text("odd.ply", "ply\nelement face 1\nproperty int u\nend_header\n0"),
+                      "lacks the list vertex_indices");
     assert_unreadable(write_text("comma.ply", PLY_HEADER("ascii") "0,5 0 0\n"),
                       "line 11: \"0,5\" is not a number");
 }

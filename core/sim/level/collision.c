@@ -6,8 +6,12 @@
 
 #include "core/sim/common/array.h"
 
-/* What is known of each triangle. */
-enum { MARKED = 1, STOOD_FOR = 2 };
+/* For each triangle, the end of the run of each kind that it lies in. Objects may overlap any
+ * number of times, so each is noted only at its first triangle, and one sweep carries that forward.
+ */
+typedef struct runs {
+    uint32_t marked, stood_for;
+} runs;
 
 /* "UCX_Wall_01.002" has the stem "Wall_01", and ".002", by which Blender tells copies apart. */
 typedef struct mark {
@@ -95,13 +99,17 @@ static const sim_object *find_original(const sim_level *level, mark marked)
     return found;
 }
 
-static void flag_triangles(const sim_object *object, uint8_t flag, uint8_t *flags)
+static void extend(uint32_t *end, uint32_t least)
 {
-    for (uint32_t i = object->first_triangle; i < object->end_triangle; i++)
-        flags[i] |= flag;
+    *end = *end > least ? *end : least;
 }
 
-static bool flag_level(sim_level *level, uint8_t *flags, sim_error *error)
+static bool is_replaced(const runs *ends, uint32_t triangle)
+{
+    return ends[triangle].stood_for > triangle && ends[triangle].marked <= triangle;
+}
+
+static bool note_objects(sim_level *level, runs *ends, sim_error *error)
 {
     bool *is_original = sim_array_create(level->object_count, sizeof *is_original);
     if (!is_original)
@@ -112,7 +120,7 @@ static bool flag_level(sim_level *level, uint8_t *flags, sim_error *error)
         mark marked;
         if (!find_mark(objects[i].name, &marked))
             continue;
-        flag_triangles(&objects[i], MARKED, flags);
+        extend(&ends[objects[i].first_triangle].marked, objects[i].end_triangle);
         const sim_object *original = find_original(level, marked);
         if (original)
             is_original[original - objects] = true;
@@ -126,7 +134,7 @@ static bool flag_level(sim_level *level, uint8_t *flags, sim_error *error)
         if (i > 0 && is_original[i - 1] && compare_names(&objects[i - 1], &objects[i]) == 0)
             is_original[i] = true;
         if (is_original[i])
-            flag_triangles(&objects[i], STOOD_FOR, flags);
+            extend(&ends[objects[i].first_triangle].stood_for, objects[i].end_triangle);
     }
     free(is_original);
     return true;
@@ -151,7 +159,7 @@ static bool copy_triangle(const sim_level *from, size_t triangle, uint32_t *numb
                                   numbers[corners[2]] - 1, material, error);
 }
 
-static bool take_out_originals(sim_level *level, const uint8_t *flags, sim_error *error)
+static bool take_out_originals(sim_level *level, const runs *ends, sim_error *error)
 {
     sim_level kept = {.ignored_count = level->ignored_count,
                       .file_axes = level->file_axes,
@@ -159,7 +167,7 @@ static bool take_out_originals(sim_level *level, const uint8_t *flags, sim_error
     uint32_t *numbers = sim_array_create(level->vertex_count, sizeof *numbers);
     bool ok = numbers || SIM_FAIL_MEMORY(error);
     for (uint32_t i = 0; ok && i < level->triangle_count; i++)
-        ok = flags[i] == STOOD_FOR || copy_triangle(level, i, numbers, &kept, error);
+        ok = is_replaced(ends, i) || copy_triangle(level, i, numbers, &kept, error);
     free(numbers);
     sim_level_free(ok ? level : &kept);
     if (ok)
@@ -172,14 +180,16 @@ bool sim_level_find_collision(sim_level *level, bool replace, sim_error *error)
     level->collision = (sim_collision){.is_in_place = replace};
     if (level->object_count == 0)
         return true;
-    uint8_t *flags = sim_array_create(level->triangle_count, sizeof *flags);
-    bool ok = flags ? flag_level(level, flags, error) : SIM_FAIL_MEMORY(error);
-    for (uint32_t i = 0; ok && i < level->triangle_count; i++) {
-        level->collision.triangle_count += (flags[i] & MARKED) != 0;
-        level->collision.original_count += flags[i] == STOOD_FOR;
+    runs *ends = sim_array_create((size_t)level->triangle_count + 1, sizeof *ends);
+    bool ok = ends ? note_objects(level, ends, error) : SIM_FAIL_MEMORY(error);
+    for (uint32_t i = 0; ok && level->collision.mesh_count > 0 && i < level->triangle_count; i++) {
+        level->collision.triangle_count += ends[i].marked > i;
+        level->collision.original_count += is_replaced(ends, i);
+        extend(&ends[i + 1].marked, ends[i].marked);
+        extend(&ends[i + 1].stood_for, ends[i].stood_for);
     }
     if (ok && replace && level->collision.original_count > 0)
-        ok = take_out_originals(level, flags, error);
-    free(flags);
+        ok = take_out_originals(level, ends, error);
+    free(ends);
     return ok;
 }

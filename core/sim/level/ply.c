@@ -195,6 +195,10 @@ static bool read_element(reader *self, const ply_element *element, bool is_wante
     bool is_vertex = is_wanted && sim_text_is(element->name, "vertex");
     if (is_vertex && !(has[X] && has[Y]))
         return SIM_FAIL(self->error, "the vertices lack the property x or y");
+    bool is_faces = sim_text_is(element->name, "face") || sim_text_is(element->name, "tristrips");
+    if (is_wanted && is_faces && element->count > 0 && !has[POLYGON] && !has[STRIPS])
+        return SIM_FAIL(self->error, "the element %.*s lacks the list vertex_indices",
+                        SIM_QUOTE(element->name));
     self->element = element;
     for (self->record = 0; element->property_count > 0 && self->record < element->count;
          self->record++) {
