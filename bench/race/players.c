@@ -22,7 +22,7 @@ bool players_measure_sweep(const race_scene *scene, players_sweep *sweep, sim_er
     for (uint32_t i = 0; i < SWEEP_POINTS; i++) {
         const bench_simulation_desc simulation = holding_fire(scene, sweep->players[i], 60);
         duel_result duel;
-        if (!trial_duel(scene, simulation, TURNS, &duel, error))
+        if (!trial_duel(scene, (duel_desc){simulation, .turns = TURNS}, &duel, error))
             return false;
         sweep->library[i] = duel.library.tick.p50;
         sweep->baseline[i] = duel.baseline.tick.p50;

@@ -6,6 +6,7 @@
 #include "core/sim/common/clock.h"
 
 /* All hold fire, at 600 rounds a minute and 60 Hz. */
+static const bench_simulation_desc hundred = {.players = 100, .shots_per_tick = 17};
 static const bench_simulation_desc thousand = {.players = 1000, .shots_per_tick = 167};
 static const bench_simulation_desc ten_thousand = {.players = 10000, .shots_per_tick = 1667};
 static const bench_simulation_desc volley = {.players = 1000, .shots_per_tick = 1000};
@@ -13,27 +14,47 @@ static const bench_simulation_desc nobody = {.players = 0, .shots_per_tick = 100
 
 enum { TURNS = 15, TURNS_OF_LONG_TICKS = 8, STEADINESS_RUNS = 5, BUILD_RUNS = 3 };
 
+/* As much as the last-level cache that one core of a server CPU usually reaches. */
+enum { EVICTED_MIB = 32 };
+
 static runner_desc library_on(const race_scene *scene, bench_simulation_desc simulation)
 {
     simulation.workload = &scene->workload;
     return (runner_desc){RUNNER_LIBRARY, .simulation = simulation};
 }
 
-static bool against_embree(const race_scene *scene, bench_simulation_desc simulation,
-                           sim_error *error)
+static bool report_duel(const race_scene *scene, duel_desc desc, sim_error *error)
 {
+    const bench_simulation_desc simulation = desc.simulation;
     duel_result duel;
-    if (!trial_duel(scene, simulation, TURNS, &duel, error))
+    if (!trial_duel(scene, desc, &duel, error))
         return false;
-    char work[80];
-    (void)snprintf(work, sizeof work, "%u players, %u shots: times as fast as Embree",
-                   simulation.players, simulation.shots_per_tick);
+    char work[96];
+    (void)snprintf(work, sizeof work, "%u players, %u shots%s: times as fast as Embree",
+                   simulation.players, simulation.shots_per_tick,
+                   desc.evicted_mib ? ", cold caches" : "");
     report_row(work, duel.baseline.tick.p50 / duel.library.tick.p50);
     report_detail("raysalvo", &duel.library);
     report_detail(simulation.players == 0                  ? "Embree"
                   : duel.baseline.kind == RUNNER_REFITTING ? "Embree, refitting"
                                                            : "Embree, rebuilding",
                   &duel.baseline);
+    return true;
+}
+
+static bool against_embree(const race_scene *scene, bench_simulation_desc simulation,
+                           sim_error *error)
+{
+    return report_duel(scene, (duel_desc){simulation, .turns = TURNS}, error);
+}
+
+/* A server runs the rest of its game between two ticks of shots. */
+static bool with_cold_caches(const race_scene *scene, bench_simulation_desc simulation,
+                             sim_error *error)
+{
+    if (!report_duel(scene, (duel_desc){simulation, TURNS_OF_LONG_TICKS, EVICTED_MIB}, error))
+        return false;
+    printf("    each side writes %d MiB before each tick, untimed\n", EVICTED_MIB);
     return true;
 }
 
@@ -145,14 +166,16 @@ static bool build_time(const race_scene *scene, sim_error *error)
 
 bool ratios_on_level(const race_scene *scene, sim_error *error)
 {
-    return against_embree(scene, thousand, error) && against_embree(scene, volley, error) &&
-           against_embree(scene, nobody, error) && two_threads(scene, error) &&
-           steadiness(scene, error) && memory(scene, error);
+    return against_embree(scene, hundred, error) && against_embree(scene, thousand, error) &&
+           against_embree(scene, volley, error) && against_embree(scene, nobody, error) &&
+           with_cold_caches(scene, hundred, error) && with_cold_caches(scene, thousand, error) &&
+           two_threads(scene, error) && steadiness(scene, error) && memory(scene, error);
 }
 
 bool ratios_on_open_world(const race_scene *scene, sim_error *error)
 {
-    return against_embree(scene, nobody, error) && tenfold_crowd(scene, error) &&
+    return against_embree(scene, hundred, error) && against_embree(scene, nobody, error) &&
+           with_cold_caches(scene, thousand, error) && tenfold_crowd(scene, error) &&
            memory(scene, error) && build_time(scene, error);
 }
 

@@ -4,10 +4,12 @@
 
 #include "bench/race/trial.h"
 
-/* On a level of rooms: the whole tick, the level alone, threads, steadiness and memory. */
+/* On a level of rooms: the whole tick, the level alone, cold caches, threads, steadiness and
+ * memory. */
 bool ratios_on_level(const race_scene *scene, sim_error *error);
 
-/* On a level of millions of triangles: the level alone, a tenfold crowd, memory and the build. */
+/* On a level of millions of triangles: a match, the level alone, cold caches, a tenfold crowd,
+ * memory and the build. */
 bool ratios_on_open_world(const race_scene *scene, sim_error *error);
 
 /* The tick after ten minutes of roaming, against the start. */

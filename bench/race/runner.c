@@ -32,6 +32,10 @@ bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, s
         return false;
     if (!desc->wall_clock)
         runner->timing.clock = sim_thread_seconds;
+    runner->other_bytes = (size_t)desc->evicted_mib << 20;
+    runner->other_memory = sim_array_create(runner->other_bytes, 1);
+    if (!runner->other_memory)
+        return SIM_FAIL_MEMORY(error);
     if (desc->kind != RUNNER_LIBRARY)
         return open_baseline(runner, &desc->simulation, error);
     return bench_simulation_open(&runner->simulation, &desc->simulation, error) &&
@@ -40,6 +44,7 @@ bool runner_open(race_runner *runner, const runner_desc *desc, uint32_t ticks, s
 
 void runner_close(race_runner *runner)
 {
+    free(runner->other_memory);
     free(runner->results);
     baseline_crowd_destroy(runner->players);
     bench_simulation_close(&runner->simulation);
@@ -78,8 +83,17 @@ static bool tick_baseline(race_runner *runner, bool timed, sim_error *error)
     return baseline_level_check(runner->level, error);
 }
 
+/* Line by line, since a large memset goes past the caches. */
+static void evict_caches(const race_runner *runner)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t i = 0; i < runner->other_bytes; i += CACHE_LINE)
+        runner->other_memory[i]++;
+}
+
 bool runner_tick(race_runner *runner, bool timed, sim_error *error)
 {
+    evict_caches(runner);
     sim_crowd_advance(&runner->simulation.crowd);
     sim_timing_resume(&runner->timing);
     const bool done = runner->kind == RUNNER_LIBRARY ? tick_library(runner, timed, error)

@@ -18,6 +18,7 @@ typedef struct runner_desc {
     bench_simulation_desc simulation;
     const baseline_level *level; /* for the baseline */
     uint32_t age;                /* ticks that a roaming crowd has played before the race */
+    uint32_t evicted_mib;        /* written before each tick, untimed, to leave the caches cold */
     bool wall_clock;             /* by default only this thread's CPU time counts */
 } runner_desc;
 
@@ -27,6 +28,8 @@ typedef struct race_runner {
     const baseline_level *level;
     baseline_crowd *players;
     baseline_result *results;
+    uint8_t *other_memory; /* stands for the rest of a server's */
+    size_t other_bytes;
     sim_timing timing;
     sim_tally tally; /* of the timed ticks */
 } race_runner;

@@ -73,16 +73,19 @@ static bool check_endings(const trial_result *library, const trial_result *basel
     return true;
 }
 
-bool trial_duel(const race_scene *scene, bench_simulation_desc simulation, uint32_t turns,
-                duel_result *result, sim_error *error)
+bool trial_duel(const race_scene *scene, duel_desc duel, duel_result *result, sim_error *error)
 {
-    simulation.workload = &scene->workload;
-    const runner_desc descs[] = {{RUNNER_LIBRARY, .simulation = simulation},
-                                 {RUNNER_REFITTING, simulation, .level = &scene->level},
-                                 {RUNNER_REBUILDING, simulation, .level = &scene->level}};
-    const bool two_modes = simulation.players > 0;
+    duel.simulation.workload = &scene->workload;
+    runner_desc descs[] = {
+        {.kind = RUNNER_LIBRARY}, {.kind = RUNNER_REFITTING}, {.kind = RUNNER_REBUILDING}};
+    for (uint32_t i = 0; i < TRIAL_MAX_RUNNERS; i++) {
+        descs[i].simulation = duel.simulation;
+        descs[i].level = &scene->level;
+        descs[i].evicted_mib = duel.evicted_mib;
+    }
+    const bool two_modes = duel.simulation.players > 0;
     trial_result results[TRIAL_MAX_RUNNERS];
-    if (!trial_run(descs, two_modes ? 3 : 2, turns, results, error))
+    if (!trial_run(descs, two_modes ? 3 : 2, duel.turns, results, error))
         return false;
     result->library = results[0];
     result->baseline = results[two_modes && results[2].tick.p50 < results[1].tick.p50 ? 2 : 1];

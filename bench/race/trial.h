@@ -30,15 +30,19 @@ void race_scene_close(race_scene *scene);
 bool trial_run(const runner_desc *descs, uint32_t count, uint32_t turns, trial_result *results,
                sim_error *error);
 
+typedef struct duel_desc {
+    bench_simulation_desc simulation; /* needs no workload */
+    uint32_t turns;
+    uint32_t evicted_mib; /* as in runner_desc, for both sides */
+} duel_desc;
+
 typedef struct duel_result {
     trial_result library;
     trial_result baseline; /* in the faster of its two modes */
 } duel_result;
 
-/* The library against the baseline. Fails unless their shots end alike. `simulation` needs no
- * workload. */
-bool trial_duel(const race_scene *scene, bench_simulation_desc simulation, uint32_t turns,
-                duel_result *result, sim_error *error);
+/* The library against the baseline. Fails unless their shots end alike. */
+bool trial_duel(const race_scene *scene, duel_desc duel, duel_result *result, sim_error *error);
 
 /* The percentage of the shots that ended so. */
 double trial_share(const trial_result *result, sim_ending ending);

@@ -67,13 +67,13 @@ static void baseline_ends_its_shots_where_the_library_does(void **state)
 static void duel_fails_if_the_sides_do_different_work(void **state)
 {
     race_scene scene = *(race_scene *)*state;
-    const bench_simulation_desc simulation = {.shots_per_tick = SHOTS};
+    const duel_desc desc = {{.shots_per_tick = SHOTS}, .turns = 1};
     duel_result duel;
     sim_error error;
-    assert_true(trial_duel(&scene, simulation, 1, &duel, &error));
+    assert_true(trial_duel(&scene, desc, &duel, &error));
 
     assert_true(baseline_level_open(&scene.level, &(sim_level){0}, RTC_BUILD_QUALITY_LOW, &error));
-    assert_false(trial_duel(&scene, simulation, 1, &duel, &error));
+    assert_false(trial_duel(&scene, desc, &duel, &error));
     assert_non_null(strstr(error.message, "different work"));
     baseline_level_close(&scene.level);
 }
