@@ -8,6 +8,7 @@ add_executable(raysalvo-bench
   micro/build.c
   micro/combat.c
   micro/fixture.c
+  micro/instances.c
   micro/main.c
   micro/projectiles.c
   micro/props.c

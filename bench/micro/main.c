@@ -7,6 +7,7 @@ int main(int argc, char **argv)
     register_query_benchmarks();
     register_tick_benchmarks();
     register_prop_benchmarks();
+    register_instance_benchmarks();
     register_rig_benchmarks();
     register_rig_match_benchmarks();
     register_combat_benchmarks();

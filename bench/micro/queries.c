@@ -8,7 +8,7 @@
 #include "core/sim/common/array.h"
 #include "core/sim/common/hash.h"
 
-enum { BATCH = 1024, MAX_HITS = 8, PELLETS = 8, CROWD = 1000 };
+enum { BATCH = 1024, MAX_HITS = 8, PELLETS = 8, CROWD = 1000, MATERIALS = 64 };
 
 typedef enum query_form { FORM_CAST, FORM_OVERLAP, FORM_SIGHT, FORM_SHOT } query_form;
 
@@ -20,6 +20,8 @@ typedef struct query_kind {
     enum { FROM_CAMERA, FROM_HAND, FROM_MUZZLE } start;
     float reach, radius;
     uint32_t pellets; /* how many shots in a row are one blast */
+    bool singly;      /* each record is a batch of its own */
+    bool penetrates;
 } query_kind;
 
 static const query_kind kinds[] = {
@@ -34,6 +36,9 @@ static const query_kind kinds[] = {
     {"overlap", FORM_OVERLAP, .start = FROM_MUZZLE, .radius = 3},
     {"shot/unrelated", FORM_SHOT, .pellets = 1},
     {"shot/pellets", FORM_SHOT, .pellets = PELLETS},
+    {"shot/penetrating", FORM_SHOT, .pellets = 1, .penetrates = true},
+    {"single/ray", FORM_CAST, .reach = 500, .singly = true},
+    {"single/shot", FORM_SHOT, .pellets = 1, .singly = true},
 };
 
 static const size_t record_sizes[] = {sizeof(rsv_ray), sizeof(rsv_sphere), sizeof(rsv_line),
@@ -43,7 +48,9 @@ typedef struct query_run {
     const query_kind *kind;
     bench_simulation simulation;
     uint32_t batch_count;
-    void *records; /* of the kind's form */
+    void *records;        /* of the kind's form */
+    rsv_shot_rules rules; /* of penetrating shots */
+    rsv_material_rule materials[MATERIALS];
     rsv_result results[BATCH];
     rsv_shot_result shot_results[BATCH];
     rsv_hit hits[BATCH * MAX_HITS];
@@ -89,39 +96,67 @@ static void make_record(query_run *run, uint32_t i)
 
 static uint32_t max_hits_of(const query_kind *kind)
 {
-    return kind->mode == RSV_CAST_ALL || kind->form == FORM_OVERLAP ? MAX_HITS : 1;
+    return kind->mode == RSV_CAST_ALL || kind->form == FORM_OVERLAP || kind->penetrates ? MAX_HITS
+                                                                                        : 1;
 }
 
-static rsv_status ask(query_run *run, uint32_t batch, rsv_counters *counters, rsv_error *error)
+/* Through two characters, and through any wall that is less than a metre thick. */
+static rsv_status make_rules(query_run *run, rsv_error *error)
+{
+    run->rules = (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
+    const rsv_status status = rsv_shot_rules_preset(&run->rules, RSV_PRESET_THREE_TRACE, 1, error);
+    for (uint32_t i = 0; i < MATERIALS; i++)
+        run->materials[i] = (rsv_material_rule){.multiplier = 0.8f, .loss_per_unit = 1};
+    run->rules.materials = run->materials;
+    run->rules.material_count = MATERIALS;
+    run->rules.pierce = 2;
+    return status;
+}
+
+static rsv_status call(query_run *run, uint32_t record, uint32_t count, rsv_counters *counters,
+                       rsv_error *error)
 {
     const query_kind *kind = run->kind;
     const rsv_world *world = run->simulation.stage.world;
     rsv_scratch *scratch = run->simulation.stage.engine.scratches[0];
-    const void *first = (char *)run->records + record_sizes[kind->form] * BATCH * batch;
+    const void *first = (char *)run->records + record_sizes[kind->form] * record;
+    const uint32_t slot = record % BATCH;
+    const uint32_t max_hits = max_hits_of(kind);
+    rsv_result *results = &run->results[slot];
+    rsv_hit *hits = &run->hits[slot * max_hits];
     switch (kind->form) {
     case FORM_CAST:
         return rsv_cast(world, scratch,
-                        &(rsv_cast_batch){RSV_CAST_BATCH_SIZES, BATCH, kind->mode, first,
-                                          run->results, run->hits, max_hits_of(kind),
-                                          .counters = counters},
+                        &(rsv_cast_batch){RSV_CAST_BATCH_SIZES, count, kind->mode, first, results,
+                                          hits, max_hits, .counters = counters},
                         error);
     case FORM_OVERLAP:
         return rsv_overlap(world, scratch,
-                           &(rsv_overlap_batch){RSV_OVERLAP_BATCH_SIZES, BATCH, max_hits_of(kind),
-                                                first, run->results, run->hits,
-                                                .counters = counters},
+                           &(rsv_overlap_batch){RSV_OVERLAP_BATCH_SIZES, count, max_hits, first,
+                                                results, hits, .counters = counters},
                            error);
     case FORM_SIGHT:
-        return rsv_sight(world, scratch,
-                         &(rsv_sight_batch){RSV_SIGHT_BATCH_SIZES, BATCH, first, run->results,
-                                            .counters = counters},
-                         error);
+        return rsv_sight(
+            world, scratch,
+            &(rsv_sight_batch){RSV_SIGHT_BATCH_SIZES, count, first, results, .counters = counters},
+            error);
     default:
         return rsv_shoot(world, scratch,
-                         &(rsv_shot_batch){RSV_SHOT_BATCH_SIZES, BATCH, first, run->shot_results,
-                                           run->hits, .counters = counters},
+                         &(rsv_shot_batch){RSV_SHOT_BATCH_SIZES, count, first,
+                                           &run->shot_results[slot], hits, max_hits,
+                                           .rules = kind->penetrates ? &run->rules : NULL,
+                                           .counters = counters},
                          error);
     }
+}
+
+static rsv_status ask(query_run *run, uint32_t batch, rsv_counters *counters, rsv_error *error)
+{
+    const uint32_t count = run->kind->singly ? 1 : BATCH;
+    rsv_status status = RSV_OK;
+    for (uint32_t i = 0; status == RSV_OK && i < BATCH; i += count)
+        status = call(run, batch * BATCH + i, count, counters, error);
+    return status;
 }
 
 /* The array of results that the kind does not use stays zero. */
@@ -142,7 +177,9 @@ static void time_queries(bench_state *state, query_run *run)
 {
     rsv_counters counters = {.size = sizeof counters};
     rsv_error error;
-    rsv_status status = ask(run, 0, &counters, &error);
+    rsv_status status = make_rules(run, &error);
+    if (status == RSV_OK)
+        status = ask(run, 0, &counters, &error);
     const uint64_t hash = hash_answers(run);
     for (uint32_t batch = 1; status == RSV_OK && bench_keep_running(state); batch++)
         status = ask(run, batch % run->batch_count, NULL, &error);
@@ -152,6 +189,7 @@ static void time_queries(bench_state *state, query_run *run)
     }
     bench_set_items(state, BATCH);
     bench_set_counter(state, "nodes", (double)counters.nodes / BATCH);
+    bench_set_counter(state, "rays", (double)counters.rays / BATCH);
     bench_set_hash(state, hash);
 }
 

@@ -6,6 +6,7 @@ void register_build_benchmarks(void);
 void register_query_benchmarks(void);
 void register_tick_benchmarks(void);
 void register_prop_benchmarks(void);
+void register_instance_benchmarks(void);
 void register_rig_benchmarks(void);
 void register_combat_benchmarks(void);
 void register_projectile_benchmarks(void);

@@ -48,6 +48,9 @@ add_library(raysalvo_sim_base STATIC
   match/tick.c
   program/arguments.c
   program/terminal.c
+  stress/props.c
+  stress/scene.c
+  stress/volley.c
 )
 raysalvo_configure_target(raysalvo_sim_base)
 target_include_directories(raysalvo_sim_base PUBLIC ${PROJECT_SOURCE_DIR})
