@@ -20,13 +20,14 @@ static rsv_ray cover_ray(const resolver *tick, const projectile *shell, rsv_vec3
                                 .skip_count = own ? 1 : 0}};
 }
 
-static bool is_exposed(const resolver *tick, const projectile *shell, rsv_vec3 point,
-                       const rsv_body_id *own)
+/* Casts the workspace's first `count` rays, and leaves each of its hits the share of the blast that
+ * gets there: all or none. */
+static void test_cover(const resolver *tick, uint32_t count)
 {
-    rsv_ray ray = cover_ray(tick, shell, point, own);
-    rsv_result result;
-    cast_rays(tick, RSV_CAST_ANY, &ray, 1, &result, NULL);
-    return result.status == RSV_OK && result.hit_count == 0;
+    const workspace *work = tick->work;
+    cast_rays(tick, RSV_CAST_ANY, work->rays, count, work->results, NULL);
+    for (uint32_t i = 0; i < count; i++)
+        work->hits[i].share = work->results[i].status || work->results[i].hit_count ? 0.0f : 1.0f;
 }
 
 static rsv_vec3 center_of(const rsv_hitbox *hitbox)
@@ -69,22 +70,72 @@ static bool is_spared(const resolver *tick, const projectile *shell, rsv_body_id
            !rsv_body_id_equal(body, shell->skip[SKIP_SHOOTER]);
 }
 
-static void hurt(const resolver *tick, const projectile *shell, const cause *from, rsv_hit hit)
+static bool can_hurt(const resolver *tick, const projectile *shell, const rsv_hit *hit)
+{
+    uint32_t player = player_of(tick->combat, &tick->state, hit->body);
+    if (player != RSV_NO_PLAYER && !(tick->state.vitals[player].health > 0.0f))
+        return false;
+    return hit->flags & RSV_HIT_CHARACTER ? !is_spared(tick, shell, hit->body)
+                                          : player != RSV_NO_PLAYER;
+}
+
+static bool is_scenery(const resolver *tick, rsv_body_id body)
+{
+    rsv_body_info info = {.size = sizeof info};
+    return names_a_body(body) && rsv_body_get_info(tick->world, body, &info, NULL) == RSV_OK &&
+           info.kind == RSV_KIND_SCENERY;
+}
+
+/* Unless some player is a mesh, as a crate may be, a blast need not look at a single triangle. */
+static uint32_t unhurt_kinds(const resolver *tick)
+{
+    uint32_t *kinds = &tick->cache->unhurt_kinds;
+    if (*kinds)
+        return *kinds;
+    *kinds = RSV_KIND_OCCLUDER | RSV_KIND_SCENERY;
+    for (uint32_t i = 0; i < tick->combat->desc.max_players && *kinds & RSV_KIND_SCENERY; i++)
+        if (is_scenery(tick, tick->state.bindings[i].body) && tick->state.vitals[i].health > 0.0f)
+            *kinds = RSV_KIND_OCCLUDER;
+    return *kinds;
+}
+
+/* Lists them in the workspace's hits, nearest first, and returns how many there are. */
+static uint32_t find_victims(const resolver *tick, const projectile *shell)
+{
+    rsv_hit *hits = tick->work->hits;
+    rsv_sphere sphere = {
+        .center = shell->position,
+        .radius = tick->combat->weapons[shell->weapon].given.blast_radius,
+        .time = tick->now,
+        .filter = {.ignore_layers = shell->ignore_layers, .ignore_kinds = unhurt_kinds(tick)}};
+    rsv_result result;
+    rsv_overlap_batch batch = {RSV_OVERLAP_BATCH_SIZES,
+                               .count = 1,
+                               .max_hits = tick->work->query_room,
+                               .spheres = &sphere,
+                               .results = &result,
+                               .hits = hits,
+                               .counters = tick->batch->counters};
+    if (rsv_overlap(tick->world, tick->scratch, &batch, NULL))
+        return 0;
+    tick->report->truncated += (result.flags & RSV_RESULT_TRUNCATED) != 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < result.hit_count; i++)
+        if (can_hurt(tick, shell, &hits[i]))
+            hits[count++] = hits[i];
+    return count;
+}
+
+static void hurt(const resolver *tick, const projectile *shell, const cause *from,
+                 const rsv_hit *hit)
 {
     const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
-    bool character = hit.flags & RSV_HIT_CHARACTER;
-    uint32_t player = player_of(tick->combat, &tick->state, hit.body);
-    if (character ? is_spared(tick, shell, hit.body) : player == RSV_NO_PLAYER)
-        return;
-    if (!is_exposed(tick, shell, hit.point, &hit.body) &&
-        !(character && find_exposed_hitbox(tick, shell, &hit)))
-        return;
-    rsv_vec3 direction = rsv_vec3_unit(rsv_vec3_sub(hit.point, shell->position));
-    float share = fade(hit.distance, weapon->blast_inner, weapon->blast_radius);
+    rsv_vec3 direction = rsv_vec3_unit(rsv_vec3_sub(hit->point, shell->position));
+    float share = fade(hit->distance, weapon->blast_inner, weapon->blast_radius);
     effect blow = {.amount = weapon->blast_damage * share,
-                   .player = player,
-                   .body = hit.body,
-                   .point = &hit.point,
+                   .player = player_of(tick->combat, &tick->state, hit->body),
+                   .body = hit->body,
+                   .point = &hit->point,
                    .direction = &direction};
     if (blow.amount > 0.0f)
         rsv_health_change(tick, from, &blow);
@@ -92,45 +143,73 @@ static void hurt(const resolver *tick, const projectile *shell, const cause *fro
 
 static void explode(const resolver *tick, const projectile *shell, const cause *from)
 {
-    rsv_sphere sphere = {.center = shell->position,
-                         .radius = tick->combat->weapons[shell->weapon].given.blast_radius,
-                         .time = tick->now,
-                         .filter = {.ignore_layers = shell->ignore_layers}};
-    rsv_result result;
-    rsv_overlap_batch batch = {
-        RSV_OVERLAP_BATCH_SIZES, .count = 1,         .max_hits = tick->work->query_room,
-        .spheres = &sphere,      .results = &result, .hits = tick->work->hits};
-    if (rsv_overlap(tick->world, tick->scratch, &batch, NULL))
-        return;
-    tick->report->truncated += (result.flags & RSV_RESULT_TRUNCATED) != 0;
-    for (uint32_t i = 0; i < result.hit_count; i++)
-        hurt(tick, shell, from, tick->work->hits[i]);
+    rsv_hit *hits = tick->work->hits;
+    uint32_t count = find_victims(tick, shell);
+    for (uint32_t i = 0; i < count; i++)
+        tick->work->rays[i] = cover_ray(tick, shell, hits[i].point,
+                                        hits[i].flags & RSV_HIT_CHARACTER ? NULL : &hits[i].body);
+    test_cover(tick, count);
+    for (rsv_hit *hit = hits; hit < hits + count; hit++)
+        if (hit->share > 0.0f ||
+            (hit->flags & RSV_HIT_CHARACTER && find_exposed_hitbox(tick, shell, hit)))
+            hurt(tick, shell, from, hit);
+}
+
+static const rsv_shot *view_of(const resolver *tick, uint32_t player)
+{
+    return SIZED_AT(rsv_shot, tick->batch->aims, tick->batch->shot_size, player);
+}
+
+/* The cosine of the flash's angle off the aim. */
+static float facing(const projectile *shell, const rsv_shot *view, float distance)
+{
+    rsv_vec3 direction = rsv_vec3_unit(rsv_vec3_sub(view->camera, shell->position));
+    return distance > 0.0f ? -rsv_vec3_dot(direction, rsv_vec3_unit(view->aim)) : 1.0f;
+}
+
+/* Lists their cameras in the workspace's hits, with the player as the primitive. */
+static uint32_t find_onlookers(const resolver *tick, const projectile *shell)
+{
+    float radius = tick->combat->weapons[shell->weapon].given.blast_radius;
+    uint32_t count = 0;
+    for (uint32_t player = 0; player < tick->batch->aim_count; player++) {
+        const rsv_shot *view = view_of(tick, player);
+        float distance = rsv_vec3_length(rsv_vec3_sub(view->camera, shell->position));
+        if (distance < radius && tick->state.vitals[player].health > 0.0f &&
+            facing(shell, view, distance) > 0.0f)
+            tick->work->hits[count++] =
+                (rsv_hit){.point = view->camera, .distance = distance, .primitive = player};
+    }
+    return count;
+}
+
+static void blind(const resolver *tick, const projectile *shell, const cause *from,
+                  const rsv_hit *eye)
+{
+    const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
+    uint32_t player = eye->primitive;
+    rsv_vec3 direction = rsv_vec3_unit(rsv_vec3_sub(eye->point, shell->position));
+    float share = fade(eye->distance, weapon->blast_inner, weapon->blast_radius);
+    effect glare = {.kind = RSV_EVENT_FLASH,
+                    .amount =
+                        least(facing(shell, view_of(tick, player), eye->distance), 1.0f) * share,
+                    .player = player,
+                    .body = tick->state.bindings[player].body,
+                    .point = &shell->position,
+                    .direction = &direction};
+    rsv_health_blind(tick, from, &glare, weapon->blast_time);
 }
 
 static void flash(const resolver *tick, const projectile *shell, const cause *from)
 {
-    const rsv_weapon *weapon = &tick->combat->weapons[shell->weapon].given;
-    for (uint32_t player = 0; player < tick->batch->aim_count; player++) {
-        rsv_shot room;
-        const rsv_shot *view =
-            SIZED_READ(rsv_shot, tick->batch->aims, tick->batch->shot_size, player, &room);
-        rsv_vec3 way = rsv_vec3_sub(view->camera, shell->position);
-        float distance = rsv_vec3_length(way);
-        if (!(distance < weapon->blast_radius && tick->state.vitals[player].health > 0.0f))
-            continue;
-        rsv_vec3 direction = rsv_vec3_unit(way);
-        float facing = distance > 0.0f ? -rsv_vec3_dot(direction, rsv_vec3_unit(view->aim)) : 1.0f;
-        if (!(facing > 0.0f) || !is_exposed(tick, shell, view->camera, NULL))
-            continue;
-        float share = fade(distance, weapon->blast_inner, weapon->blast_radius);
-        effect glare = {.kind = RSV_EVENT_FLASH,
-                        .amount = least(facing, 1.0f) * share,
-                        .player = player,
-                        .body = tick->state.bindings[player].body,
-                        .point = &shell->position,
-                        .direction = &direction};
-        rsv_health_blind(tick, from, &glare, weapon->blast_time);
-    }
+    const rsv_hit *eyes = tick->work->hits;
+    uint32_t count = find_onlookers(tick, shell);
+    for (uint32_t i = 0; i < count; i++)
+        tick->work->rays[i] = cover_ray(tick, shell, eyes[i].point, NULL);
+    test_cover(tick, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (eyes[i].share > 0.0f)
+            blind(tick, shell, from, &eyes[i]);
 }
 
 void rsv_blast_set_off(const resolver *tick, const projectile *shell, const cause *from,

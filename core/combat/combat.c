@@ -80,9 +80,9 @@ static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
     const rsv_combat_desc *desc = &combat->desc;
     uint64_t players = desc->max_players;
     size_t slots = desc->slot_count;
-    /* Bodies' indices are dense, so with two buckets a player most chains have one link. */
-    while (combat->bucket_mask < 2 * players - 1)
-        combat->bucket_mask = 2 * combat->bucket_mask + 1;
+    /* With two buckets a player, most chains have one link. */
+    while (1u << combat->bucket_bits < 2 * players)
+        combat->bucket_bits++;
     const struct {
         uint64_t count;
         size_t stride;
@@ -97,7 +97,7 @@ static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
         [ARRAY_HIT_RINGS] = {players, sizeof(ring)},
         [ARRAY_HITS] = {players, desc->hit_ring_length * sizeof(rsv_hit_record)},
         [ARRAY_BINDINGS] = {players, sizeof(binding)},
-        [ARRAY_BUCKETS] = {combat->bucket_mask + 1, sizeof(uint32_t)},
+        [ARRAY_BUCKETS] = {(uint64_t)1 << combat->bucket_bits, sizeof(uint32_t)},
         [ARRAY_PROJECTILES] = {desc->max_projectiles, sizeof(projectile)},
         [ARRAY_CLOUDS] = {desc->max_clouds, sizeof(cloud)},
     };
@@ -128,10 +128,13 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     const rsv_combat_desc *desc = &combat->desc;
     workspace *work = &combat->work;
     size_t actions = (size_t)desc->max_shots + desc->max_projectiles;
+    size_t steps = desc->max_projectiles > RUSH_WAVE ? desc->max_projectiles : RUSH_WAVE;
     work->query_room = desc->max_players + SPARE_BLAST_HITS;
     if (work->query_room < desc->max_projectiles)
         work->query_room = desc->max_projectiles;
-    work->steps = take(combat, memory, desc->max_projectiles, sizeof(projectile_step));
+    work->steps = take(combat, memory, steps, sizeof(projectile_step));
+    work->rush = take(combat, memory, 1, sizeof(rush_room));
+    work->cloud_heap = take(combat, memory, desc->max_clouds, sizeof(uint64_t));
     work->impacts = take(combat, memory, desc->max_projectiles, sizeof(impact));
     work->order = take(combat, memory, actions, sizeof(uint64_t));
     work->spare_order = take(combat, memory, actions, sizeof(uint64_t));

@@ -34,6 +34,14 @@ typedef struct impact {
     float fraction;
 } impact;
 
+enum { RUSH_WAVE = 64 };
+
+typedef struct rush_room {
+    projectile flying[RUSH_WAVE];
+    impact ended[RUSH_WAVE];    /* in the last step */
+    impact landings[RUSH_WAVE]; /* in the order of their launches */
+} rush_room;
+
 /* The body that stands for a cloud. It belongs to the world, so a rollback leaves it alone. */
 typedef struct sight_occluder {
     rsv_body_id body;
@@ -44,7 +52,9 @@ typedef struct sight_occluder {
 typedef struct workspace {
     projectile_step *steps;
     impact *impacts;
+    rush_room *rush;
     uint64_t *order, *spare_order;
+    uint64_t *cloud_heap;
     rsv_hitbox *hitboxes;
     rsv_ray *rays;
     rsv_result *results;
@@ -56,7 +66,7 @@ struct rsv_combat {
     rsv_combat_desc desc; /* with its defaults filled in, `up` of length one, and its own parts */
     tuned_weapon *weapons;
     float tick_seconds;
-    uint32_t bucket_mask;
+    uint32_t bucket_bits;
     size_t offsets[ARRAY_COUNT + 1]; /* the last is a state's size */
     size_t strides[ARRAY_COUNT];     /* bytes for each player, in the arrays that go by player */
     rsv_shot_rules default_rules;
@@ -90,11 +100,21 @@ static inline float fuse_after(const rsv_weapon *weapon, float held)
     return greatest(weapon->lifetime - held, weapon->min_fuse);
 }
 
+/* Indices are mostly dense, and then each has a bucket to itself. Mixing in their high bits spreads
+ * those that a game numbers in strides. */
+static inline uint32_t *bucket_of(const rsv_combat *combat, const state_view *state,
+                                  rsv_body_id body)
+{
+    uint32_t mixed =
+        (body.index >> combat->bucket_bits) * 0x9e3779b1u >> (32 - combat->bucket_bits);
+    return &state->buckets[(body.index + mixed) & ((1u << combat->bucket_bits) - 1)];
+}
+
 /* The player whose body this is, or RSV_NO_PLAYER. */
 static inline uint32_t player_of(const rsv_combat *combat, const state_view *state,
                                  rsv_body_id body)
 {
-    uint32_t link = state->buckets[body.index & combat->bucket_mask];
+    uint32_t link = *bucket_of(combat, state, body);
     while (link && !rsv_body_id_equal(state->bindings[link - 1].body, body))
         link = state->bindings[link - 1].next_plus_one;
     return link - 1;

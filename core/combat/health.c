@@ -69,7 +69,7 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
 void rsv_health_prefetch(const resolver *tick, rsv_body_id body)
 {
     const state_view *state = &tick->state;
-    uint32_t link = state->buckets[body.index & tick->combat->bucket_mask];
+    uint32_t link = *bucket_of(tick->combat, state, body);
     size_t likely = link - (link != 0);
     PREFETCH(&state->bindings[likely]);
     PREFETCH(&state->vitals[likely]);

@@ -6,7 +6,7 @@ static void unbind(const rsv_combat *combat, const state_view *state, uint32_t p
     if (player == RSV_NO_PLAYER || !names_a_body(state->bindings[player].body))
         return;
     binding *own = &state->bindings[player];
-    uint32_t *link = &state->buckets[own->body.index & combat->bucket_mask];
+    uint32_t *link = bucket_of(combat, state, own->body);
     while (*link != player + 1)
         link = &state->bindings[*link - 1].next_plus_one;
     *link = own->next_plus_one;
@@ -21,7 +21,7 @@ static void bind(const rsv_combat *combat, const state_view *state, uint32_t pla
     unbind(combat, state, player);
     if (!names_a_body(body))
         return;
-    uint32_t *bucket = &state->buckets[body.index & combat->bucket_mask];
+    uint32_t *bucket = bucket_of(combat, state, body);
     state->bindings[player] = (binding){.body = body,
                                         .next_plus_one = *bucket,
                                         .reborn = last_owner != RSV_NO_PLAYER,

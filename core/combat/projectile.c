@@ -14,7 +14,7 @@ static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot
     return SIZED_READ(rsv_shot_rules, shots->rules, shots->rules->size, shot->rules, room);
 }
 
-static projectile fired(const resolver *tick, uint32_t index)
+projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
 {
     rsv_shot shot_room;
     rsv_shot_result result_room;
@@ -47,24 +47,8 @@ bool rsv_projectile_launch(const resolver *tick, uint32_t index)
     match_record *match = tick->state.match;
     if (match->projectile_count == tick->combat->desc.max_projectiles)
         return false;
-    tick->state.projectiles[match->projectile_count++] = fired(tick, index);
+    tick->state.projectiles[match->projectile_count++] = rsv_projectile_of_shot(tick, index);
     return true;
-}
-
-void rsv_projectile_rush(const resolver *tick, uint32_t index)
-{
-    projectile shell = fired(tick, index);
-    const float launched_at = shell.delay;
-    impact landing;
-    while (rsv_ballistics_step(tick, &shell, 1, &landing) == 0) {
-        /* The world stands still meanwhile, so no neighbour moves it and nothing would wake it. */
-        shell.neighbour = (rsv_body_id){0, 0};
-        if (shell.phase == RSV_PROJECTILE_RESTING)
-            shell.life = 0;
-    }
-    landing.fraction = launched_at;
-    tick->report->projectiles_rushed++;
-    rsv_projectile_land(tick, &landing);
 }
 
 uint32_t rsv_projectile_move_all(const resolver *tick)

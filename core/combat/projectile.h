@@ -4,11 +4,11 @@
 
 #include "core/combat/resolver.h"
 
+/* What the batch's shot `index` launches. It counts as a launch. */
+projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index);
+
 /* Launches the batch's shot `index`. Returns false if the pool is full. */
 bool rsv_projectile_launch(const resolver *tick, uint32_t index);
-
-/* Flies a shot that the pool had no room for to its end, and lands it. */
-void rsv_projectile_rush(const resolver *tick, uint32_t index);
 
 /* Moves the pool on by a tick. Those that end leave it for the workspace's impacts; it returns how
  * many. */

@@ -4,6 +4,7 @@
 #include "core/combat/order.h"
 #include "core/combat/prefetch.h"
 #include "core/combat/projectile.h"
+#include "core/combat/rush.h"
 #include "core/combat/smoke.h"
 
 /* An action's number is its kind and its index. At equal times, the lower applies first. */
@@ -167,22 +168,49 @@ static void apply_own_damage(const resolver *tick, uint32_t index)
     rsv_health_change(tick, &from, &blow);
 }
 
-static void apply(const resolver *tick, uint32_t number)
+static action_kind kind_of(uint64_t key)
 {
-    uint32_t index = number & INDEX_MASK;
-    switch ((action_kind)(number >> KIND_SHIFT)) {
-    case LANDING:
-        rsv_projectile_land(tick, &tick->work->impacts[index]);
-        break;
-    case BULLET:
-        apply_bullet(tick, index);
-        break;
-    case RUSHED_PROJECTILE:
-        rsv_projectile_rush(tick, index);
-        break;
-    case OWN_DAMAGE:
-        apply_own_damage(tick, index);
-        break;
+    return (action_kind)(order_number(key) >> KIND_SHIFT);
+}
+
+static uint32_t index_of(uint64_t key)
+{
+    return order_number(key) & INDEX_MASK;
+}
+
+/* No action changes the world, so the projectiles that are rushed next can fly with this one. */
+static void apply_rush(const resolver *tick, rush_wave *wave, const uint64_t *key,
+                       const uint64_t *end)
+{
+    if (wave->landed == wave->count) {
+        uint32_t shots[RUSH_WAVE], count = 0;
+        for (; key < end && count < RUSH_WAVE; key++)
+            if (kind_of(*key) == RUSHED_PROJECTILE)
+                shots[count++] = index_of(*key);
+        rsv_rush_fly(tick, wave, shots, count);
+    }
+    rsv_rush_land_next(tick, wave);
+}
+
+static void apply_in_order(const resolver *tick, action_queue due)
+{
+    const uint64_t *key = rsv_order_sort(due.keys, tick->work->spare_order, due.count);
+    rush_wave wave = {0};
+    for (const uint64_t *end = key + due.count; key < end; key++) {
+        switch (kind_of(*key)) {
+        case LANDING:
+            rsv_projectile_land(tick, &tick->work->impacts[index_of(*key)]);
+            break;
+        case BULLET:
+            apply_bullet(tick, index_of(*key));
+            break;
+        case RUSHED_PROJECTILE:
+            apply_rush(tick, &wave, key, end);
+            break;
+        case OWN_DAMAGE:
+            apply_own_damage(tick, index_of(*key));
+            break;
+        }
     }
 }
 
@@ -228,7 +256,8 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
     TRY(check_shots(shots, error));
     TRY(check_batch(&combat->desc, batch, shots->count, error));
     /* An empty cast finds whatever would fail a later one, while nothing has changed yet. */
-    TRY(rsv_cast(world, scratch, &(rsv_cast_batch){RSV_CAST_BATCH_SIZES}, error));
+    TRY(rsv_cast(world, scratch,
+                 &(rsv_cast_batch){RSV_CAST_BATCH_SIZES, .counters = batch->counters}, error));
 
     clear_report(batch->report);
     unplaced_hits unplaced;
@@ -242,16 +271,14 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
                            .shots = shots,
                            .report = batch->report,
                            .now = rsv_world_now(world),
-                           .unplaced = &unplaced};
+                           .unplaced = &unplaced,
+                           .cache = &(tick_cache){0}};
     tick.state.match->world_tick = tick.now.tick;
 
     uint64_t mode = rsv_float_mode_enter();
     rsv_health_recover_sight(&tick);
     rsv_smoke_age(&tick);
-    action_queue due = gather(&tick);
-    const uint64_t *sorted = rsv_order_sort(due.keys, combat->work.spare_order, due.count);
-    for (uint32_t i = 0; i < due.count; i++)
-        apply(&tick, order_number(sorted[i]));
+    apply_in_order(&tick, gather(&tick));
     rsv_health_place_hits(&tick);
     rsv_float_mode_leave(mode);
     return RSV_OK;

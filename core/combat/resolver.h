@@ -17,6 +17,12 @@ typedef struct unplaced_hits {
     rsv_hit_record *records[MAX_UNPLACED];
 } unplaced_hits;
 
+/* What a tick works out only once it is needed, and then keeps. */
+typedef struct tick_cache {
+    uint32_t unhurt_kinds; /* RSV_KIND_ bits of the bodies that no player has, or 0 */
+    bool clouds_ranked;
+} tick_cache;
+
 typedef struct resolver {
     const rsv_combat *combat;
     const workspace *work;
@@ -28,6 +34,7 @@ typedef struct resolver {
     rsv_combat_report *report;
     rsv_time now;
     unplaced_hits *unplaced;
+    tick_cache *cache;
 } resolver;
 
 /* An event's two halves. One cause, such as a blast, can have many effects. */
@@ -64,8 +71,13 @@ static inline const rsv_shot_result *result_at(const resolver *tick, size_t inde
 static inline void cast_rays(const resolver *tick, rsv_cast_mode mode, const rsv_ray *rays,
                              uint32_t count, rsv_result *results, rsv_hit *hits)
 {
-    rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .count = count,     .mode = mode,
-                            .rays = rays,         .results = results, .hits = hits};
+    rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES,
+                            .count = count,
+                            .mode = mode,
+                            .rays = rays,
+                            .results = results,
+                            .hits = hits,
+                            .counters = tick->batch->counters};
     (void)rsv_cast(tick->world, tick->scratch, &batch, NULL);
 }
 

@@ -1,12 +1,34 @@
 #include "core/combat/smoke.h"
 
+/* A new cloud takes the place with the least life left, and of those the first. A binary heap of
+ * these keys finds it, however many start in one tick. */
+static uint64_t key_of(const resolver *tick, uint32_t place)
+{
+    return tick->state.clouds[place].life * RSV_MAX_CLOUDS + place;
+}
+
+static void sift_down(uint64_t *heap, uint32_t count, uint32_t at, uint64_t key)
+{
+    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (key < heap[child])
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = key;
+}
+
 void rsv_smoke_start(const resolver *tick, const projectile *shell)
 {
     const rsv_combat *combat = tick->combat;
-    cloud *place = tick->state.clouds;
-    for (uint32_t i = 1; i < combat->desc.max_clouds; i++)
-        if (tick->state.clouds[i].life < place->life)
-            place = &tick->state.clouds[i];
+    uint64_t *heap = tick->work->cloud_heap;
+    uint32_t count = combat->desc.max_clouds;
+    if (!tick->cache->clouds_ranked)
+        for (uint32_t i = count; i-- > 0;)
+            sift_down(heap, count, i, key_of(tick, i));
+    tick->cache->clouds_ranked = true;
+    uint32_t index = (uint32_t)(heap[0] % RSV_MAX_CLOUDS);
+    cloud *place = &tick->state.clouds[index];
     tick->report->clouds_cut += place->life > 0;
     float seconds = combat->weapons[shell->weapon].given.blast_time;
     *place = (cloud){.life = subticks_of_seconds(seconds, combat->desc.ticks_per_second),
@@ -14,6 +36,7 @@ void rsv_smoke_start(const resolver *tick, const projectile *shell)
                      .id = shell->id,
                      .instigator = shell->instigator,
                      .weapon = shell->weapon};
+    sift_down(heap, count, 0, key_of(tick, index));
 }
 
 void rsv_smoke_age(const resolver *tick)

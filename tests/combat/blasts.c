@@ -238,6 +238,59 @@ TEST(smoke_that_the_world_has_no_room_for_is_reported)
     range_close(self);
 }
 
+TEST(a_blast_looks_at_no_scenery_unless_a_player_is_a_mesh)
+{
+    range *self = with_grenades_that_hang(0);
+    scene_add_box(&self->scene, xyz(-9, -1, -9), xyz(9, 0, 9), 0);
+    rsv_body_id crate = scene_add_box(&self->scene, xyz(5, 0, -1), xyz(6, 2, 1), 0);
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    assert_int_equal(self->work.triangles, 0);
+
+    rsv_spawn_desc life = {.size = sizeof life, .body = crate};
+    assert_ok(rsv_combat_spawn(self->combat, self->state, &life, NULL));
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    assert_true(self->work.triangles > 0);
+    assert_near(lost(self, 0), 30, 1e-3);
+    range_close(self);
+}
+
+TEST(a_blast_casts_one_ray_to_each_of_the_living_and_none_to_the_dead)
+{
+    range *self = with_grenades_that_hang(0);
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    uint64_t alone = self->work.rays;
+    for (uint32_t player = 0; player < THROWER; player++)
+        stand(self, player, xyz(0, 0, 1), 1);
+    for (int blast = 0; blast < 3; blast++) {
+        set_off(self, RSV_EXPLOSIVE_GRENADE);
+        assert_int_equal(self->work.rays - alone, blast < 2 ? THROWER : 0);
+    }
+    range_close(self);
+}
+
+TEST(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end)
+{
+    enum { CLOUDS = 25, VOLLEY = 10 };
+    range *self = range_open();
+    self->weapons[RSV_SMOKE_GRENADE].pellets = VOLLEY;
+    self->desc.max_clouds = CLOUDS;
+    range_start(self);
+    for (uint32_t volley = 0; volley < 4; volley++) {
+        range_arm(self, THROWER, RSV_SMOKE_GRENADE, RSV_NO_WEAPON);
+        range_tap(self, THROWER);
+        range_ticks_before_event(self, RSV_EVENT_BLAST);
+        assert_int_equal(self->resolved.clouds_cut, volley < 2 ? 0 : 5 * (volley - 1));
+    }
+    rsv_projectile_info clouds[CLOUDS];
+    uint32_t count = 0, of_volley[4] = {0};
+    assert_ok(rsv_combat_list_projectiles(self->combat, self->state, clouds, sizeof *clouds, CLOUDS,
+                                          &count, NULL));
+    for (uint32_t i = 0; i < count; i++)
+        of_volley[(clouds[i].id - 1) / VOLLEY]++;
+    assert_memory_equal(of_volley, ((uint32_t[]){0, 5, VOLLEY, VOLLEY}), sizeof of_volley);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +306,9 @@ int main(void)
         cmocka_unit_test(a_cloud_too_many_is_reported_and_replaces_the_oldest),
         cmocka_unit_test(a_rollback_takes_smoke_out_of_the_world),
         cmocka_unit_test(smoke_that_the_world_has_no_room_for_is_reported),
+        cmocka_unit_test(a_blast_looks_at_no_scenery_unless_a_player_is_a_mesh),
+        cmocka_unit_test(a_blast_casts_one_ray_to_each_of_the_living_and_none_to_the_dead),
+        cmocka_unit_test(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -351,6 +351,42 @@ TEST(the_fuse_runs_down_while_held_to_its_minimum)
     assert_int_equal(ticks_from_throw_to_blast(600), 30);
 }
 
+/* Returns how many went off, and where, in no order. */
+static uint32_t scatter_grenades(uint32_t max_projectiles, rsv_vec3 *points)
+{
+    range *self = range_open();
+    rsv_weapon *grenade = &self->weapons[GRENADE];
+    grenade->pellets = 150;
+    grenade->dispersion_rest = grenade->dispersion_peak = grenade->dispersion_max = RSV_PI;
+    grenade->lifetime = 6;
+    self->desc.max_projectiles = max_projectiles;
+    range_start(self);
+    add_floor(self, xyz(0, 0, 0));
+    range_arm(self, THROWER, GRENADE, RSV_NO_WEAPON);
+    range_tap(self, THROWER);
+    uint32_t count = 0;
+    for (int tick = 0; tick < 400; tick++) {
+        range_tick(self);
+        for (uint32_t i = 0; i < self->resolved.event_count; i++)
+            points[count++] = self->events[i].point;
+    }
+    range_close(self);
+    return count;
+}
+
+TEST(projectiles_that_are_rushed_together_end_where_they_would_have_in_the_pool)
+{
+    rsv_vec3 pooled[150], rushed[150];
+    assert_int_equal(scatter_grenades(150, pooled), 150);
+    assert_int_equal(scatter_grenades(1, rushed), 150);
+    for (uint32_t i = 0; i < 150; i++) {
+        uint32_t twins = 0;
+        for (uint32_t k = 0; k < 150; k++)
+            twins += rsv_vec3_distance(pooled[i], rushed[k]) == 0;
+        assert_int_equal(twins, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +406,8 @@ int main(void)
         cmocka_unit_test(a_thin_door_that_rushes_at_a_projectile_does_not_jump_over_it),
         cmocka_unit_test(a_grenade_that_falls_on_a_rising_lift_stays_on_it),
         cmocka_unit_test(the_fuse_runs_down_while_held_to_its_minimum),
+        cmocka_unit_test(
+            projectiles_that_are_rushed_together_end_where_they_would_have_in_the_pool),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,7 +123,9 @@ void range_tick_rewound(range *self, uint32_t ticks_back)
                                .aim_count = RANGE_PLAYERS,
                                .events = self->events,
                                .max_events = self->max_events,
-                               .report = &self->resolved};
+                               .report = &self->resolved,
+                               .counters = &self->work};
+    self->work = (rsv_counters){.size = sizeof self->work};
     test_scene *scene = &self->scene;
     assert_ok(rsv_shoot(scene->world, scene->scratch, &shots, NULL));
     assert_ok(

@@ -38,6 +38,7 @@ typedef struct range {
     rsv_hit hits[RANGE_SHOTS * RANGE_HITS];
     rsv_combat_event events[RANGE_EVENTS];
     rsv_combat_report fired, resolved;
+    rsv_counters work; /* of the last resolve */
 } range;
 
 range *range_open(void);

@@ -245,6 +245,7 @@ typedef struct rsv_resolve_batch {
     uint32_t max_events;
     rsv_combat_event *events; /* in the order in which they happened */
     rsv_combat_report *report;
+    rsv_counters *counters; /* of the queries that projectiles and blasts make; may be NULL */
 } rsv_resolve_batch;
 
 #define RSV_RESOLVE_BATCH_SIZES                                                                    \
