@@ -23,6 +23,17 @@ target_compile_features(raysalvo-bench PRIVATE cxx_std_11)
 target_link_libraries(raysalvo-bench PRIVATE raysalvo_bench_common benchmark::benchmark)
 set_target_properties(raysalvo-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(raysalvo-worst
+  worst/changes.c
+  worst/main.c
+  worst/measure.c
+  worst/queries.c
+  worst/wear.c
+)
+raysalvo_configure_target(raysalvo-worst)
+target_link_libraries(raysalvo-worst PRIVATE raysalvo_sim_base)
+set_target_properties(raysalvo-worst PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 if(TARGET RaysalvoEmbree::Embree)
   add_subdirectory(race)
 else()

@@ -48,8 +48,11 @@ add_library(raysalvo_sim_base STATIC
   match/tick.c
   program/arguments.c
   program/terminal.c
+  stress/lobby.c
   stress/props.c
   stress/scene.c
+  stress/split_level.c
+  stress/terrain.c
   stress/volley.c
 )
 raysalvo_configure_target(raysalvo_sim_base)

@@ -25,7 +25,7 @@ bool sim_scene_close(sim_scene *scene, sim_error *error)
     return !scene->failed;
 }
 
-static void fail(sim_scene *scene, const char *cause)
+void sim_scene_fail(sim_scene *scene, const char *cause)
 {
     if (!scene->failed)
         sim_error_set(&scene->error, "%s", cause);
@@ -35,14 +35,14 @@ static void fail(sim_scene *scene, const char *cause)
 void sim_scene_check(sim_scene *scene, rsv_status status)
 {
     if (status != RSV_OK)
-        fail(scene, scene->refusal.message);
+        sim_scene_fail(scene, scene->refusal.message);
 }
 
 void *sim_scene_allocate(sim_scene *scene, size_t count, size_t item_size)
 {
     void *items = sim_array_create(count, item_size);
     if (!items)
-        fail(scene, rsv_status_text(RSV_OUT_OF_MEMORY));
+        sim_scene_fail(scene, rsv_status_text(RSV_OUT_OF_MEMORY));
     return items;
 }
 
@@ -54,7 +54,7 @@ const rsv_mesh *sim_scene_build_mesh(sim_scene *scene, sim_shapes *shapes)
     if (meshes)
         scene->meshes = meshes;
     else
-        fail(scene, rsv_status_text(RSV_OUT_OF_MEMORY));
+        sim_scene_fail(scene, rsv_status_text(RSV_OUT_OF_MEMORY));
     rsv_mesh *mesh = NULL;
     if (!scene->failed) {
         const rsv_mesh_desc desc = sim_level_mesh_desc(shapes->level);
@@ -138,6 +138,6 @@ bool sim_scene_see(sim_scene *scene, rsv_line line)
     if (!scene->failed)
         sim_scene_check(scene, rsv_sight(scene->world, scene->scratch, &batch, &scene->refusal));
     if (result.status != RSV_OK)
-        fail(scene, rsv_status_text(result.status));
+        sim_scene_fail(scene, rsv_status_text(result.status));
     return result.hit_count == 0;
 }

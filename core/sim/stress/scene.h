@@ -30,6 +30,8 @@ void sim_scene_open(sim_scene *scene, rsv_world_desc desc);
 /* Whether all went well. */
 bool sim_scene_close(sim_scene *scene, sim_error *error);
 
+void sim_scene_fail(sim_scene *scene, const char *cause);
+
 /* Takes the status of a call that was given &scene->refusal. */
 void sim_scene_check(sim_scene *scene, rsv_status status);
 
