@@ -1,10 +1,12 @@
 /* Taylor series in doubles, built only from operations that IEEE 754 defines to the last bit.
  * rsv_spread's bits are promised across releases, so rsv_sin_cos may never change. */
+#include "core/base/trigonometry.h"
+
 #include <raysalvo/toolkit.h>
 
 static const double QUARTER_TURN = 1.5707963267948966;
 
-void rsv_sin_cos(float angle, float *sine, float *cosine)
+void rsv_sin_cos_in_mode(float angle, float *sine, float *cosine)
 {
     if (!(fabsf(angle) <= 1e6f)) {
         *sine = *cosine = NAN;
@@ -23,7 +25,7 @@ void rsv_sin_cos(float angle, float *sine, float *cosine)
     *cosine = (float)cycle[((uint32_t)quarter + 1) % 4];
 }
 
-float rsv_atan2(float y, float x)
+static float arc_tangent(float y, float x)
 {
     double rise = fabs((double)y), run = fabs((double)x);
     if (rise == 0 && run == 0)
@@ -48,4 +50,22 @@ float rsv_atan2(float y, float x)
         series = series * (t * t) + terms[i];
     angle += t * series;
     return (float)copysign(x < 0 ? 2 * QUARTER_TURN - angle : angle, (double)y);
+}
+
+void rsv_sin_cos(float angle, float *sine, float *cosine)
+{
+    uint64_t mode = rsv_float_mode_enter();
+    /* Volatile here and below, or the compiler could put the arithmetic outside the mode. */
+    volatile float given = angle;
+    rsv_sin_cos_in_mode(given, sine, cosine);
+    rsv_float_mode_leave(mode);
+}
+
+float rsv_atan2(float y, float x)
+{
+    uint64_t mode = rsv_float_mode_enter();
+    volatile float rise = y, run = x;
+    volatile float angle = arc_tangent(rise, run);
+    rsv_float_mode_leave(mode);
+    return angle;
 }

@@ -3,6 +3,7 @@
 
 #include <raysalvo/shot.h>
 
+#include "core/base/trigonometry.h"
 #include "core/query/scratch.h"
 
 /* SplitMix64's output function: neighbouring seeds come out unrelated. */
@@ -29,8 +30,8 @@ rsv_vec3 rsv_spread_turn(rsv_vec3 aim, float spread, uint64_t seed, uint32_t pel
 
     /* A cap's area goes by the squared sine of half its angle. */
     float half_sine, unused, sine, cosine;
-    rsv_sin_cos(spread / 2, &half_sine, &unused);
-    rsv_sin_cos(turn * (2 * RSV_PI), &sine, &cosine);
+    rsv_sin_cos_in_mode(spread / 2, &half_sine, &unused);
+    rsv_sin_cos_in_mode(turn * (2 * RSV_PI), &sine, &cosine);
     const float area = least(share * (half_sine * half_sine), 1);
     const float forward = 1 - 2 * area, sideways = 2 * sqrtf(area * (1 - area));
 

@@ -1,4 +1,5 @@
 /* The toolkit's maths and memory, and the words for statuses and instruction sets. */
+#include <fenv.h>
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -212,6 +213,24 @@ TEST(reserved_fields_of_the_allocator_and_the_counters_must_be_zero)
     rsv_world_destroy(world);
 }
 
+TEST(trigonometry_has_the_same_bits_in_every_rounding_mode)
+{
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    generator random = {9};
+    for (uint32_t i = 0; i < 3000; i++) {
+        float angle = random_between(&random, -7, 7), usual[3], other[3];
+        rsv_sin_cos(angle, &usual[0], &usual[1]);
+        usual[2] = rsv_atan2(angle, usual[1]);
+        fesetround(modes[i % 3]);
+        rsv_sin_cos(angle, &other[0], &other[1]);
+        other[2] = rsv_atan2(angle, usual[1]);
+        int mode = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_int_equal(mode, modes[i % 3]);
+        assert_memory_equal(usual, other, sizeof usual);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +251,7 @@ int main(void)
         cmocka_unit_test(a_block_goes_back_to_the_allocator_that_it_came_from),
         cmocka_unit_test(a_block_that_cannot_be_had_is_null),
         cmocka_unit_test(reserved_fields_of_the_allocator_and_the_counters_must_be_zero),
+        cmocka_unit_test(trigonometry_has_the_same_bits_in_every_rounding_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

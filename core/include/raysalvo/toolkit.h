@@ -25,8 +25,8 @@
 extern "C" {
 #endif
 
-/* Trigonometry within 2e-7 of the truth that, unlike libm's, is the same on every platform.
- * An angle beyond a million radians gives NaN. rsv_atan2(0, 0) is 0. */
+/* Trigonometry within 2e-7 of the truth that, unlike libm's, is the same on every platform
+ * and in every rounding mode. An angle beyond a million radians gives NaN. rsv_atan2(0, 0) is 0. */
 RSV_API void rsv_sin_cos(float angle, float *sine, float *cosine);
 RSV_API float rsv_atan2(float y, float x);
 
