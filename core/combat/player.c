@@ -1,4 +1,6 @@
 /* What the game does to one player between ticks: a spawn, a pick-up, a look at its state. */
+#include <string.h>
+
 #include "core/combat/weapon_state.h"
 
 static void unbind(const rsv_combat *combat, const state_view *state, uint32_t player)
@@ -64,6 +66,7 @@ rsv_status rsv_combat_spawn(const rsv_combat *combat, rsv_combat_state *state,
     float health = desc->health > 0.0f ? desc->health : 100.0f;
     view.timers[player] = (weapon_timer){0};
     view.weapon_states[player] = (weapon_state){.seed = desc->seed, .alive = true};
+    memset(&view.cooldowns[(size_t)player * COOLDOWNS], 0, COOLDOWNS * sizeof(cooldown));
     view.vitals[player] = (vitals){.health = health, .max_health = health};
     for (uint32_t i = 0; i < combat->desc.slot_count; i++)
         view.slots[slot_index(combat, player, i)] =
@@ -136,6 +139,33 @@ static rsv_status check_item(const rsv_combat *combat, const rsv_item *item, rsv
     return RSV_OK;
 }
 
+static void remember_cooldown(cooldown *known, const weapon_slot *dropped, subticks now)
+{
+    if (dropped->next_round <= now)
+        return;
+    cooldown *place = known;
+    for (cooldown *other = known; other < known + COOLDOWNS; other++) {
+        if (other->weapon_plus_one == dropped->weapon_plus_one) {
+            place = other;
+            break;
+        }
+        if (other->next_round < place->next_round)
+            place = other;
+    }
+    bool shared = place->next_round > now && place->weapon_plus_one != dropped->weapon_plus_one;
+    place->weapon_plus_one = shared ? 0 : dropped->weapon_plus_one;
+    place->next_round = later_of(place->next_round, dropped->next_round);
+}
+
+static subticks recall_cooldown(const cooldown *known, uint32_t weapon)
+{
+    subticks next_round = 0;
+    for (uint32_t i = 0; i < COOLDOWNS && weapon != RSV_NO_WEAPON; i++)
+        if (known[i].weapon_plus_one == weapon + 1 || known[i].weapon_plus_one == 0)
+            next_round = later_of(next_round, known[i].next_round);
+    return next_round;
+}
+
 rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *state, uint32_t player,
                                 uint32_t slot, rsv_item *item, rsv_error *error)
 {
@@ -148,7 +178,9 @@ rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *stat
     rsv_item taken = item->weapon == RSV_NO_WEAPON ? (rsv_item){RSV_NO_WEAPON, 0, 0} : *item;
     *item = item_in(place);
     bool same_weapon = taken.weapon == item->weapon;
-    *place = (weapon_slot){.next_round = same_weapon ? place->next_round : 0,
+    cooldown *cooldowns = &view.cooldowns[(size_t)player * COOLDOWNS];
+    remember_cooldown(cooldowns, place, own.timer->now);
+    *place = (weapon_slot){.next_round = recall_cooldown(cooldowns, taken.weapon),
                            .weapon_plus_one = taken.weapon + 1,
                            .magazine = taken.magazine,
                            .reserve = taken.reserve};

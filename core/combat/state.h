@@ -47,6 +47,16 @@ typedef struct weapon_slot {
     uint32_t unused;
 } weapon_slot;
 
+/* A gun that has left its slot before its next round was due. An rsv_item has no room for that
+ * time, so the player remembers it for whichever gun of that weapon it picks up. */
+typedef struct cooldown {
+    subticks next_round;
+    uint32_t weapon_plus_one; /* 0 if it stands for several, and so holds for any */
+    uint32_t unused;
+} cooldown;
+
+enum { COOLDOWNS = 3 };
+
 typedef struct vitals {
     float health, max_health;
     float blindness, sight_recovery; /* for each tick */
@@ -97,6 +107,7 @@ typedef enum state_array {
     ARRAY_TIMERS,
     ARRAY_WEAPON_STATES,
     ARRAY_SLOTS,
+    ARRAY_COOLDOWNS,
     ARRAY_VITALS,
     ARRAY_TRACER_RINGS,
     ARRAY_TRACERS,
@@ -114,6 +125,7 @@ typedef struct state_view {
     weapon_timer *timers;
     weapon_state *weapon_states;
     weapon_slot *slots;
+    cooldown *cooldowns; /* COOLDOWNS for each player */
     vitals *vitals;
     ring *tracer_rings; /* one for each slot */
     rsv_tracer_record *tracers;

@@ -140,6 +140,39 @@ TEST(a_grenade_that_is_put_away_is_not_thrown)
     range_close(self);
 }
 
+/* Fires the rail gun, then each of `others` more weapons in its place, and takes the rail gun back
+ * into `slot`. Returns the ticks between its two rounds. */
+static uint32_t ticks_between_rail_rounds(uint32_t others, uint32_t slot)
+{
+    const uint32_t spares[] = {RSV_SHOTGUN, RSV_PISTOL, RSV_RIFLE, LASER};
+    range *self = range_open();
+    for (uint32_t i = 0; i < RANGE_WEAPONS; i++)
+        self->weapons[i].switch_time = 0;
+    range_start(self);
+    range_arm(self, 0, RSV_RAIL_GUN, RSV_NO_WEAPON);
+    range_tap(self, 0);
+    range_tick(self);
+    rsv_item rail_gun = swap(self, 0, 0, (rsv_item){RSV_NO_WEAPON, 0, 0});
+    for (uint32_t i = 0; i < others; i++) {
+        swap(self, 0, 0, (rsv_item){spares[i], 1, 0});
+        range_tap(self, 0);
+        assert_true(self->outputs[0].flags & RSV_OUTPUT_FIRED);
+        range_tick(self);
+    }
+    swap(self, 0, slot, rail_gun);
+    ask_for(self, slot, RSV_INPUT_FIRE);
+    uint32_t ticks = self->tick + range_ticks_before_output(self, 0, RSV_OUTPUT_FIRED);
+    range_close(self);
+    return ticks;
+}
+
+TEST(no_way_of_dropping_a_gun_beats_its_rate)
+{
+    for (uint32_t others = 0; others < 4; others++)
+        for (uint32_t slot = 0; slot < 2; slot++)
+            assert_int_equal(ticks_between_rail_rounds(others, slot), 90);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +184,7 @@ int main(void)
         cmocka_unit_test(picking_up_ammunition_or_a_spare_weapon_interrupts_nothing),
         cmocka_unit_test(an_item_that_cannot_be_is_refused_and_nothing_is_lost),
         cmocka_unit_test(a_grenade_that_is_put_away_is_not_thrown),
+        cmocka_unit_test(no_way_of_dropping_a_gun_beats_its_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -277,7 +277,9 @@ RSV_API rsv_item rsv_combat_get_item(const rsv_combat *combat, const rsv_combat_
                                      uint32_t player, uint32_t slot);
 
 /* Exchanges *item with what the slot holds, ammunition and all: a pick-up, a drop, or both at once.
- * Another weapon put into the hand takes its switch time; the same one only changes its rounds. */
+ * Another weapon put into the hand takes its switch time; the same one only changes its rounds.
+ * A weapon that the player has just fired waits for its next round in whichever slot it comes to.
+ */
 RSV_API rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_state *state,
                                         uint32_t player, uint32_t slot, rsv_item *item,
                                         rsv_error *error);
