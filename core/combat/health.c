@@ -106,14 +106,41 @@ void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *h
     rsv_health_change(tick, from, &blow);
 }
 
+/* Whether the first glare is at least as bright as the second for as long as that lasts. */
+static bool outshines(float level, float recovery, float other_level, float other_recovery)
+{
+    return other_level == 0.0f ||
+           (level >= other_level && level * other_recovery >= other_level * recovery);
+}
+
+static void add_glare(glares *eyes, float level, float recovery)
+{
+    for (uint32_t i = 0; i < GLARES; i++)
+        if (outshines(eyes->level[i], eyes->recovery[i], level, recovery))
+            return;
+    uint32_t place = 0;
+    for (uint32_t i = 0; i < GLARES; i++) {
+        if (outshines(level, recovery, eyes->level[i], eyes->recovery[i]))
+            eyes->level[i] = 0.0f;
+        if (eyes->level[i] < eyes->level[place])
+            place = i;
+    }
+    /* With no place free, the faintest and the new one become one that outshines both. */
+    if (eyes->level[place] > 0.0f) {
+        float brighter = greatest(level, eyes->level[place]);
+        recovery = least(
+            brighter * least(recovery / level, eyes->recovery[place] / eyes->level[place]), 1.0f);
+        level = brighter;
+    }
+    eyes->level[place] = level;
+    eyes->recovery[place] = recovery;
+}
+
 void rsv_health_blind(const resolver *tick, const cause *from, const effect *flash, float seconds)
 {
-    vitals *life = &tick->state.vitals[flash->player];
-    if (flash->amount > life->blindness) {
-        life->blindness = flash->amount;
-        life->sight_recovery = least(tick->combat->tick_seconds / seconds, 1.0f);
-        tick->state.match->anyone_blind = true;
-    }
+    add_glare(&tick->state.glares[flash->player], flash->amount,
+              least(tick->combat->tick_seconds / seconds, 1.0f));
+    tick->state.match->anyone_blind = true;
     emit(tick, from, flash);
 }
 
@@ -121,11 +148,15 @@ void rsv_health_recover_sight(const resolver *tick)
 {
     if (!tick->state.match->anyone_blind)
         return;
+    glares *eyes = tick->state.glares;
+    float brightest[GLARES] = {0};
+    for (const glares *end = eyes + tick->combat->desc.max_players; eyes < end; eyes++)
+        for (uint32_t i = 0; i < GLARES; i++) {
+            eyes->level[i] = greatest(eyes->level[i] - eyes->recovery[i], 0.0f);
+            brightest[i] = greatest(brightest[i], eyes->level[i]);
+        }
     uint32_t still_blind = 0;
-    for (uint32_t i = 0; i < tick->combat->desc.max_players; i++) {
-        vitals *life = &tick->state.vitals[i];
-        life->blindness = greatest(life->blindness - life->sight_recovery, 0.0f);
-        still_blind |= life->blindness > 0.0f;
-    }
+    for (uint32_t i = 0; i < GLARES; i++)
+        still_blind |= brightest[i] > 0.0f;
     tick->state.match->anyone_blind = still_blind;
 }

@@ -67,6 +67,7 @@ rsv_status rsv_combat_spawn(const rsv_combat *combat, rsv_combat_state *state,
     view.timers[player] = (weapon_timer){0};
     view.weapon_states[player] = (weapon_state){.seed = desc->seed, .alive = true};
     memset(&view.cooldowns[(size_t)player * COOLDOWNS], 0, COOLDOWNS * sizeof(cooldown));
+    view.glares[player] = (glares){{0}, {0}};
     view.vitals[player] = (vitals){.health = health, .max_health = health};
     for (uint32_t i = 0; i < combat->desc.slot_count; i++)
         view.slots[slot_index(combat, player, i)] =
@@ -105,7 +106,7 @@ rsv_status rsv_combat_get_player(const rsv_combat *combat, const rsv_combat_stat
         .health = life->health,
         .max_health = life->max_health,
         .killer = life->killer_plus_one - 1,
-        .blindness = life->blindness,
+        .blindness = blindness_of(&view.glares[player]),
         .slot = own.state->slot,
         .item = item_in(own.slot),
         .activity = own.state->activity,

@@ -6,11 +6,11 @@
 enum { ALL_PARTS = RSV_SAVE_WEAPONS | RSV_SAVE_HEALTH | RSV_SAVE_RINGS };
 
 static const uint32_t PART_OF[ARRAY_COUNT] = {
-    [ARRAY_TIMERS] = RSV_SAVE_WEAPONS, [ARRAY_WEAPON_STATES] = RSV_SAVE_WEAPONS,
-    [ARRAY_SLOTS] = RSV_SAVE_WEAPONS,  [ARRAY_COOLDOWNS] = RSV_SAVE_WEAPONS,
-    [ARRAY_VITALS] = RSV_SAVE_HEALTH,  [ARRAY_TRACER_RINGS] = RSV_SAVE_RINGS,
-    [ARRAY_TRACERS] = RSV_SAVE_RINGS,  [ARRAY_HIT_RINGS] = RSV_SAVE_RINGS,
-    [ARRAY_HITS] = RSV_SAVE_RINGS,
+    [ARRAY_TIMERS] = RSV_SAVE_WEAPONS,     [ARRAY_WEAPON_STATES] = RSV_SAVE_WEAPONS,
+    [ARRAY_SLOTS] = RSV_SAVE_WEAPONS,      [ARRAY_COOLDOWNS] = RSV_SAVE_WEAPONS,
+    [ARRAY_VITALS] = RSV_SAVE_HEALTH,      [ARRAY_GLARES] = RSV_SAVE_HEALTH,
+    [ARRAY_TRACER_RINGS] = RSV_SAVE_RINGS, [ARRAY_TRACERS] = RSV_SAVE_RINGS,
+    [ARRAY_HIT_RINGS] = RSV_SAVE_RINGS,    [ARRAY_HITS] = RSV_SAVE_RINGS,
 };
 
 static size_t offset_in_save(const rsv_combat *combat, uint32_t parts, size_t array)
@@ -83,8 +83,12 @@ static bool is_health_valid(const char *bytes)
 {
     vitals life;
     memcpy(&life, bytes, sizeof life);
-    return life.health >= 0.0f && life.health <= life.max_health && isfinite(life.max_health) &&
-           is_fraction(life.blindness) && is_fraction(life.sight_recovery);
+    glares eyes;
+    memcpy(&eyes, bytes + sizeof life, sizeof eyes);
+    for (uint32_t i = 0; i < GLARES; i++)
+        if (!is_fraction(eyes.level[i]) || !is_fraction(eyes.recovery[i]))
+            return false;
+    return life.health >= 0.0f && life.health <= life.max_health && isfinite(life.max_health);
 }
 
 static bool are_rings_valid(const char *bytes, uint32_t count, uint32_t length)
@@ -131,6 +135,6 @@ rsv_status rsv_combat_load_player(const rsv_combat *combat, rsv_combat_state *st
             memcpy((char *)state + offset_in_state(combat, player, i),
                    (const char *)bytes + offset_in_save(combat, parts, i), combat->strides[i]);
     state_view view = rsv_state_view(combat, state);
-    view.match->anyone_blind |= view.vitals[player].blindness > 0.0f;
+    view.match->anyone_blind |= blindness_of(&view.glares[player]) > 0.0f;
     return RSV_OK;
 }

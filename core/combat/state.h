@@ -59,9 +59,16 @@ enum { COOLDOWNS = 3 };
 
 typedef struct vitals {
     float health, max_health;
-    float blindness, sight_recovery; /* for each tick */
     uint32_t killer_plus_one;
 } vitals;
+
+enum { GLARES = 4 };
+
+/* The flashes that are wearing off, each at its own rate. Blindness is the greatest of them. */
+typedef struct glares {
+    float level[GLARES];
+    float recovery[GLARES]; /* for each tick */
+} glares;
 
 /* Ties a player to its body, in a hash table that chains players. */
 typedef struct binding {
@@ -109,6 +116,7 @@ typedef enum state_array {
     ARRAY_SLOTS,
     ARRAY_COOLDOWNS,
     ARRAY_VITALS,
+    ARRAY_GLARES,
     ARRAY_TRACER_RINGS,
     ARRAY_TRACERS,
     ARRAY_HIT_RINGS,
@@ -127,6 +135,7 @@ typedef struct state_view {
     weapon_slot *slots;
     cooldown *cooldowns; /* COOLDOWNS for each player */
     vitals *vitals;
+    glares *glares;
     ring *tracer_rings; /* one for each slot */
     rsv_tracer_record *tracers;
     ring *hit_rings;
@@ -136,6 +145,14 @@ typedef struct state_view {
     projectile *projectiles;
     cloud *clouds;
 } state_view;
+
+static inline float blindness_of(const glares *eyes)
+{
+    float most = 0.0f;
+    for (uint32_t i = 0; i < GLARES; i++)
+        most = eyes->level[i] > most ? eyes->level[i] : most;
+    return most;
+}
 
 /* Counts one more record, and returns its place. */
 static inline uint32_t ring_push(ring *counter, uint32_t length)

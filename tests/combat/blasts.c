@@ -291,6 +291,46 @@ TEST(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end)
     range_close(self);
 }
 
+/* Each is briefer and brighter than the one before, so that none outshines another. They go off
+ * four ticks apart, in the order given by `stride`. */
+static void assert_blindness_is_the_greatest(uint32_t flashes, uint32_t stride, double excess)
+{
+    range *self = range_open();
+    const rsv_weapon ready = self->weapons[RSV_FLASH_GRENADE];
+    for (uint32_t i = 0; i < flashes; i++) {
+        self->weapons[i] = ready;
+        self->weapons[i].speed = 1e-6f;
+        self->weapons[i].gravity = 0;
+        self->weapons[i].lifetime = self->weapons[i].min_fuse = 0.04f;
+        self->weapons[i].blast_time = 32.0f / (float)(1u << i);
+    }
+    range_start(self);
+    look(self, 0, xyz(0, 1, 0), xyz(0, 0, -1));
+    uint32_t went_off[RANGE_WEAPONS];
+    for (uint32_t n = 0; n < flashes; n++) {
+        uint32_t i = n * stride % flashes;
+        range_aim(self, 0, xyz(0, 1, 17.5f - 1.5f * (float)i), xyz(0, 0, -1));
+        set_off(self, i);
+        went_off[i] = self->tick;
+    }
+    for (; self->tick < 1100; range_tick(self)) {
+        double most = 0;
+        for (uint32_t i = 0; i < flashes; i++)
+            most = fmax(most, 0.5 + 0.1 * i - (self->tick - went_off[i]) / 60.0 * (1u << i) / 32);
+        assert_between(range_player(self, 0).blindness, most - 1e-4, most + 1e-4 + excess);
+    }
+    range_close(self);
+}
+
+TEST(no_flash_cures_another_or_is_lost_behind_a_briefer_one)
+{
+    assert_blindness_is_the_greatest(2, 1, 0);
+    assert_blindness_is_the_greatest(4, 1, 0);
+    assert_blindness_is_the_greatest(4, 3, 0);
+    assert_blindness_is_the_greatest(6, 1, 0.5); /* more than are kept apart */
+    assert_blindness_is_the_greatest(6, 5, 0.5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -309,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_blast_looks_at_no_scenery_unless_a_player_is_a_mesh),
         cmocka_unit_test(a_blast_casts_one_ray_to_each_of_the_living_and_none_to_the_dead),
         cmocka_unit_test(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end),
+        cmocka_unit_test(no_flash_cures_another_or_is_lost_behind_a_briefer_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
