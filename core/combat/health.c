@@ -86,6 +86,17 @@ static bool saw_earlier_life(const resolver *tick, uint32_t player, rsv_time see
     return bound->reborn && seen_tick != tick->now.tick && before_birth - 1 < RSV_MAX_HISTORY;
 }
 
+void rsv_health_date_births(const resolver *tick)
+{
+    uint32_t expected = tick->state.match->world_tick + 1, skipped = tick->now.tick - expected;
+    tick->state.match->world_tick = tick->now.tick;
+    if (skipped == 0 || skipped > INT32_MAX)
+        return;
+    for (uint32_t i = 0; i < tick->combat->desc.max_players; i++)
+        if (tick->state.bindings[i].birth_tick == expected)
+            tick->state.bindings[i].birth_tick = tick->now.tick;
+}
+
 void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *hit, float distance,
                        const rsv_vec3 *direction)
 {

@@ -8,6 +8,9 @@
  * blow what it really did. With no player it is only emitted. */
 void rsv_health_change(const resolver *tick, const cause *from, effect *blow);
 
+/* A spawn takes the next tick for its life's first. This corrects that if ticks were skipped. */
+void rsv_health_date_births(const resolver *tick);
+
 /* Applies a bullet's or a projectile's hit, made after flying `distance`. */
 void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *hit, float distance,
                        const rsv_vec3 *direction);

@@ -273,7 +273,7 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
                            .now = rsv_world_now(world),
                            .unplaced = &unplaced,
                            .cache = &(tick_cache){0}};
-    tick.state.match->world_tick = tick.now.tick;
+    rsv_health_date_births(&tick);
 
     uint64_t mode = rsv_float_mode_enter();
     rsv_health_recover_sight(&tick);

@@ -250,6 +250,24 @@ TEST(bad_shots_and_damages_are_counted_and_harm_no_neighbour)
     range_close(self);
 }
 
+TEST(a_life_that_starts_after_skipped_ticks_is_spared_until_its_first)
+{
+    for (uint32_t back = 0; back < 9; back++) {
+        range *self = facing_victim_at(10);
+        range_run(self, 10);
+        rsv_spawn_desc again = {
+            .size = sizeof again, .player = VICTIM, .body = range_player(self, VICTIM).body};
+        assert_ok(rsv_combat_spawn(self->combat, self->state, &again, NULL));
+        self->tick = 15;
+        range_run(self, 2);
+        self->inputs[SHOOTER].buttons = RSV_INPUT_FIRE;
+        range_tick_rewound(self, back);
+        assert_int_equal(self->results[0].hit_count, 1);
+        assert_near(lost(self, VICTIM), 17 - back >= 15 ? 20 : 0, 0);
+        range_close(self);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +284,7 @@ int main(void)
         cmocka_unit_test(a_character_that_is_no_player_gets_an_event_for_the_games_own_health),
         cmocka_unit_test(a_crate_can_have_health_and_a_body_follows_its_last_spawn),
         cmocka_unit_test(bad_shots_and_damages_are_counted_and_harm_no_neighbour),
+        cmocka_unit_test(a_life_that_starts_after_skipped_ticks_is_spared_until_its_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
