@@ -3,11 +3,7 @@
 #include "core/combat/prefetch.h"
 #include "core/combat/weapon_state.h"
 
-enum {
-    STANCE = RSV_INPUT_RUNNING | RSV_INPUT_AIRBORNE | RSV_INPUT_AIMING,
-    BUTTONS = STANCE | RSV_INPUT_FIRE | RSV_INPUT_RELOAD | RSV_INPUT_SWITCH,
-    BLOCK = 256
-};
+enum { BUTTONS = STANCE | RSV_INPUT_FIRE | RSV_INPUT_RELOAD | RSV_INPUT_SWITCH, BLOCK = 256 };
 
 #define MAX_TURN 1e6f
 

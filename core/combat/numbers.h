@@ -4,6 +4,10 @@
 
 #include "core/base/maths.h"
 
+/* Far beyond any game's, and small enough that no product of them overflows. */
+#define MAX_AMOUNT 1e9f
+#define MAX_FACTOR 1e6f
+
 static inline bool is_fraction(float value)
 {
     return value >= 0.0f && value <= 1.0f;

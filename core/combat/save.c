@@ -56,65 +56,128 @@ rsv_status rsv_combat_save_player(const rsv_combat *combat, const rsv_combat_sta
     return RSV_OK;
 }
 
-/* Saved bytes have crossed a network, so all that a step would index or loop by is checked. */
-static bool are_weapons_valid(const rsv_combat *combat, const char *bytes)
+/* Saved bytes have crossed a network, so each field must be one that play could have left. */
+typedef struct saved_player {
+    const rsv_combat *combat;
+    uint32_t parts;
+    const char *bytes;
+} saved_player;
+
+static void read_saved(const saved_player *save, state_array array, size_t index, void *element,
+                       size_t size)
 {
+    memcpy(element, save->bytes + offset_in_save(save->combat, save->parts, array) + index * size,
+           size);
+}
+
+/* Kicks of half a turn stop adding up in a float long before this, and its square is finite. */
+#define MAX_RECOIL 1e12f
+
+static bool is_timer_valid(const weapon_timer *timer)
+{
+    return timer->now <= NEVER / 4 && fabsf(timer->recoil.yaw) <= MAX_RECOIL &&
+           fabsf(timer->recoil.pitch) <= MAX_RECOIL &&
+           !(timer->trigger & ~(uint32_t)RSV_INPUT_FIRE) && !(timer->stance & ~(uint32_t)STANCE);
+}
+
+static bool is_weapon_state_valid(const rsv_combat *combat, const weapon_state *state,
+                                  subticks horizon)
+{
+    return state->slot < combat->desc.slot_count && state->activity <= RSV_ACTIVITY_ARMED &&
+           state->activity_end <= horizon && state->fire_stops <= horizon &&
+           in_range(state->bloom, 0.0f, RSV_PI) &&
+           in_range(state->recoil_return, 0.0f, MAX_FACTOR) && state->alive <= 1 &&
+           state->press_used <= 1;
+}
+
+static bool are_weapons_valid(const saved_player *save)
+{
+    const rsv_combat *combat = save->combat;
     weapon_timer timer;
     weapon_state state;
-    memcpy(&timer, bytes, sizeof timer);
-    memcpy(&state, bytes + sizeof timer, sizeof state);
-    if (state.slot >= combat->desc.slot_count || state.activity > RSV_ACTIVITY_ARMED ||
-        timer.now > NEVER / 2 || !isfinite(timer.recoil.yaw) || !isfinite(timer.recoil.pitch) ||
-        !isfinite(state.bloom) || !isfinite(state.recoil_return))
+    read_saved(save, ARRAY_TIMERS, 0, &timer, sizeof timer);
+    read_saved(save, ARRAY_WEAPON_STATES, 0, &state, sizeof state);
+    subticks horizon =
+        timer.now + subticks_of_seconds(RSV_MAX_SECONDS + 1, combat->desc.ticks_per_second);
+    if (!is_timer_valid(&timer) || !is_weapon_state_valid(combat, &state, horizon))
         return false;
     for (uint32_t i = 0; i < combat->desc.slot_count; i++) {
         weapon_slot slot;
-        memcpy(&slot, bytes + sizeof timer + sizeof state + i * sizeof slot, sizeof slot);
+        read_saved(save, ARRAY_SLOTS, i, &slot, sizeof slot);
         uint32_t weapon = slot.weapon_plus_one;
-        if (weapon > combat->desc.weapon_count ||
+        if (weapon > combat->desc.weapon_count || slot.next_round > horizon ||
             slot.magazine > (weapon ? combat->weapons[weapon - 1].given.magazine : 0) ||
             (i == state.slot && state.activity == RSV_ACTIVITY_ARMED && slot.magazine == 0))
+            return false;
+    }
+    for (uint32_t i = 0; i < COOLDOWNS; i++) {
+        cooldown dropped;
+        read_saved(save, ARRAY_COOLDOWNS, i, &dropped, sizeof dropped);
+        if (dropped.weapon_plus_one > combat->desc.weapon_count || dropped.next_round > horizon)
             return false;
     }
     return true;
 }
 
-static bool is_health_valid(const char *bytes)
+static bool is_health_valid(const saved_player *save)
 {
     vitals life;
-    memcpy(&life, bytes, sizeof life);
     glares eyes;
-    memcpy(&eyes, bytes + sizeof life, sizeof eyes);
+    read_saved(save, ARRAY_VITALS, 0, &life, sizeof life);
+    read_saved(save, ARRAY_GLARES, 0, &eyes, sizeof eyes);
     for (uint32_t i = 0; i < GLARES; i++)
         if (!is_fraction(eyes.level[i]) || !is_fraction(eyes.recovery[i]))
             return false;
-    return life.health >= 0.0f && life.health <= life.max_health && isfinite(life.max_health);
+    return in_range(life.health, 0.0f, life.max_health) && isfinite(life.max_health) &&
+           life.killer_plus_one <= RSV_MAX_PLAYERS;
 }
 
-static bool are_rings_valid(const char *bytes, uint32_t count, uint32_t length)
+static bool are_heads_valid(const saved_player *save, state_array rings, uint32_t count,
+                            uint32_t length)
 {
     for (uint32_t i = 0; i < count; i++) {
         ring counter;
-        memcpy(&counter, bytes + i * sizeof counter, sizeof counter);
+        read_saved(save, rings, i, &counter, sizeof counter);
         if (counter.head >= length)
             return false;
     }
     return true;
 }
 
-static const char *invalid_part(const rsv_combat *combat, uint32_t parts, const char *bytes)
+static bool are_tracers_valid(const saved_player *save)
 {
-    const rsv_combat_desc *desc = &combat->desc;
-    const char *health = bytes + offset_in_save(combat, parts, ARRAY_VITALS);
-    const char *tracer_rings = bytes + offset_in_save(combat, parts, ARRAY_TRACER_RINGS);
-    const char *hit_ring = bytes + offset_in_save(combat, parts, ARRAY_HIT_RINGS);
-    if (parts & RSV_SAVE_WEAPONS && !are_weapons_valid(combat, bytes))
+    const rsv_combat_desc *desc = &save->combat->desc;
+    for (uint32_t i = 0; i < desc->slot_count * desc->tracer_ring_length; i++) {
+        rsv_tracer_record tracer;
+        read_saved(save, ARRAY_TRACERS, i, &tracer, sizeof tracer);
+        if (!vec3_is_finite(tracer.end) || !rsv_vec3_in_range(tracer.normal) ||
+            (tracer.weapon > 0 && tracer.weapon >= desc->weapon_count))
+            return false;
+    }
+    return are_heads_valid(save, ARRAY_TRACER_RINGS, desc->slot_count, desc->tracer_ring_length);
+}
+
+static bool are_hits_valid(const saved_player *save)
+{
+    uint32_t length = save->combat->desc.hit_ring_length;
+    for (uint32_t i = 0; i < length; i++) {
+        rsv_hit_record hit;
+        read_saved(save, ARRAY_HITS, i, &hit, sizeof hit);
+        if (hit.action > RSV_EVENT_HEAL || !in_range(hit.amount, 0.0f, FLT_MAX) ||
+            !vec3_is_finite(hit.relative_position) || !rsv_vec3_in_range(hit.direction) ||
+            (hit.instigator >= RSV_MAX_PLAYERS && hit.instigator != RSV_NO_PLAYER))
+            return false;
+    }
+    return are_heads_valid(save, ARRAY_HIT_RINGS, 1, length);
+}
+
+static const char *invalid_part(const saved_player *save)
+{
+    if (save->parts & RSV_SAVE_WEAPONS && !are_weapons_valid(save))
         return "weapons";
-    if (parts & RSV_SAVE_HEALTH && !is_health_valid(health))
+    if (save->parts & RSV_SAVE_HEALTH && !is_health_valid(save))
         return "health";
-    if (parts & RSV_SAVE_RINGS &&
-        !(are_rings_valid(tracer_rings, desc->slot_count, desc->tracer_ring_length) &&
-          are_rings_valid(hit_ring, 1, desc->hit_ring_length)))
+    if (save->parts & RSV_SAVE_RINGS && !(are_tracers_valid(save) && are_hits_valid(save)))
         return "rings";
     return NULL;
 }
@@ -125,7 +188,9 @@ rsv_status rsv_combat_load_player(const rsv_combat *combat, rsv_combat_state *st
 {
     TRY(check_player(combat, state, player, error));
     TRY(check_bytes(combat, parts, bytes, size, error));
-    const char *part = invalid_part(combat, parts, bytes);
+    uint64_t mode = rsv_float_mode_enter();
+    const char *part = invalid_part(&(saved_player){combat, parts, bytes});
+    rsv_float_mode_leave(mode);
     if (part)
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
                              "the %s in these bytes cannot have been saved by an equal combat",

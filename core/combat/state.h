@@ -16,6 +16,8 @@ typedef struct match_record {
     uint32_t world_tick; /* of the last resolve */
 } match_record;
 
+enum { STANCE = RSV_INPUT_RUNNING | RSV_INPUT_AIRBORNE | RSV_INPUT_AIMING };
+
 /* All that a player costs in a tick in which its weapon has nothing to do. Each has its own clock,
  * so that its share of the state means the same on a client. */
 typedef struct weapon_timer {
@@ -23,7 +25,7 @@ typedef struct weapon_timer {
     subticks wake; /* until then, nothing happens unless its input changes */
     rsv_turn recoil;
     uint32_t trigger; /* RSV_INPUT_FIRE while it is down */
-    uint32_t stance;  /* the last input's running, airborne and aiming */
+    uint32_t stance;  /* the last input's STANCE bits */
 } weapon_timer;
 
 /* The rest of what firing needs, which is read only in a tick in which the player wakes. */

@@ -1,10 +1,6 @@
 /* Whether a weapon makes sense, and what it does at a distance. */
 #include "core/combat/combat.h"
 
-/* Far beyond any game's, and small enough that no product of them overflows. */
-#define MAX_AMOUNT 1e9f
-#define MAX_FACTOR 1e6f
-
 typedef struct bounded_field {
     const char *name;
     float value, least, most;

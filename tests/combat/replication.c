@@ -304,6 +304,58 @@ TEST(damaged_bytes_are_refused_or_harmless)
     range_close(self);
 }
 
+static void assert_plays_on_soundly(range *self)
+{
+    self->inputs[0] = (rsv_weapon_input){0};
+    range_fire(self);
+    rsv_player_info info = range_player(self, 0);
+    assert_true(isfinite(self->outputs[0].kick.yaw + self->outputs[0].kick.pitch));
+    assert_true(isfinite(info.recoil.yaw + info.recoil.pitch + info.dispersion + info.health));
+    assert_between(info.time_left, 0, RSV_MAX_SECONDS + 1);
+    assert_between(info.blindness, 0, 1);
+
+    rsv_hit_record hits[4];
+    rsv_ring_reader reader = reader_of(0, sizeof *hits);
+    assert_ok(rsv_combat_read_hits(self->combat, self->state, &reader, hits, 4, NULL));
+    for (uint32_t i = 0; i < reader.count; i++)
+        assert_true(hits[i].amount >= 0 && isfinite(hits[i].relative_position.y) &&
+                    isfinite(hits[i].direction.z));
+    rsv_tracer_record tracers[10];
+    reader = reader_of(0, sizeof *tracers);
+    assert_ok(rsv_combat_read_tracers(self->combat, self->state, &reader, tracers, 10, NULL));
+    for (uint32_t i = 0; i < reader.count; i++)
+        assert_true(isfinite(tracers[i].end.x) && isfinite(tracers[i].normal.y) &&
+                    tracers[i].weapon < RANGE_WEAPONS);
+}
+
+TEST(no_two_damaged_words_load_as_a_number_out_of_range)
+{
+    const uint32_t parts = RSV_SAVE_WEAPONS | RSV_SAVE_HEALTH | RSV_SAVE_RINGS;
+    const float rubbish[] = {-1, 1e38f, -1e38f, 1e-30f, NAN, INFINITY};
+    range *self = facing_a_wall();
+    self->damages[self->damage_count++] = (rsv_damage){.amount = 1};
+    fire_rounds(self, 0, 3);
+    size_t size = rsv_combat_save_size(self->combat, parts), words = size / sizeof(float);
+    float *sound = malloc(2 * size), *damaged = sound + words;
+    assert_ok(rsv_combat_save_player(self->combat, self->state, 0, parts, sound, size, NULL));
+    uint32_t loaded = 0;
+    for (size_t first = 0; first < words; first++)
+        for (size_t second = first; second < words && second < first + 20; second++)
+            for (uint32_t k = 0; k < COUNT_OF(rubbish) * COUNT_OF(rubbish); k++) {
+                memcpy(damaged, sound, size);
+                damaged[first] = rubbish[k % COUNT_OF(rubbish)];
+                damaged[second] = rubbish[k / COUNT_OF(rubbish)];
+                if (rsv_combat_load_player(self->combat, self->state, 0, parts, damaged, size,
+                                           NULL))
+                    continue;
+                assert_plays_on_soundly(self);
+                loaded++;
+            }
+    assert_true(loaded > 1000);
+    free(sound);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +369,7 @@ int main(void)
         cmocka_unit_test(skipping_idle_weapons_changes_nothing),
         cmocka_unit_test(health_and_rings_can_be_sent_too),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
+        cmocka_unit_test(no_two_damaged_words_load_as_a_number_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,7 +93,8 @@ RSV_API rsv_status rsv_combat_save_player(const rsv_combat *combat, const rsv_co
 
 /* Puts saved parts into any player of any state, and leaves that player's body as it is. Both ends
  * need the same release, byte order, weapons, tick rate, slots and ring lengths; their other
- * capacities may differ. Bytes that name a slot or a weapon that is not there are refused. */
+ * capacities may differ. Bytes that play could not have left, such as a weapon that is not there or
+ * a number out of its range, are refused. */
 RSV_API rsv_status rsv_combat_load_player(const rsv_combat *combat, rsv_combat_state *state,
                                           uint32_t player, uint32_t parts, const void *bytes,
                                           size_t size, rsv_error *error);
