@@ -10,6 +10,7 @@ option(RAYSALVO_BUILD_CLI "Build the raysalvo command" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RAYSALVO_BUILD_BENCH "Build the benchmarks" OFF)
 option(RAYSALVO_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(RAYSALVO_EMULATE_AVX512 "Run the AVX-512 kernels on AVX2 through SIMDe, to test them" OFF)
 option(RAYSALVO_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -24,6 +25,7 @@ include(GNUInstallDirs)
 include(RaysalvoTargets)
 
 raysalvo_add_library(raysalvo STATIC FILE raysalvo ALIAS raysalvo)
+include(RaysalvoKernels)
 
 add_subdirectory(bvh)
 if(RAYSALVO_BUILD_EMBREE)

@@ -41,6 +41,7 @@ endfunction()
 function(raysalvo_add_layer name)
   add_library(raysalvo_${name} OBJECT ${ARGN})
   raysalvo_configure_library_code(raysalvo_${name})
+  target_compile_definitions(raysalvo_${name} PRIVATE ${raysalvo_isa_definitions})
   target_sources(raysalvo PRIVATE $<TARGET_OBJECTS:raysalvo_${name}>)
 endfunction()
 

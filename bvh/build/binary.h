@@ -4,7 +4,7 @@
 
 #include <raysalvo/mesh.h>
 
-#include "bvh/tree.h"
+#include "bvh/build/pairing.h"
 
 typedef struct binary_node {
     bvh_box box;
@@ -15,8 +15,9 @@ typedef struct binary_node {
 } binary_node;
 
 typedef struct binary_tree {
-    const rsv_mesh_desc *mesh; /* valid, with its vertex_stride filled in */
-    bvh_box *items;            /* each tagged with its triangle */
+    const rsv_mesh_desc *mesh;   /* valid, with its vertex_stride filled in */
+    const bvh_partner *partners; /* by triangle */
+    bvh_box *items;              /* a quad each, tagged with its first triangle */
     uint32_t item_count;
     binary_node *nodes; /* the root first; room for binary_nodes_for(item_count) */
 } binary_tree;
@@ -28,26 +29,18 @@ static inline size_t binary_nodes_for(size_t item_count)
     return 2 * (item_count + BINARY_MAX_JOBS);
 }
 
-static inline rsv_vec3 mesh_corner(const rsv_mesh_desc *mesh, size_t triangle, size_t corner)
-{
-    rsv_vec3 point;
-    size_t offset = (size_t)mesh->indices[3 * triangle + corner] * mesh->vertex_stride;
-    memcpy(&point, (const char *)mesh->vertices + offset, sizeof point);
-    return point;
-}
-
-/* Sorts the items, of which there is at least one, into leaves of at most BVH_WIDTH. */
+/* Sorts the items, of which there is at least one, into leaves of at most BVH_LEAF_QUADS. */
 void rsv_bvh_split_by_area(const binary_tree *tree);
 
 typedef struct wide_size {
-    size_t node_count, leaf_count;
+    size_t bytes;
     uint32_t depth;
 } wide_size;
 
 /* Chooses the wide tree, and says how large it is. */
-wide_size rsv_bvh_collapse_plan(const binary_tree *tree);
+wide_size rsv_bvh_collapse_choose(const binary_tree *tree);
 
-/* Writes it: the nodes, of which there is room for `node_room`, and then the leaves. */
-void rsv_bvh_collapse(const binary_tree *tree, bvh_node *nodes, size_t node_room);
+/* Writes it. With no items, that is one empty node. */
+void rsv_bvh_collapse(const binary_tree *tree, void *memory);
 
 #endif

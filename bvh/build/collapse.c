@@ -2,10 +2,11 @@
  * Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
  * BVHs" (2017). */
 #include "bvh/build/binary.h"
+#include "bvh/build/quantise.h"
 
 /* Fills in a subtree's boxes and choices. cost[n] is the least area of its wide nodes if it may
  * take up n + 1 slots of its parent. */
-static void plan(const binary_tree *tree, binary_node *node, float cost[BVH_WIDTH])
+static void choose(const binary_tree *tree, binary_node *node, float cost[BVH_WIDTH])
 {
     node->box = box_empty();
     if (node->count > 0) {
@@ -16,7 +17,7 @@ static void plan(const binary_tree *tree, binary_node *node, float cost[BVH_WIDT
     }
     float below[2][BVH_WIDTH];
     for (uint32_t side = 0; side < 2; side++) {
-        plan(tree, &tree->nodes[node->first + side], below[side]);
+        choose(tree, &tree->nodes[node->first + side], below[side]);
         box_merge(&node->box, &tree->nodes[node->first + side].box);
     }
     for (int n = 1; n < BVH_WIDTH; n++) {
@@ -50,71 +51,83 @@ static uint32_t spread(const binary_tree *tree, const binary_node *node, uint32_
     return count + spread(tree, &tree->nodes[node->first + 1], slots - left, list + count);
 }
 
+/* A node's children lie together: first the nodes, which start on a cache line, and then the
+ * leaves. Returns where the first goes, if `used` bytes are taken. */
+static size_t place_children(const binary_node *const *children, uint32_t count, size_t *used)
+{
+    size_t nodes = 0;
+    for (uint32_t slot = 0; slot < count; slot++)
+        nodes += children[slot]->count == 0;
+    const size_t first = nodes > 0 ? (*used + 63) / 64 * 64 : *used;
+    *used = first + nodes * sizeof(bvh_mesh_node) + (count - nodes) * sizeof(bvh_leaf);
+    return first;
+}
+
 static void measure(const binary_tree *tree, const binary_node *node, uint32_t depth,
                     wide_size *size)
 {
     const binary_node *children[BVH_WIDTH];
     uint32_t count = spread(tree, node, BVH_WIDTH, children);
-    size->node_count++;
+    place_children(children, count, &size->bytes);
     size->depth = depth > size->depth ? depth : size->depth;
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (children[slot]->count > 0)
-            size->leaf_count++;
-        else
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (children[slot]->count == 0)
             measure(tree, children[slot], depth + 1, size);
-    }
 }
 
-wide_size rsv_bvh_collapse_plan(const binary_tree *tree)
+wide_size rsv_bvh_collapse_choose(const binary_tree *tree)
 {
+    wide_size size = {sizeof(bvh_mesh_node), 1};
+    if (tree->item_count == 0)
+        return size;
     float cost[BVH_WIDTH];
-    wide_size size = {0};
-    plan(tree, tree->nodes, cost);
+    choose(tree, tree->nodes, cost);
     measure(tree, tree->nodes, 1, &size);
     return size;
 }
 
+static void write_leaf(const binary_tree *tree, const binary_node *source, bvh_leaf *leaf)
+{
+    memset(leaf, 0xff, sizeof *leaf); /* NaN corners, and no names */
+    for (uint32_t i = 0; i < source->count; i++)
+        rsv_bvh_write_quad(tree->mesh, tree->partners, box_tag(&tree->items[source->first + i]),
+                           leaf, i);
+}
+
 typedef struct writer {
     const binary_tree *tree;
-    bvh_node *nodes;
-    size_t next_node;
-    bvh_leaf *next_leaf;
+    char *memory;
+    size_t used;
 } writer;
 
-static bvh_link write_leaf(writer *out, const binary_node *source)
-{
-    bvh_leaf *leaf = out->next_leaf++;
-    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-        bool used = slot < source->count;
-        uint32_t triangle = used ? box_tag(&out->tree->items[source->first + slot]) : UINT32_MAX;
-        leaf->primitives[slot] = triangle;
-        for (size_t corner = 0; corner < 3; corner++) {
-            rsv_vec3 point =
-                used ? mesh_corner(out->tree->mesh, triangle, corner) : (rsv_vec3){NAN, NAN, NAN};
-            leaf->corners[0][corner][slot] = point.x;
-            leaf->corners[1][corner][slot] = point.y;
-            leaf->corners[2][corner][slot] = point.z;
-        }
-    }
-    return link_to_leaf((size_t)((char *)leaf - (char *)out->nodes) / BVH_LINK_STEP);
-}
-
-static bvh_link write_node(writer *out, const binary_node *source)
+static void write_node(writer *out, const binary_node *source, bvh_mesh_node *node)
 {
     const binary_node *children[BVH_WIDTH];
-    uint32_t count = spread(out->tree, source, BVH_WIDTH, children);
-    size_t index = out->next_node++;
-    node_clear(&out->nodes[index]);
+    const uint32_t count = spread(out->tree, source, BVH_WIDTH, children);
+    bvh_box boxes[BVH_WIDTH] = {{{0}, {0}}};
+    for (uint32_t slot = 0; slot < count; slot++)
+        boxes[slot] = children[slot]->box;
+    rsv_bvh_quantise_node(node, boxes, count);
+    const size_t first = place_children(children, count, &out->used);
+    node->first_link = link_at(first);
+    size_t next_node = 0, next_leaf = out->used - first;
     for (uint32_t slot = 0; slot < count; slot++) {
-        const binary_node *child = children[slot];
-        bvh_link link = child->count > 0 ? write_leaf(out, child) : write_node(out, child);
-        node_set(&out->nodes[index], slot, &child->box, link);
+        if (children[slot]->count == 0) {
+            node->link_offsets[slot] = (uint16_t)link_at(next_node);
+            write_node(out, children[slot], (bvh_mesh_node *)(out->memory + first + next_node));
+            next_node += sizeof(bvh_mesh_node);
+        } else {
+            next_leaf -= sizeof(bvh_leaf);
+            node->link_offsets[slot] = (uint16_t)(link_at(next_leaf) | BVH_LINK_LEAF);
+            write_leaf(out->tree, children[slot], (bvh_leaf *)(out->memory + first + next_leaf));
+        }
     }
-    return link_to_node(index);
 }
 
-void rsv_bvh_collapse(const binary_tree *tree, bvh_node *nodes, size_t node_room)
+void rsv_bvh_collapse(const binary_tree *tree, void *memory)
 {
-    writer out = {tree, nodes, 0, (bvh_leaf *)(nodes + node_room)};
-    write_node(&out, tree->nodes);
+    if (tree->item_count == 0)
+        rsv_bvh_quantise_node(memory, NULL, 0);
+    else
+        write_node(&(writer){tree, memory, sizeof(bvh_mesh_node)}, tree->nodes, memory);
 }

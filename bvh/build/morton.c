@@ -1,8 +1,8 @@
 /* Items are sorted along a Morton curve, and split wherever the curve crosses a plane that halves
  * the space: Lauterbach and others, "Fast BVH Construction on GPUs" (2009). For a crowd, whose
- * boxes are all of a size, that is nearly as good as splitting by area. And a plan that keeps
+ * boxes are all of a size, that is nearly as good as splitting by area. And a topology that keeps
  * nothing from the last one cannot decay, however the crowd roams or respawns. */
-#include "bvh/build/plan.h"
+#include "bvh/build/topology.h"
 
 #include "bvh/simd/bits.h"
 
@@ -12,7 +12,7 @@ enum { CELLS = 256 }; /* along the longest side */
 typedef uint64_t entry;
 
 typedef struct builder {
-    bvh_plan *plan;
+    bvh_topology *topology;
     const bvh_box *items;
     entry *entries, *spare;
 } builder;
@@ -141,35 +141,37 @@ static void divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WI
     }
 }
 
-static uint32_t plan_run(const builder *b, run items, uint32_t parent, uint32_t depth)
+static uint32_t build_run(const builder *b, run items, uint32_t parent, uint32_t depth)
 {
-    const uint32_t index = b->plan->node_count;
-    rsv_bvh_plan_node(b->plan, parent);
+    const uint32_t index = b->topology->node_count;
+    rsv_bvh_topology_append(b->topology, parent);
     if (items.count <= BVH_WIDTH) {
         for (uint32_t slot = 0; slot < items.count; slot++)
-            plan_set_leaf(b->plan, index, slot, (uint32_t)b->entries[items.first + slot]);
+            topology_set_leaf(b->topology, index, slot, (uint32_t)b->entries[items.first + slot]);
         return index;
     }
     run parts[BVH_WIDTH];
     divide(b, items, depth, parts);
     for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
         if (parts[slot].count == 1)
-            plan_set_leaf(b->plan, index, slot, (uint32_t)b->entries[parts[slot].first]);
+            topology_set_leaf(b->topology, index, slot, (uint32_t)b->entries[parts[slot].first]);
         else
-            plan_set_child(b->plan, index, slot, plan_run(b, parts[slot], index, depth + 1));
+            topology_set_child(b->topology, index, slot,
+                               build_run(b, parts[slot], index, depth + 1));
     }
     return index;
 }
 
-void rsv_bvh_plan_by_place(bvh_plan *plan, const uint32_t *leaves, uint32_t count, uint64_t *work)
+void rsv_bvh_topology_build(bvh_topology *topology, const uint32_t *leaves, uint32_t count,
+                            uint64_t *work)
 {
-    const builder b = {plan, plan->boxes, work, work + count};
+    const builder b = {topology, topology->boxes, work, work + count};
     const run all = {0, count};
     for (uint32_t i = 0; i < count; i++)
         work[i] = leaves[i];
     if (count > BVH_WIDTH)
         sort_run(&b, all);
-    plan->node_count = 0;
-    plan->changes_left = plan_changes_for(count);
-    plan_run(&b, all, BVH_NO_NODE, 0);
+    topology->node_count = 0;
+    topology->changes_left = topology_changes_for(count);
+    build_run(&b, all, BVH_NO_NODE, 0);
 }

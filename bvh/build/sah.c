@@ -51,7 +51,7 @@ BVH_INLINE void find_bins(const binning *bins, const bvh_box *item, int32_t indi
 /* A leaf costs the same however full it is, so items count by the leaves that they would fill. */
 BVH_INLINE float side_cost(const bin *side)
 {
-    uint32_t leaves = (side->count + BVH_WIDTH - 1) / BVH_WIDTH;
+    uint32_t leaves = (side->count + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
     return side->count ? box_area(&side->box) * (float)leaves : INFINITY;
 }
 
@@ -118,7 +118,7 @@ static uint32_t partition(bvh_box *items, uint32_t count, const binning *bins, s
 static void split_range(const binary_tree *tree, range whole, uint32_t children, range halves[2])
 {
     bvh_box *items = tree->items + whole.first;
-    uint32_t left = (whole.count / 2 + BVH_WIDTH - 1) / BVH_WIDTH * BVH_WIDTH;
+    uint32_t left = (whole.count / 2 + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS * BVH_LEAF_QUADS;
     if (whole.depth < BVH_FREE_DEPTH) {
         binning bins = choose_bins(items, whole.count);
         split best = find_split(items, whole.count, &bins);
@@ -133,7 +133,7 @@ static void split_range(const binary_tree *tree, range whole, uint32_t children,
 /* Takes its nodes from `*next` on. */
 static void split_fully(const binary_tree *tree, range whole, uint32_t *next)
 {
-    if (whole.count <= BVH_WIDTH) {
+    if (whole.count <= BVH_LEAF_QUADS) {
         tree->nodes[whole.node] = (binary_node){.first = whole.first, .count = whole.count};
         return;
     }

@@ -1,237 +1,290 @@
-/* Rays and swept spheres against characters between two poses.
+/* Rays and spheres against characters between two poses.
  *
- * The work runs in three passes, each of which fetches what the next will read: turn eight rays at
- * a time into their characters' frames; test a sphere about each sketched bone, which needs no
- * rotation; and test the hitboxes that are left, eight at a time, whoever they belong to. */
+ * The work runs in passes, each of which fetches what the next will read. The first tests a sphere
+ * about each quantised bone, which needs no rotation. The second turns the rays that met any into
+ * their characters' frames. The third tests those candidates, eight at a time, whoever they belong
+ * to. */
 #ifndef RSV_BVH_KERNEL_HITBOXES_H
 #define RSV_BVH_KERNEL_HITBOXES_H
 
 #include "bvh/kernel/capsules.h"
-#include "bvh/kernel/sketch.h"
-#include "bvh/kernels.h"
+#include "bvh/kernel/prepare.h"
 #include "bvh/shape/hitbox.h"
 
-/* A meeting's ray in its character's frame. */
-typedef struct local_ray {
-    float origin[3], radius;
-    float direction[3], fraction;
-} local_ray;
+enum { CANDIDATES_AHEAD = 16, ENOUGH_CANDIDATES = BVH_CANDIDATE_ROOM - RSV_MAX_HITBOXES - 32 };
 
-/* A hitbox that a meeting's ray may meet. */
-typedef struct suspect {
-    const float *from, *to; /* its bone in the two poses */
-    const bvh_capsule *capsule;
-    uint32_t meeting, hitbox;
-} suspect;
+/* The rows of the workspace's sifters, which have a pair's ray as its quantised bones need it. */
+enum { CENTER = 0, DIRECTION = 3, FROM_STEP = 6, TO_STEP, MARGIN, END };
 
-enum { ENOUGH_SUSPECTS = 128 };
-
-typedef struct figure_work {
-    const bvh_meeting *meetings;
-    bvh_contact *contacts;
-    local_ray rays[BVH_LANES];
-    size_t block_count, suspect_count;
-    uint32_t
-        blocks[BVH_LANES * (RSV_MAX_HITBOXES / BVH_WIDTH)]; /* meeting, block, and a byte of bits */
-    suspect suspects[ENOUGH_SUSPECTS + BVH_WIDTH];
-} figure_work;
-
-BVH_INLINE void localise(figure_work *work, uint32_t first, uint32_t count)
+/* For the eight pairs from `first`. All lines of a pose end alike. */
+BVH_INLINE void make_sifters(const bvh_rays *rays, const bvh_body_pair pairs[8],
+                             float (*sifters)[BVH_PAIR_ROW], size_t first)
 {
-    const void *meeting[8], *from[8], *to[8], *probe[8];
-    for (uint32_t i = 0; i < 8; i++) {
-        const bvh_meeting *picked = &work->meetings[first + i < count ? first + i : count - 1];
-        meeting[i] = picked;
-        from[i] = picked->from;
-        to[i] = picked->to;
-        probe[i] = picked->probe;
+    const void *from[8], *to[8], *fractions[8];
+    uint32_t slots[8];
+    for (size_t i = 0; i < 8; i++) {
+        from[i] = pose_quantised(pairs[i].from);
+        to[i] = pose_quantised(pairs[i].to);
+        fractions[i] = &pairs[i].set;
+        slots[i] = pairs[i].ray;
     }
-    const f8 fraction = v8_gather(meeting, offsetof(bvh_meeting, fraction), NULL).x;
-    const f8 radius = v8_gather(probe, offsetof(bvh_probe, radius), NULL).x;
-    const size_t position = offsetof(bvh_stance, root.position);
-    const size_t rotation = offsetof(bvh_stance, root.rotation);
-    v8 root = v8_lerp(v8_gather(from, position, NULL), v8_gather(to, position, NULL), fraction);
-    q8 back = q8_blend(q8_gather(from, rotation), q8_gather(to, rotation), fraction);
-    back.w = f8_negate(back.w);
-    v8 offset = v8_sub(v8_gather(probe, offsetof(bvh_probe, ray.origin), NULL), root);
-    v8 direction = v8_gather(probe, offsetof(bvh_probe, ray.direction), NULL);
-    const size_t stride = sizeof(local_ray) / sizeof(float);
-    v8_scatter((float *)&work->rays[first], stride, q8_rotate(back, offset), radius);
-    v8_scatter((float *)&work->rays[first] + 4, stride, q8_rotate(back, direction), fraction);
+    const f8 later = v8_gather(fractions, 0, NULL).z, sooner = f8_sub(f8_all(1), later);
+    f8 from_word, to_word;
+    const v8 before = v8_gather(from, offsetof(bvh_quantised_bones, center), &from_word);
+    const v8 after = v8_gather(to, offsetof(bvh_quantised_bones, center), &to_word);
+    const v8 center = v8_sub(v8_rough_along(before, v8_sub(after, before), later),
+                             rays_pick(rays->origin, slots));
+    const v8 direction = rays_pick(rays->direction, slots);
+    const f8 radius = f8_pick(rays->radius, slots);
+    const f8 margin = f8_rough_mul_add(f8_add(v8_largest(center), radius), f8_all(2 * BVH_PADDING),
+                                       f8_add(radius, f8_of_bits(i8_up(f8_bits(to_word), 16))));
+    const f8 fields[] = {center.x,
+                         center.y,
+                         center.z,
+                         direction.x,
+                         direction.y,
+                         direction.z,
+                         f8_mul(f8_of_bits(i8_join(f8_bits(from_word), i8_all(0))), sooner),
+                         f8_mul(f8_of_bits(i8_join(f8_bits(to_word), i8_all(0))), later),
+                         margin,
+                         f8_pick(rays->end, slots)};
+    for (size_t k = 0; k < sizeof fields / sizeof *fields; k++)
+        f8_store(sifters[k] + first, fields[k]);
 }
 
-/* A meeting's ray, spread over the lanes. */
-typedef struct sifter {
-    v8 origin, direction;
-    f8 fraction, end, margin, length_per_unit;
-} sifter;
-
-/* The bits of the hitboxes whose bone spheres the ray may meet. */
-BVH_INLINE uint32_t sift_bones(const sifter *ray, const bvh_hitbox_block *block, i8 from, i8 to)
+/* The bits of eight hitboxes whose bone spheres a ray may meet. `sifter` is its column. */
+BVH_INLINE uint32_t sift_eight(const float *sifter, const int8_t from[3][BVH_WIDTH],
+                               const int8_t to[3][BVH_WIDTH], const float *bounds)
 {
-    const v8 before = sketch_read(from);
-    const v8 units = v8_rough_along(before, v8_sub(sketch_read(to), before), ray->fraction);
-    const v8 offset = v8_sub(v8_scale(units, ray->length_per_unit), ray->origin);
-    const f8 ahead = f8_min(f8_max(v8_rough_dot(offset, ray->direction), f8_all(0)), ray->end);
-    const v8 miss = v8_rough_along(offset, ray->direction, f8_negate(ahead));
-    const f8 bound =
-        f8_rough_mul_add(ahead, f8_all(BVH_SLACK), f8_add(f8_load(block->bound), ray->margin));
-    const uint32_t near = m8_bits(f8_at_most(v8_rough_dot(miss, miss), f8_mul(bound, bound)));
-    return (near | sketch_gaps(i8_or(from, to))) & block->used_bits;
+#define FIELD(row) f8_all(sifter[(row)*BVH_PAIR_ROW])
+    f8 at[3];
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = f8_rough_mul_add(
+            f8_of(i8_load_bytes(from[axis])), FIELD(FROM_STEP),
+            f8_rough_mul_add(f8_of(i8_load_bytes(to[axis])), FIELD(TO_STEP), FIELD(CENTER + axis)));
+    const v8 bone = {at[0], at[1], at[2]};
+    const v8 direction = {FIELD(DIRECTION), FIELD(DIRECTION + 1), FIELD(DIRECTION + 2)};
+    const f8 ahead = f8_min(f8_max(v8_rough_dot(bone, direction), f8_all(0)), FIELD(END));
+    const v8 miss = {f8_rough_mul_sub(direction.x, ahead, bone.x),
+                     f8_rough_mul_sub(direction.y, ahead, bone.y),
+                     f8_rough_mul_sub(direction.z, ahead, bone.z)};
+    const f8 bound = f8_add(FIELD(MARGIN), f8_load(bounds));
+#undef FIELD
+    return m8_bits(f8_at_most(v8_rough_dot(miss, miss), f8_mul(bound, bound)));
 }
 
-/* Keeps the least by distance, then hitbox. */
-BVH_INLINE void offer_contact(bvh_contact *kept, bvh_contact found)
+typedef struct candidate_list {
+    size_t near_count, count;
+} candidate_list;
+
+/* Sifts pairs from `*next` on, until there are no more or the list is long enough. */
+BVH_INLINE candidate_list sift_pairs(const bvh_body_pair *pairs, size_t *next, size_t pair_count,
+                                     bvh_workspace *work)
 {
-    if (found.distance < kept->distance ||
-        (found.distance == kept->distance && found.primitive < kept->primitive))
-        *kept = found;
+    static const uint32_t offsets[2][8] = {{0, 16, 32, 48, 4, 20, 36, 52},
+                                           {64, 80, 96, 112, 68, 84, 100, 116}};
+    size_t i = *next, near_count = 0, count = 0;
+    for (; i < pair_count && count < ENOUGH_CANDIDATES; i++) {
+        const bvh_body_pair *pair = &pairs[i];
+        const bvh_quantised_bones *from = pose_quantised(pair->from),
+                                  *to = pose_quantised(pair->to);
+        const float *bounds = pair->set->bounds, *end = bounds + pair->set->hitbox_count;
+        const size_t before = count;
+        uint32_t name = (uint32_t)near_count << BVH_OFFSET_BITS;
+        do {
+            const float *sifter = (const float *)work->sifters + i;
+            const uint32_t bits[2] = {
+                sift_eight(sifter, from->positions[0], to->positions[0], bounds),
+                sift_eight(sifter, from->positions[1], to->positions[1], bounds + 8)};
+            for (size_t block = 0; block < 2; block++) {
+                i8_compress(work->candidates + count, i8_add(i8_all(name), i8_load(offsets[block])),
+                            bits[block]);
+                count += bits_count(bits[block]);
+            }
+            from++;
+            to++;
+            name += 2 * BONE_BLOCK;
+        } while ((bounds += 16) < end);
+        work->sifted[near_count] = pair;
+        near_count += count != before;
+    }
+    *next = i;
+    return (candidate_list){near_count, count};
 }
 
-static void KERNEL(test_boxes)(figure_work *work, uint32_t index, uint32_t first_hitbox,
-                               uint32_t bits)
+BVH_INLINE void make_all_sifters(const bvh_rays *rays, bvh_body_pair *pairs, size_t count,
+                                 bvh_workspace *work)
 {
-    const bvh_meeting *meeting = &work->meetings[index];
-    const local_ray *ray = &work->rays[index];
-    const float *o = ray->origin, *d = ray->direction;
-    for (; bits; bits &= bits - 1) {
-        const uint32_t hitbox = first_hitbox + bits_lowest(bits);
-        rsv_hitbox box =
-            rsv_bvh_figure_hitbox(meeting->from, meeting->to, meeting->fraction, hitbox);
-        bvh_contact found = rsv_bvh_box_contact(&box, (rsv_vec3){o[0], o[1], o[2]},
-                                                (rsv_vec3){d[0], d[1], d[2]}, ray->radius);
-        found.primitive = hitbox;
-        if (found.distance < INFINITY)
-            offer_contact(&work->contacts[index], found);
+    for (size_t i = count; i % 8 != 0; i++)
+        pairs[i] = pairs[0];
+    for (size_t first = 0; first < count; first += 8)
+        make_sifters(rays, pairs + first, work->sifters, first);
+}
+
+BVH_INLINE void localise_near_pairs(const bvh_rays *rays, size_t count, bvh_workspace *work)
+{
+    const bvh_body_pair **sifted = work->sifted;
+    for (size_t i = 0; i < count; i++) {
+        prefetch(sifted[i]->from);
+        prefetch(sifted[i]->to);
+    }
+    for (size_t i = count; i % 8 != 0; i++)
+        sifted[i] = sifted[0];
+    for (size_t first = 0; first < count; first += 8) {
+        const local_rays local = localise(rays, sifted + first);
+        bvh_near_pair *eight = &work->near_pairs[first];
+        v8_scatter(eight->origin, sizeof *eight, local.origin, local.radius);
+        v8_scatter(eight->direction, sizeof *eight, local.direction, local.fraction);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bvh_near_pair *near = &work->near_pairs[i];
+        const bvh_body_pair *pair = near->pair = sifted[i];
+        near->from_bones = (const char *)pair->from->bones;
+        near->to_bones = (const char *)pair->to->bones;
+        near->capsules = (const char *)pair->set->capsules;
     }
 }
 
-/* Lists the hitboxes that each meeting's ray may meet, a block at a time. */
-BVH_INLINE void sift_figure(figure_work *work, uint32_t index)
+/* What the test of a candidate reads. */
+enum { BONE_BEFORE, BONE_AFTER, SHAPE, LOCAL_RAY };
+
+/* Fills the last group of eight up with the first candidate. */
+BVH_INLINE void find_candidate_parts(size_t count, bvh_workspace *work)
 {
-    const bvh_meeting *meeting = &work->meetings[index];
-    const local_ray *local = &work->rays[index];
-    const bvh_figure *figure = meeting->from->figure;
-    const float *from = meeting->from->pose, *to = meeting->to->pose;
-    const sifter ray = {v8_all(local->origin),
-                        v8_all(local->direction),
-                        f8_all(local->fraction),
-                        f8_all(meeting->probe->ray.end),
-                        f8_all(local->radius * (1 + BVH_SLACK) + figure->sketch.error),
-                        f8_all(figure->sketch.length_per_unit)};
-    size_t count = work->block_count;
-    for (size_t number = 0, blocks = figure->block_count; number < blocks; number++) {
-        const uint32_t bits =
-            sift_bones(&ray, &figure->blocks[number], i8_load(from + number * BVH_WIDTH),
-                       i8_load(to + number * BVH_WIDTH));
-        work->blocks[count] = index << 16 | (uint32_t)number << 8 | bits;
-        count += bits != 0;
+    i8_store(work->candidates + count, i8_all(work->candidates[0]));
+    for (size_t i = 0; i < (count + 7) / 8 * 8; i++) {
+        const bvh_near_pair *near = candidate_pair(work, work->candidates[i]);
+        const size_t offset = work->candidates[i] % (1u << BVH_OFFSET_BITS) * sizeof(float);
+        work->candidate_parts[BONE_BEFORE][i] = near->from_bones + offset;
+        work->candidate_parts[BONE_AFTER][i] = near->to_bones + offset;
+        work->candidate_parts[SHAPE][i] = near->capsules + offset;
+        work->candidate_parts[LOCAL_RAY][i] = near;
     }
-    work->block_count = count;
 }
 
-/* Lists a sifted block's capsules, and fetches their bones. Boxes are tested at once. */
-BVH_INLINE void add_suspects(figure_work *work, uint32_t sifted)
+/* Eight candidates' capsules, as their rays see them. `box_bits` gets those that are boxes. */
+BVH_INLINE capsules pose_capsules(const bvh_workspace *work, size_t first, uint32_t *box_bits)
 {
-    const uint32_t index = sifted >> 16, number = sifted >> 8 & 0xff, first = number * BVH_WIDTH;
-    const bvh_meeting *meeting = &work->meetings[index];
-    const bvh_figure *figure = meeting->from->figure;
-    const bvh_hitbox_block *block = &figure->blocks[number];
-    const size_t lines = pose_offset(figure, first);
-    const float *from = meeting->from->pose + lines, *to = meeting->to->pose + lines;
-    suspect *next = &work->suspects[work->suspect_count];
-    for (uint32_t bits = sifted & 0xff & ~block->box_bits; bits; bits &= bits - 1) {
-        const size_t slot = bits_lowest(bits), offset = pose_slot_offset(slot);
-        *next++ = (suspect){from + offset, to + offset, &block->capsules[slot], index,
-                            first + (uint32_t)slot};
-        prefetch(from + offset);
-        prefetch(to + offset);
-    }
-    work->suspect_count = (size_t)(next - work->suspects);
-    if (sifted & block->box_bits)
-        KERNEL(test_boxes)(work, index, first, sifted & block->box_bits);
-}
-
-/* Eight suspects' capsules, as their rays see them. */
-BVH_INLINE capsules pose_capsules(const figure_work *work, const suspect eight[8])
-{
-    const void *from[8], *to[8], *shape[8], *ray[8];
-    for (int i = 0; i < 8; i++) {
-        from[i] = eight[i].from;
-        to[i] = eight[i].to;
-        shape[i] = eight[i].capsule;
-        ray[i] = &work->rays[eight[i].meeting];
-    }
+    const void *const *from = work->candidate_parts[BONE_BEFORE] + first;
+    const void *const *to = work->candidate_parts[BONE_AFTER] + first;
+    const void *const *shape = work->candidate_parts[SHAPE] + first;
+    const void *const *ray = work->candidate_parts[LOCAL_RAY] + first;
     capsules c;
     f8 fraction, swell;
-    c.direction = v8_gather(ray, offsetof(local_ray, direction), &fraction);
-    const size_t rotation = POSE_ROTATION * sizeof(float);
+    c.direction = v8_gather(ray, offsetof(bvh_near_pair, direction), &fraction);
+    const size_t rotation = BONE_ROTATION * sizeof(float);
     const q8 turn = q8_blend(q8_gather(from, rotation), q8_gather(to, rotation), fraction);
-    c.axis = q8_rotate(turn, v8_gather(shape, offsetof(bvh_capsule, axis), &c.half_length));
-    const v8 center = q8_rotate(turn, v8_gather(shape, offsetof(bvh_capsule, center), &c.radius));
+    c.axis = q8_rotate(turn, v8_gather(shape, rotation, &c.half_length));
+    const v8 center = q8_rotate(turn, v8_gather(shape, 0, &c.radius));
     const v8 bone = v8_lerp(v8_gather(from, 0, NULL), v8_gather(to, 0, NULL), fraction);
-    c.center = v8_add(v8_sub(bone, v8_gather(ray, offsetof(local_ray, origin), &swell)), center);
+    c.center =
+        v8_add(v8_sub(bone, v8_gather(ray, offsetof(bvh_near_pair, origin), &swell)), center);
+    *box_bits = m8_bits(f8_less(c.radius, f8_all(0)));
     c.radius = f8_add(c.radius, swell);
     return c;
 }
 
-static void KERNEL(test_suspects)(figure_work *work)
+/* Writes over the contacts of the candidates from `first` that are boxes, and returns the bits of
+ * those that are met. */
+static uint32_t KERNEL(cross_box_hitboxes)(bvh_workspace *work, size_t first, uint32_t box_bits)
 {
-    enum { MOST = sizeof work->suspects / sizeof *work->suspects };
-    const size_t count = work->suspect_count;
-    struct {
-        float normal[3], distance;
-    } entries[MOST];
-    alignas(32) float exits[MOST];
-    uint8_t met[MOST / 8 + 4] = {0};
-    for (size_t i = count; i % 8 != 0; i++)
-        work->suspects[i] = work->suspects[count - 1];
-    for (size_t first = 0; first < count; first += 8) {
-        capsule_spans spans;
-        met[first / 8] =
-            (uint8_t)cross_capsules(pose_capsules(work, &work->suspects[first]), &spans);
-        v8_scatter((float *)&entries[first], 4, spans.normal, spans.entry);
-        f8_store(&exits[first], spans.exit);
+    uint32_t met = 0;
+    for (; box_bits; box_bits &= box_bits - 1) {
+        const size_t i = first + bits_lowest(box_bits);
+        const bvh_body_pair *pair = candidate_pair(work, work->candidates[i])->pair;
+        const bvh_near_pair *ray = work->candidate_parts[LOCAL_RAY][i];
+        const float *o = ray->origin, *d = ray->direction;
+        const rsv_hitbox box = rsv_bvh_pose_hitbox(pair->from, pair->to, pair->fraction,
+                                                   candidate_hitbox(work->candidates[i]));
+        const bvh_contact found = rsv_bvh_box_contact(&box, (rsv_vec3){o[0], o[1], o[2]},
+                                                      (rsv_vec3){d[0], d[1], d[2]}, ray->radius);
+        const float fields[] = {found.distance, found.exit, found.normal.x, found.normal.y,
+                                found.normal.z};
+        for (size_t k = 0; k < sizeof fields / sizeof *fields; k++)
+            work->contacts[k][i] = fields[k];
+        met |= (uint32_t)(found.distance < INFINITY) << (i - first);
     }
-    for (size_t first = 0; first < count; first += 32) {
-        const uint8_t *bytes = &met[first / 8];
-        uint32_t bits = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-                        (uint32_t)bytes[3] << 24;
-        for (; bits; bits &= bits - 1) {
-            const size_t i = first + bits_lowest(bits);
-            const float *n = entries[i].normal;
-            offer_contact(
-                &work->contacts[work->suspects[i].meeting],
-                (bvh_contact){
-                    entries[i].distance, exits[i], work->suspects[i].hitbox, {n[0], n[1], n[2]}});
-        }
-    }
-    work->suspect_count = 0;
+    return met;
 }
 
-static void KERNEL(trace_figures)(const bvh_meeting *meetings, uint32_t count,
-                                  bvh_contact *contacts)
+/* Lists the candidates that their rays meet, at whatever distance, and says how many. */
+BVH_INLINE size_t cross_candidates(size_t count, bvh_workspace *work)
 {
-    figure_work work;
-    work.meetings = meetings;
-    work.contacts = contacts;
-    work.block_count = work.suspect_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t bytes = pose_sketch_floats(meetings[i].from->figure->block_count) * sizeof(float);
-        prefetch_bytes(meetings[i].from->pose, bytes);
-        prefetch_bytes(meetings[i].to->pose, bytes);
-        contacts[i].distance = meetings[i].probe->ray.end;
-        contacts[i].primitive = BVH_NO_PRIMITIVE;
+    size_t crossed = 0;
+    for (size_t first = 0; first < count; first += 8) {
+        for (size_t i = first + CANDIDATES_AHEAD - 8; i < first + CANDIDATES_AHEAD; i++) {
+            prefetch(work->candidate_parts[BONE_BEFORE][i]);
+            prefetch(work->candidate_parts[BONE_AFTER][i]);
+        }
+        capsule_spans spans;
+        uint32_t box_bits;
+        uint32_t met = cross_capsules(pose_capsules(work, first, &box_bits), &spans);
+        const f8 fields[] = {spans.entry, spans.exit, spans.normal.x, spans.normal.y,
+                             spans.normal.z};
+        for (size_t k = 0; k < sizeof fields / sizeof *fields; k++)
+            f8_store(work->contacts[k] + first, fields[k]);
+        if (box_bits)
+            met = (met & ~box_bits) |
+                  KERNEL(cross_box_hitboxes)(work, first, box_bits & bits_for(count - first));
+        crossed = numbers_append(work->crossed, crossed, met & bits_for(count - first), first);
     }
-    for (uint32_t first = 0; first < count; first += 8)
-        localise(&work, first, count);
-    for (uint32_t i = 0; i < count; i++)
-        sift_figure(&work, i);
-    for (size_t i = 0; i < work.block_count; i++) {
-        add_suspects(&work, work.blocks[i]);
-        if (work.suspect_count >= ENOUGH_SUSPECTS || i + 1 == work.block_count)
-            KERNEL(test_suspects)(&work);
+    return crossed;
+}
+
+/* A pair's candidates lie together, in the order of their hitboxes. Leaves of each run the first
+ * that is nearest, and says how many runs there are. */
+BVH_INLINE size_t keep_first_crossed(size_t count, bvh_workspace *work)
+{
+    size_t runs = 0;
+    uint32_t last_near = UINT32_MAX;
+    uint64_t best = 0;
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t i = work->crossed[k], near = work->candidates[i] >> BVH_OFFSET_BITS;
+        const uint64_t rank = (uint64_t)float_bits(work->contacts[BVH_ENTRY][i]) << 32 | i;
+        const bool starts = near != last_near;
+        best |= 0 - (uint64_t)starts;
+        best = rank < best ? rank : best;
+        runs += starts;
+        work->crossed[runs - 1] = (uint32_t)best;
+        last_near = near;
     }
+    return runs;
+}
+
+/* Lists the candidates of some pairs, and turns the rays of those that have any. */
+BVH_INLINE size_t find_candidates(const bvh_rays *rays, bvh_body_pair *pairs, size_t count,
+                                  size_t *next, bvh_workspace *work)
+{
+    if (*next == 0)
+        make_all_sifters(rays, pairs, count, work);
+    const candidate_list list = sift_pairs(pairs, next, count, work);
+    localise_near_pairs(rays, list.near_count, work);
+    return list.count;
+}
+
+static size_t KERNEL(cross_hitboxes)(const bvh_rays *rays, bvh_body_pair *pairs, size_t count,
+                                     size_t *next, bvh_workspace *work)
+{
+    const size_t candidates = find_candidates(rays, pairs, count, next, work);
+    find_candidate_parts(candidates, work);
+    return keep_first_crossed(cross_candidates(candidates, work), work);
+}
+
+static size_t KERNEL(nearest_hitboxes)(const bvh_rays *rays, bvh_body_pair *pairs, size_t count,
+                                       size_t *next, bvh_workspace *work)
+{
+    const size_t candidates = find_candidates(rays, pairs, count, next, work);
+    for (size_t i = 0; i < candidates; i++) {
+        const bvh_near_pair *near = candidate_pair(work, work->candidates[i]);
+        const rsv_hitbox hitbox =
+            rsv_bvh_pose_hitbox(near->pair->from, near->pair->to, near->fraction,
+                                candidate_hitbox(work->candidates[i]));
+        const rsv_vec3 center = {near->origin[0], near->origin[1], near->origin[2]};
+        work->contacts[BVH_ENTRY][i] = rsv_bvh_hitbox_nearest(&hitbox, center).distance;
+        work->contacts[BVH_EXIT][i] = 0;
+        work->crossed[i] = (uint32_t)i;
+    }
+    return keep_first_crossed(candidates, work);
 }
 
 #endif

@@ -1,198 +1,259 @@
-/* Checking and storing a character's pose. It is bounded while its bones are in registers. */
+/* Posing characters. A character's box in the world is that of a sphere about each bone, which
+ * holds the bone's hitbox however the bone turns.
+ *
+ * Bones go eight of one character at a time, and all that a character has only one of goes eight
+ * characters at a time. */
 #ifndef RSV_BVH_KERNEL_POSE_H
 #define RSV_BVH_KERNEL_POSE_H
 
-#include "bvh/kernel/bounds.h"
-#include "bvh/kernel/sketch.h"
-#include "bvh/kernels.h"
+#include "bvh/kernel/bones.h"
+#include "bvh/kernel/kernels.h"
 
-/* Summed as quad_dot does, so that roots and bones are judged alike. */
-BVH_INLINE m8 is_unit(q8 rotation)
+enum { POSES_AHEAD = 3 };
+
+/* What the loops hand each other, by posing. */
+typedef struct pose_steps {
+    alignas(32) float matrices[3][3][BVH_POSINGS]; /* of the roots: row, column */
+    float turns[BVH_POSINGS];                      /* since the tick before */
+    float reaches[BVH_POSINGS][8];    /* of the spheres from the root: downward, then upward */
+    float quantisers[4][BVH_POSINGS]; /* a bone's byte is its offset times the last, plus these */
+    float endings[BVH_POSINGS][4];    /* of the lines of quantised bones */
+} pose_steps;
+
+BVH_INLINE void turn_roots(const bvh_posing eight[8], size_t first, pose_steps *steps)
 {
-    const v8 a = rotation.axis;
-    const f8 squared = f8_add(f8_add(f8_mul(a.x, a.x), f8_mul(a.y, a.y)),
-                              f8_add(f8_mul(a.z, a.z), f8_mul(rotation.w, rotation.w)));
-    return f8_at_most(f8_abs(f8_sub(squared, f8_all(1))), f8_all(BVH_ROTATION_TOLERANCE));
-}
-
-/* Dividing by the largest part first keeps the squares in range. No length gives NaN. */
-BVH_INLINE q8 normalised(q8 q)
-{
-    f8 largest = f8_max(v8_largest(q.axis), f8_abs(q.w));
-    q = (q8){{f8_div(q.axis.x, largest), f8_div(q.axis.y, largest), f8_div(q.axis.z, largest)},
-             f8_div(q.w, largest)};
-    f8 factor = f8_div(f8_all(1), f8_sqrt(q8_dot(q, q)));
-    return (q8){v8_scale(q.axis, factor), f8_mul(q.w, factor)};
-}
-
-BVH_INLINE q8 q8_select(m8 mask, q8 a, q8 b)
-{
-    return (q8){v8_select(mask, a.axis, b.axis), f8_select(mask, a.w, b.w)};
-}
-
-/* Eight bones, as a pose keeps them: row i has bones i and i + 4. */
-typedef struct bone_rows {
-    f8 positions[4], rotations[4];
-} bone_rows;
-
-BVH_INLINE v8 vectors_of(const f8 rows[4], f8 *fourth)
-{
-    f8 turned[4] = {rows[0], rows[1], rows[2], rows[3]};
-    f8_transpose(turned);
-    *fourth = turned[3];
-    return (v8){turned[0], turned[1], turned[2]};
-}
-
-/* Where each hitbox's bone is among the caller's, in bytes. A crowd shares a few figures, so this
- * is worked out only when the figure changes. */
-typedef struct bone_map {
-    const bvh_figure *figure;
-    size_t offsets[RSV_MAX_HITBOXES];
-} bone_map;
-
-BVH_INLINE void map_bones(bone_map *map, const bvh_figure *figure, size_t stride)
-{
-    map->figure = figure;
-    for (size_t number = 0; number < figure->block_count; number++)
-        for (size_t slot = 0; slot < BVH_WIDTH; slot++)
-            map->offsets[number * BVH_WIDTH + slot] = figure->blocks[number].bone[slot] * stride;
-}
-
-BVH_INLINE bone_rows gather_bones(const void *const sources[8])
-{
-    bone_rows rows;
-    f8_load_rows(sources, offsetof(rsv_transform, position), rows.positions);
-    f8_load_rows(sources, offsetof(rsv_transform, rotation), rows.rotations);
-    return rows;
-}
-
-BVH_INLINE bone_rows load_bones(const bvh_hitbox_block *block, const char *bones,
-                                const size_t offsets[8])
-{
-    const void *sources[8];
-    if (bones && block->moving_bits == 0xff) {
-        for (int slot = 0; slot < 8; slot++)
-            sources[slot] = bones + offsets[slot];
-        return gather_bones(sources);
+    const void *now[8], *before[8];
+    for (size_t i = 0; i < 8; i++) {
+        now[i] = eight[i].root;
+        before[i] = eight[i].root_before ? eight[i].root_before : eight[i].root;
     }
-    for (int slot = 0; slot < 8; slot++)
-        sources[slot] = bones && (block->moving_bits >> slot & 1)
-                            ? bones + offsets[slot]
-                            : (const char *)&block->rest[slot];
-    return gather_bones(sources);
+    const q8 q = q8_gather(now, offsetof(rsv_transform, rotation));
+    const v8 twice = v8_scale(q.axis, f8_div(f8_all(2), q8_dot(q, q))), skew = v8_scale(twice, q.w);
+    const f8 xx = f8_mul(twice.x, q.axis.x), xy = f8_mul(twice.x, q.axis.y);
+    const f8 yy = f8_mul(twice.y, q.axis.y), yz = f8_mul(twice.y, q.axis.z);
+    const f8 zz = f8_mul(twice.z, q.axis.z), zx = f8_mul(twice.z, q.axis.x), one = f8_all(1);
+    const f8 entries[3][3] = {
+        {f8_sub(one, f8_add(yy, zz)), f8_sub(xy, skew.z), f8_add(zx, skew.y)},
+        {f8_add(xy, skew.z), f8_sub(one, f8_add(xx, zz)), f8_sub(yz, skew.x)},
+        {f8_sub(zx, skew.y), f8_add(yz, skew.x), f8_sub(one, f8_add(xx, yy))}};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            f8_store(steps->matrices[row][column] + first, entries[row][column]);
+
+    const q8 step = q8_step(q8_gather(before, offsetof(rsv_transform, rotation)), q);
+    f8_store(steps->turns + first, f8_mul(f8_sqrt(q8_dot(step, step)), f8_all(BVH_TURN_FACTOR)));
 }
 
-BVH_INLINE m8 is_in_range(v8 position)
+/* Stores a block of a posing's bones, and returns their positions. A ring's oldest row has long
+ * left the caches, so each store also fetches the same line of bones that are further on. */
+BVH_INLINE v8 store_block(bone_rows rows, float *lines, size_t ahead, uint32_t *sound)
 {
-    const f8 limit = f8_all(RSV_MAX_COORDINATE);
-    return m8_and(
-        m8_and(f8_at_most(f8_abs(position.x), limit), f8_at_most(f8_abs(position.y), limit)),
-        f8_at_most(f8_abs(position.z), limit));
-}
-
-BVH_INLINE void load_lines(const float *lines, f8 rows[4])
-{
-    for (size_t i = 0; i < 4; i++)
-        rows[i] = f8_load(lines + i * POSE_LINE);
-}
-
-/* For the rare pose with a rotation to normalise, a bone beyond the sketch's range, or a bad one.
- * Returns the first that is bad. */
-static uint32_t KERNEL(mend_pose)(const bvh_figure *figure, float *pose)
-{
-    for (size_t number = 0; number < figure->block_count; number++) {
-        float *lines = pose + pose_offset(figure, number * BVH_WIDTH);
-        f8 rows[4];
-        q8 rotation;
-        load_lines(lines, rows);
-        const v8 position = vectors_of(rows, &rotation.w);
-        load_lines(lines + POSE_ROTATION, rows);
-        rotation.axis = vectors_of(rows, &rotation.w);
-        rotation = q8_select(is_unit(rotation), rotation, normalised(rotation));
-        const uint32_t bad = m8_bits(m8_and(is_unit(rotation), is_in_range(position))) ^ 0xff;
-        if (bad)
-            return figure->blocks[number].bone[bits_lowest(bad)];
-        f8 mended[4] = {rotation.axis.x, rotation.axis.y, rotation.axis.z, rotation.w};
-        f8_transpose(mended);
-        for (size_t i = 0; i < 4; i++)
-            f8_store(lines + i * POSE_LINE + POSE_ROTATION, mended[i]);
-        f8_store(pose + number * BVH_WIDTH, sketch_with_gaps(figure, position));
+    for (size_t line = 0; line < 4; line++) {
+        prefetch((const void *)((uintptr_t)(lines + line * BONE_LINE) + ahead));
+        f8_store(lines + line * BONE_LINE, rows.positions[line]);
+        f8_store(lines + line * BONE_LINE + BONE_ROTATION, rows.rotations[line]);
     }
-    return UINT32_MAX;
+    const v8 positions = rows_transposed(rows.positions).axis;
+    *sound &= m8_bits(are_surely_sound(positions, rows_transposed(rows.rotations)));
+    return positions;
 }
 
-/* Returns whether the pose needs no mending. A ring's oldest row has long left the caches, so each
- * store also fetches the same line of a `later` pose. */
-BVH_INLINE bool store_pose(const bvh_posing *posing, const float *later, const size_t *offsets,
-                           const float *matrix, reaches *all)
+/* The positions of a block of a posing's bones, which it stores if they are new. */
+BVH_INLINE v8 take_block(const bvh_pose_batch *batch, const bvh_posing *posing, size_t block,
+                         uint32_t *sound)
 {
-    const bvh_figure *figure = posing->figure;
-    const char *bones = (const char *)posing->bones;
-    const bvh_hitbox_block *block = figure->blocks, *end = block + figure->block_count;
-    float *pose = posing->store, *sketch = pose, *lines = sketch + pose_offset(figure, 0);
-    uint32_t sound = 0xff;
-    prefetch(later);
-    do {
-        const bone_rows rows = load_bones(block, bones, offsets);
-        for (size_t i = 0; i < 4; i++) {
-            prefetch(later + (lines - pose) + i * POSE_LINE);
-            f8_store(lines + i * POSE_LINE, rows.positions[i]);
-            f8_store(lines + i * POSE_LINE + POSE_ROTATION, rows.rotations[i]);
+    float *lines = posing->bones + block * BONE_BLOCK;
+    if (!posing->source)
+        return load_stored(lines).axis;
+    const bone_rows rows =
+        block < posing->set->blocks_in_a_row && batch->bone_stride == sizeof(rsv_transform)
+            ? load_in_a_row(posing->source + block * sizeof(rsv_transform[BVH_WIDTH]))
+            : load_bones(&posing->set->blocks[block], posing->source, batch->bone_stride);
+    return store_block(rows, lines, POSES_AHEAD * batch->row_stride, sound);
+}
+
+/* Turns sixteen bones by a root's matrix, whose entries are BVH_POSINGS apart, and keeps them in
+ * `turned`. Returns how far their spheres reach. */
+BVH_INLINE f8 turn_bones(v8 first, v8 second, const f8 bounds[2], const float *matrix,
+                         float *turned)
+{
+    f8 below[3], above[3];
+    for (size_t axis = 0; axis < 3; axis++, matrix += 3 * BVH_POSINGS) {
+        const v8 row = {f8_all(matrix[0]), f8_all(matrix[BVH_POSINGS]),
+                        f8_all(matrix[2 * BVH_POSINGS])};
+        const f8 one = v8_rough_dot(row, first), other = v8_rough_dot(row, second);
+        f8_store(turned + axis * BVH_WIDTH, one);
+        f8_store(turned + (3 + axis) * BVH_WIDTH, other);
+        below[axis] = f8_max(f8_sub(bounds[0], one), f8_sub(bounds[1], other));
+        above[axis] = f8_max(f8_add(bounds[0], one), f8_add(bounds[1], other));
+    }
+    return f8_greatest(below, above);
+}
+
+/* Lanes without a hitbox reach nowhere. */
+BVH_INLINE f8 load_bounds(const float *bounds)
+{
+    const f8 eight = f8_load(bounds);
+    return f8_select(f8_at_most(eight, eight), eight, f8_all(-INFINITY));
+}
+
+static f8 KERNEL(measure_any_bones)(const bvh_pose_batch *batch, const bvh_posing *posing,
+                                    const float *matrix, float *turned, uint32_t *sound)
+{
+    const bvh_hitbox_set *set = posing->set;
+    f8 reach = f8_all(-INFINITY);
+    for (size_t block = 0; block < set->block_count; block += 2, turned += 6 * BVH_WIDTH) {
+        const v8 first = take_block(batch, posing, block, sound);
+        const v8 second =
+            block + 1 < set->block_count ? take_block(batch, posing, block + 1, sound) : first;
+        const f8 bounds[2] = {load_bounds(set->bounds + block * BVH_WIDTH),
+                              load_bounds(set->bounds + (block + 1) * BVH_WIDTH)};
+        reach = f8_max(reach, turn_bones(first, second, bounds, matrix, turned));
+    }
+    return reach;
+}
+
+/* Stores the posings' bones and finds how far they reach. Returns the bits of those in doubt. A set
+ * that fills one line of quantised bones from a plain array goes without the loop. */
+BVH_INLINE uint32_t measure_bones(const bvh_pose_batch *batch, pose_steps *steps)
+{
+    const size_t count = batch->count, stride = batch->work_stride;
+    const size_t ahead = POSES_AHEAD * batch->row_stride;
+    const bool is_packed = batch->bone_stride == sizeof(rsv_transform);
+    float *turned = batch->work;
+    uint32_t in_doubt = 0;
+    for (size_t i = 0; i < count; i++, turned += stride) {
+        const bvh_posing *posing = &batch->posings[i];
+        const bvh_hitbox_set *set = posing->set;
+        const float *matrix = (const float *)steps->matrices + i;
+        const rsv_transform *source = (const void *)posing->source;
+        uint32_t sound = 0xff;
+        prefetch_bytes(posing->pose, 2 * sizeof(bvh_quantised_bones));
+        if (set->block_count == 2 && set->blocks_in_a_row == 2 && is_packed && source) {
+            const f8 bounds[2] = {f8_load(set->bounds), f8_load(set->bounds + BVH_WIDTH)};
+            float *lines = posing->bones;
+            const v8 first = store_block(load_in_a_row(source), lines, ahead, &sound);
+            const v8 second =
+                store_block(load_in_a_row(source + 8), lines + BONE_BLOCK, ahead, &sound);
+            f8_store(steps->reaches[i], turn_bones(first, second, bounds, matrix, turned));
+        } else {
+            uint32_t all_sound = sound;
+            f8_store(steps->reaches[i],
+                     KERNEL(measure_any_bones)(batch, posing, matrix, turned, &all_sound));
+            sound = all_sound;
         }
-        q8 rotation;
-        const v8 position = vectors_of(rows.positions, &rotation.w);
-        rotation.axis = vectors_of(rows.rotations, &rotation.w);
-        sound &= m8_bits(m8_and(is_unit(rotation), sketch_covers(figure, position)));
-        f8_store(sketch, sketch_of(figure, position));
-        reach_further(all, position, block, matrix);
-        sketch += BVH_WIDTH;
-        offsets += BVH_WIDTH;
-        lines += (size_t)4 * POSE_LINE;
-    } while (++block < end);
-    return sound == 0xff;
+        if (sound != 0xff)
+            in_doubt |= 1u << i;
+    }
+    return in_doubt;
 }
 
-BVH_INLINE void read_pose(const bvh_posing *posing, const float *matrix, reaches *all)
+BVH_INLINE v8 v8_splat(f8 a)
 {
-    const bvh_figure *figure = posing->figure;
-    for (size_t number = 0; number < figure->block_count; number++) {
-        f8 rows[4], unused;
-        load_lines(posing->pose + pose_offset(figure, number * BVH_WIDTH), rows);
-        reach_further(all, vectors_of(rows, &unused), &figure->blocks[number], matrix);
+    return (v8){a, a, a};
+}
+
+/* Writes the bounds and the boxes of eight posings, and works out how to quantise their bones. */
+BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_steps *steps)
+{
+    const bvh_posing *eight = &batch->posings[first];
+    const void *roots[8], *before[8];
+    void *bounds[8], *swept[8], *reach[8];
+    for (size_t i = 0; i < 8; i++) {
+        roots[i] = eight[i].root;
+        bounds[i] = &batch->bounds[eight[i].slot];
+        swept[i] = &batch->boxes[eight[i].slot];
+        before[i] = eight[i].root_before ? &batch->bounds_before[eight[i].slot] : bounds[i];
+    }
+    point_at_eight(steps->reaches[first], sizeof *steps->reaches, reach);
+    const v8 below = v8_gather((const void *const *)reach, 0, NULL);
+    const v8 above = v8_gather((const void *const *)reach, sizeof(quad), NULL);
+    const v8 root = v8_gather(roots, 0, NULL), furthest = v8_max(below, above);
+    v8 lower = v8_sub(root, below), upper = v8_add(root, above);
+    f8 arm = f8_sqrt(v8_rough_dot(furthest, furthest)), arm_before;
+    v8_scatter_to(bounds, offsetof(bvh_box, lower), lower, arm);
+    v8_scatter_to(bounds, offsetof(bvh_box, upper), upper, arm);
+
+    lower = v8_min(lower, v8_gather(before, offsetof(bvh_box, lower), NULL));
+    upper = v8_max(upper, v8_gather(before, offsetof(bvh_box, upper), &arm_before));
+    arm = f8_max(arm, arm_before);
+    const f8 padding =
+        f8_rough_mul_add(f8_max(v8_largest(lower), v8_largest(upper)), f8_all(BVH_PADDING),
+                         f8_mul(arm, f8_add(f8_load(steps->turns + first), f8_all(BVH_PADDING))));
+    v8_scatter_to(swept, offsetof(bvh_box, lower), v8_sub(lower, v8_splat(padding)), arm);
+    v8_scatter_to(swept, offsetof(bvh_box, upper), v8_add(upper, v8_splat(padding)), arm);
+
+    const v8 middle = v8_scale(v8_sub(above, below), f8_all(0.5f));
+    const i8 step = bfloats_beyond(f8_rough_mul_add(v8_largest(v8_add(above, below)),
+                                                    f8_all(1 / BVH_QUANTISED_STEPS),
+                                                    f8_all(BVH_LEAST_PADDING)));
+    const f8 factor = f8_div(f8_all(1), f8_of_bits(i8_join(step, i8_all(0))));
+    const v8 offset = v8_scale(middle, f8_negate(factor));
+    const f8 quantiser[4] = {offset.x, offset.y, offset.z, factor};
+    for (int k = 0; k < 4; k++)
+        f8_store(steps->quantisers[k] + first, quantiser[k]);
+    const i8 margin = bfloats_beyond(
+        f8_rough_mul_add(v8_largest(v8_sub(upper, lower)), f8_all(BVH_QUANTISED_ERROR), padding));
+    v8_scatter(steps->endings[first], sizeof *steps->endings, v8_add(root, middle),
+               f8_of_bits(i8_join(step, i8_down(margin, 16))));
+}
+
+BVH_INLINE void finish_pose(const bvh_posing *posing, const pose_steps *steps, size_t i,
+                            const float *turned)
+{
+    bvh_pose *pose = posing->pose;
+    bvh_quantised_bones *line = pose_quantised(pose);
+    const float *end = turned + (size_t)posing->set->block_count * 3 * BVH_WIDTH;
+    const f8 factor = f8_all(steps->quantisers[3][i]);
+    const v8 offset = {f8_all(steps->quantisers[0][i]), f8_all(steps->quantisers[1][i]),
+                       f8_all(steps->quantisers[2][i])};
+    memmove(pose, posing->draft, sizeof *line);
+    pose->root = *posing->root;
+    pose->bones = posing->bones;
+    do {
+        /* A second block that the set lacks is never met, so whatever follows may stand in. */
+        for (size_t block = 0; block < 2; block++, turned += 3 * BVH_WIDTH) {
+            const v8 bytes = v8_rough_along(offset, v8_load(turned), factor);
+            f8_store_bytes((int8_t *)line + block * sizeof line->positions[0], bytes.x, bytes.y,
+                           bytes.z);
+        }
+        memcpy((char *)line++ + offsetof(bvh_quantised_bones, center), steps->endings[i],
+               sizeof *steps->endings);
+    } while (turned < end);
+}
+
+/* Fills the last group of eight up with posings that write only to the spare slot. */
+BVH_INLINE void fill_up(bvh_pose_batch *batch, pose_steps *steps)
+{
+    for (size_t i = batch->count; i % 8 != 0; i++) {
+        batch->posings[i] = (bvh_posing){.root = batch->posings[0].root, .slot = batch->spare_slot};
+        f8_store(steps->reaches[i], f8_all(0));
     }
 }
 
-BVH_INLINE void pose_figure(bvh_posing *posing, const float *later, const size_t *offsets,
-                            const float *matrix)
+static uint32_t KERNEL(pose_characters)(bvh_pose_batch *batch)
 {
-    reaches all = reach_nowhere();
-    bool sound = true;
-    if (posing->store)
-        sound = store_pose(posing, later, offsets, matrix, &all);
-    else
-        read_pose(posing, matrix, &all);
-    posing->bounds = bounds_of(&all, &posing->root);
-    posing->bad_bone = sound ? UINT32_MAX : KERNEL(mend_pose)(posing->figure, posing->store);
-}
-
-static void KERNEL(pose_figures)(bvh_posing *posings, uint32_t count, size_t stride)
-{
-    alignas(32) float matrices[BVH_POSINGS / 8][3][3][BVH_WIDTH];
-    for (uint32_t first = 0; first < count; first += 8) {
-        const void *picked[8];
-        for (uint32_t i = 0; i < 8; i++)
-            picked[i] = &posings[first + i < count ? first + i : count - 1];
-        store_matrices(q8_gather(picked, offsetof(bvh_posing, root.rotation)), matrices[first / 8]);
+    const size_t count = batch->count;
+    pose_steps steps;
+    fill_up(batch, &steps);
+    for (size_t first = 0; first < count; first += 8)
+        turn_roots(&batch->posings[first], first, &steps);
+    uint32_t bad = 0;
+    for (uint32_t left = measure_bones(batch, &steps); left; left &= left - 1) {
+        bvh_posing *posing = &batch->posings[bits_lowest(left)];
+        posing->bad_bone = KERNEL(mend_bones)(posing->set, posing->bones);
+        if (posing->bad_bone != UINT32_MAX) {
+            bad |= 1u << bits_lowest(left);
+            posing->bad_slot = posing->slot;
+            posing->slot = batch->spare_slot;
+        }
     }
-    enum { POSES_AHEAD = 3 };
-    bone_map map;
-    map.figure = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        if (posings[i].figure != map.figure)
-            map_bones(&map, posings[i].figure, stride);
-        pose_figure(&posings[i], posings[i + POSES_AHEAD < count ? i + POSES_AHEAD : i].pose,
-                    map.offsets, (const float *)matrices[i / 8] + i % 8);
-    }
+    for (size_t first = 0; first < count; first += 8)
+        bound_poses(batch, first, &steps);
+    for (size_t i = 0; i < count; i++)
+        if (!(bad >> i & 1))
+            finish_pose(&batch->posings[i], &steps, i, batch->work + i * batch->work_stride);
+    return bad;
 }
 
 #endif

@@ -1,45 +1,140 @@
-/* Swept and standing spheres through meshes. */
+/* Swept and standing spheres against a mesh's triangles. */
 #ifndef RSV_BVH_KERNEL_SPHERES_H
 #define RSV_BVH_KERNEL_SPHERES_H
 
+#include "bvh/kernel/boxes.h"
 #include "bvh/kernel/triangles.h"
 #include "bvh/shape/triangle.h"
 
-/* The bits of the triangles whose boxes the sphere meets. */
-BVH_INLINE uint32_t sift_for_sphere(const bvh_probe *probe)
+/* The padded boxes of a leaf's triangles, by lane. `used` gets the bits of those that it has. */
+BVH_INLINE boxes triangle_boxes(const bvh_leaf *leaf, uint32_t *used)
 {
-    const bvh_leaf *leaf = probe->at;
-    alignas(32) float bounds[3][2][BVH_WIDTH];
-    for (int axis = 0; axis < 3; axis++) {
-        v8 corners = v8_load((const float *)leaf->corners[axis]);
-        f8 slack = f8_mul(v8_largest(corners), f8_all(BVH_SLACK));
-        f8_store(bounds[axis][0], f8_sub(f8_min(f8_min(corners.x, corners.y), corners.z), slack));
-        f8_store(bounds[axis][1], f8_add(f8_max(f8_max(corners.x, corners.y), corners.z), slack));
+    boxes eight = {.origin = NULL};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const v8 three =
+            corners_of_triangles(f8_load(leaf->corners[axis]), f8_load(leaf->corners[axis] + 8));
+        const f8 a = three.x, b = three.y, c = three.z;
+        const f8 lower = f8_min(f8_min(a, b), c), upper = f8_max(f8_max(a, b), c);
+        const f8 padding = f8_mul(f8_max(f8_abs(lower), f8_abs(upper)), f8_all(BVH_PADDING));
+        eight.center[axis] = f8_mul(f8_add(lower, upper), f8_all(0.5f));
+        eight.half[axis] = f8_rough_mul_add(f8_sub(upper, lower), f8_all(0.5f), padding);
+        *used = m8_bits(f8_at_most(c, c));
     }
-    f8 distance, used = f8_load(bounds[0][0]);
-    return ~m8_bits(miss_boxes(probe, bounds, &distance)) & m8_bits(f8_at_most(used, used));
+    return eight;
 }
 
-static void KERNEL(touch_leaves)(const bvh_wave *at_leaf, bvh_mesh_mode mode)
+/* Keeps the least by distance, then primitive. */
+BVH_INLINE bool keep_contact(bvh_mesh_contact *kept, float distance, const bvh_leaf *leaf,
+                             bvh_triangle_place place)
 {
-    for (size_t i = 0; i < at_leaf->count; i++) {
-        bvh_probe *probe = at_leaf->probes[i];
-        for (uint32_t bits = sift_for_sphere(probe); bits; bits &= bits - 1) {
-            const uint32_t slot = bits_lowest(bits);
-            const bvh_triangle triangle = leaf_triangle(probe->at, slot);
-            const float distance =
-                mode == BVH_NEAREST
-                    ? rsv_bvh_triangle_nearest(triangle, *probe->scale, &probe->ray, 0).distance
-                    : rsv_bvh_triangle_sweep(triangle, *probe->scale, &probe->ray, probe->radius);
-            if (mode == BVH_NEAREST ? distance <= probe->radius : is_within_reach(probe, distance))
-                offer_hit(probe, slot, distance, mode);
-        }
+    const uint32_t primitive = leaf_primitive(leaf, place.slot);
+    const bool better =
+        distance < kept->distance || (distance == kept->distance && primitive < kept->primitive);
+    if (better)
+        *kept = (bvh_mesh_contact){distance, primitive, place};
+    return better;
+}
+
+BVH_INLINE void sweep_leaf(bvh_rays *rays, size_t ray, bvh_link link, bvh_mesh_contact *contact)
+{
+    const bvh_leaf *leaf = leaf_at(rays->tree[ray], link);
+    uint32_t bits, distances[BVH_WIDTH];
+    const boxes eight = triangle_boxes(leaf, &bits);
+    i8 distance;
+    bits &= cross_boxes(rays, ray, eight, false, &distance);
+    i8_store(distances, distance);
+    for (; bits; bits &= bits - 1) {
+        const uint32_t lane = bits_lowest(bits), slot = LANE_SLOTS[lane] >> 16;
+        if (float_of_bits(distances[lane]) > rays->limit[ray])
+            continue;
+        const bvh_triangle triangle = leaf_triangle(leaf, slot);
+        const bvh_ray path = rays_one(rays, ray);
+        const float touch =
+            rsv_bvh_triangle_sweep(&triangle, rays_get(rays->scale, ray), &path, rays->radius[ray]);
+        if (keep_contact(contact, touch, leaf, (bvh_triangle_place){link, slot}))
+            rays_shorten(rays, ray, touch);
     }
 }
 
-static void KERNEL(sweep_meshes)(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode)
+static void KERNEL(sweep_triangles)(bvh_rays *rays, bvh_round leaves, bvh_mesh_contact *contacts)
 {
-    walk_meshes(walk, wave, mode, KERNEL(touch_leaves));
+    for (size_t i = 0; i < leaves.count; i++) {
+        const size_t ray = key_ray(leaves.keys[i]);
+        const bvh_link link = leaves.links[i];
+        prefetch_bytes(leaf_at(rays->tree[key_ray(leaves.keys[i + 2])], leaves.links[i + 2]),
+                       sizeof(bvh_leaf));
+        if (key_distance(leaves.keys[i]) <= rays->limit[ray])
+            sweep_leaf(rays, ray, link, &contacts[ray]);
+    }
+}
+
+/* A search for the triangle nearest to a point. All of a wide sphere's triangles may lie at much
+ * the same distance, which no horizon tells apart, so this goes nearest first, with a stack. */
+typedef struct nearest_search {
+    const void *tree;
+    bvh_ray point;
+    rsv_vec3 scale;
+    bvh_mesh_contact found;
+    size_t depth;
+    struct {
+        float distance;
+        bvh_link link;
+    } stack[BVH_PAIR_RESERVE];
+} nearest_search;
+
+BVH_INLINE void stack_children(nearest_search *search, const bvh_mesh_node *node)
+{
+    const f8 gaps = box_distances(mesh_node_boxes(node), search->point.origin, search->scale);
+    alignas(32) float distances[BVH_WIDTH];
+    f8_store(distances, gaps);
+    const size_t bottom = search->depth;
+    for (uint32_t bits = m8_bits(f8_at_most(gaps, f8_all(search->found.distance))); bits;
+         bits &= bits - 1) {
+        const uint32_t slot = bits_lowest(bits);
+        size_t at = search->depth++;
+        for (; at > bottom && search->stack[at - 1].distance < distances[slot]; at--)
+            search->stack[at] = search->stack[at - 1];
+        search->stack[at].distance = distances[slot];
+        search->stack[at].link = mesh_node_link(node, slot);
+    }
+}
+
+BVH_INLINE void search_leaf(nearest_search *search, bvh_link link)
+{
+    const bvh_leaf *leaf = leaf_at(search->tree, link);
+    uint32_t bits;
+    const f8 gaps = box_distances(triangle_boxes(leaf, &bits), search->point.origin, search->scale);
+    while ((bits &= m8_bits(f8_at_most(gaps, f8_all(search->found.distance))))) {
+        const bvh_triangle_place place = {link, LANE_SLOTS[bits_lowest(bits)] >> 16};
+        const bvh_triangle triangle = leaf_triangle(leaf, place.slot);
+        keep_contact(&search->found,
+                     rsv_bvh_triangle_nearest(&triangle, search->scale, &search->point, 0).distance,
+                     leaf, place);
+        bits &= bits - 1;
+    }
+}
+
+static bvh_mesh_contact KERNEL(nearest_triangle)(const bvh_rays *rays, size_t ray, bvh_link top,
+                                                 uint64_t visits[2])
+{
+    nearest_search search;
+    search.tree = rays->tree[ray];
+    search.point = rays_one(rays, ray);
+    search.scale = rays_get(rays->scale, ray);
+    search.found = (bvh_mesh_contact){.distance = rays->radius[ray], .primitive = BVH_NO_PRIMITIVE};
+    search.stack[0].distance = 0;
+    search.stack[0].link = top;
+    for (search.depth = 1; search.depth > 0;) {
+        const bvh_link link = search.stack[--search.depth].link;
+        if (search.stack[search.depth].distance > search.found.distance)
+            continue;
+        visits[link & BVH_LINK_LEAF]++;
+        if (link & BVH_LINK_LEAF)
+            search_leaf(&search, link);
+        else
+            stack_children(&search, link_follow(search.tree, link));
+    }
+    return search.found;
 }
 
 #endif

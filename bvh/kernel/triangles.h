@@ -1,147 +1,163 @@
-/* Rays through meshes, and the triangle test.
+/* Rays against leaves of triangles.
  *
  * The test is that of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013): shear
  * the corners so that the ray is the last axis, and see on which side of each edge that passes.
  * Triangles that share a corner shear it to the same bits, so they leave no crack.
  *
- * Eight triangles are sifted in floats, where rounding can turn a sign into zero but never flip it.
- * The few that are left are decided in doubles, which hold the products exactly. The distance is
- * then true for the sheared corners even if the ray lies in their plane, so a hit is always within
- * rounding of its triangle, and inside every box that covers it. */
+ * Eight triangles are sifted in floats, where rounding can turn a sign into zero but never flip
+ * it. The few that are left are decided in doubles, which hold the products exactly. The distance
+ * is then true for the sheared corners even if the ray lies in their plane, so a hit is always
+ * within rounding of its triangle, and inside every box that covers it. */
 #ifndef RSV_BVH_KERNEL_TRIANGLES_H
 #define RSV_BVH_KERNEL_TRIANGLES_H
 
-#include "bvh/kernel/walk.h"
+#include "bvh/kernel/kernels.h"
+#include "bvh/kernel/rows.h"
 
-/* A probe, and the bits of the triangles in its leaf that it may hit. */
-typedef struct sifted {
-    bvh_probe *probe;
-    uint32_t bits;
-    float distance; /* to the lowest of them */
-} sifted;
+enum { LEAVES_AHEAD = 6 };
 
-/* The bits of the triangles that the ray's line may cross. */
-BVH_INLINE uint32_t sift_for_ray(const bvh_probe *probe)
+BVH_INLINE const float *leaf_row(const bvh_leaf *leaf, const bvh_sheared_ray *ray, int turned_axis)
 {
-    const bvh_shear_axes *axes = &probe->axes;
-    f8 x[3], y[3];
-    for (size_t corner = 0; corner < 3; corner++) {
-        f8 offset[3];
+    return (const float *)((const char *)leaf + ray->rows[turned_axis]);
+}
+
+/* One coordinate of a leaf's sixteen corners, as that of eight triangles' three. */
+BVH_INLINE v8 corners_of_triangles(f8 first_quads, f8 last_quads)
+{
+    return (v8){f8_first_pairs(first_quads, last_quads), f8_middle_pairs(first_quads, last_quads),
+                f8_last_pairs(first_quads, last_quads)};
+}
+
+/* The slot of the triangle in each of those lanes, where a key has it. */
+static const uint32_t LANE_SLOTS[8] = {0 << 16, 1 << 16, 8 << 16,  9 << 16,
+                                       4 << 16, 5 << 16, 12 << 16, 13 << 16};
+
+/* The lanes of the triangles that the ray's line may cross. */
+BVH_INLINE uint32_t sift_triangles(const bvh_sheared_ray *ray, const bvh_leaf *leaf)
+{
+    f8 seen[2][2];
+    for (size_t half = 0; half < 2; half++) {
+        f8 back[3];
         for (int k = 0; k < 3; k++)
-            offset[k] = f8_sub(f8_load(row_at(probe->at, axes->row[k]) + corner * BVH_WIDTH),
-                               f8_all(probe->ray_floats[0][axes->axis[k]]));
-        x[corner] = f8_sub(offset[0], f8_mul(f8_all(probe->shear[0]), offset[2]));
-        y[corner] = f8_sub(offset[1], f8_mul(f8_all(probe->shear[1]), offset[2]));
+            back[k] = f8_sub(f8_all(ray->origin[k]), f8_load(leaf_row(leaf, ray, k) + 8 * half));
+        for (int k = 0; k < 2; k++)
+            seen[k][half] = f8_sub(back[k], f8_mul(f8_all(ray->shear[k]), back[2]));
     }
-    f8 u = f8_sub(f8_mul(x[2], y[1]), f8_mul(y[2], x[1]));
-    f8 v = f8_sub(f8_mul(x[0], y[2]), f8_mul(y[0], x[2]));
-    f8 w = f8_sub(f8_mul(x[1], y[0]), f8_mul(y[1], x[0]));
-    return m8_bits(m8_or(f8_at_most(f8_all(0), f8_min(f8_min(u, v), w)),
-                         f8_at_most(f8_max(f8_max(u, v), w), f8_all(0))));
+    /* Of each edge, the side that the ray passes on. The one that min and max take last, and so
+     * pass on, is NaN for a triangle that is not there. */
+    const v8 sides = v8_cross(corners_of_triangles(seen[0][0], seen[0][1]),
+                              corners_of_triangles(seen[1][0], seen[1][1]));
+    return m8_bits(m8_or(f8_at_most(f8_all(0), f8_min(f8_min(sides.z, sides.y), sides.x)),
+                         f8_at_most(f8_max(f8_max(sides.z, sides.y), sides.x), f8_all(0))));
 }
 
-/* How far along its line the ray crosses a triangle. NaN if it does not, or lies in its plane. */
-BVH_INLINE float ray_distance(const bvh_probe *probe, bvh_triangle triangle)
+/* Lists the candidates, and says how many. */
+BVH_INLINE size_t sift_leaves(const bvh_rays *rays, const void *base, bool own_trees,
+                              bvh_round leaves, bvh_pairs *candidates)
 {
-    const bvh_shear_axes *axes = &probe->axes;
-    quad offset[3];
-    for (int k = 0; k < 3; k++) {
-        const float *row = row_at(triangle.first, axes->row[k]);
-        offset[k] = quad_sub(quad_of_strided(row, BVH_WIDTH),
-                             quad_all(probe->ray_floats[0][axes->axis[k]]));
-    }
-    quad x = quad_sub(offset[0], quad_mul(quad_all(probe->shear[0]), offset[2]));
-    quad y = quad_sub(offset[1], quad_mul(quad_all(probe->shear[1]), offset[2]));
-    w3 edges = w3_sub(w3_mul(w3_of(quad_turn_back(x)), w3_of(quad_turn(y))),
-                      w3_mul(w3_of(quad_turn_back(y)), w3_of(quad_turn(x))));
-    double depth = w3_sum(w3_mul(edges, w3_of(offset[2]))), area = w3_sum(edges);
-    /* Adding zero takes the sign off a zero. */
-    float distance = (float)(depth / (area * (double)probe->ray_floats[1][axes->axis[2]]));
-    static const float verdicts[2] = {0, NAN};
-    return distance + verdicts[w3_signs_differ(edges)];
-}
-
-/* Gives a probe this hit if it is better than the one that it has. */
-BVH_INLINE void offer_hit(bvh_probe *probe, uint32_t slot, float distance, bvh_mesh_mode mode)
-{
-    const bvh_leaf *leaf = probe->at;
-    const uint32_t primitive = leaf->primitives[slot];
-    const bool by_primitive = mode == BVH_LOWEST || distance == probe->hit.distance;
-    if (by_primitive ? primitive >= probe->hit.primitive : distance > probe->hit.distance)
-        return;
-    probe->hit = (bvh_mesh_hit){distance, primitive, leaf_triangle(leaf, slot)};
-    if (mode == BVH_CLOSEST) {
-        probe->ray.end = distance;
-        shorten(probe);
-    } else if (mode == BVH_ANY) {
-        probe->ray.end = -1;
-        abandon(probe);
-    }
-}
-
-BVH_INLINE bool is_within_reach(const bvh_probe *probe, float distance)
-{
-    return (distance >= probe->ray.start) & (distance <= probe->ray.end);
-}
-
-/* Each pass keeps only what the next must look at, so that none has a branch to mispredict. */
-BVH_INLINE void test_leaves(const bvh_wave *at_leaf, bvh_mesh_mode mode)
-{
-    sifted open[BVH_LANES + 1], hits[BVH_LANES + 1];
     size_t count = 0;
-    for (size_t i = 0; i < at_leaf->count; i++) {
-        const uint32_t bits = sift_for_ray(at_leaf->probes[i]);
-        open[count].probe = at_leaf->probes[i];
-        open[count].bits = bits;
-        count += bits != 0;
+    for (size_t i = 0; i < leaves.count; i++) {
+        const size_t ray = key_ray(leaves.keys[i]), later = i + LEAVES_AHEAD;
+        prefetch_bytes(leaf_at(own_trees ? rays->tree[key_ray(leaves.keys[later])] : base,
+                               leaves.links[later]),
+                       sizeof(bvh_leaf));
+        const uint32_t bits = sift_triangles(
+            &rays->sheared[ray], leaf_at(own_trees ? rays->tree[ray] : base, leaves.links[i]));
+        i8_compress(candidates->keys + count,
+                    i8_join(i8_load(LANE_SLOTS), i8_all_from(leaves.keys + i)), bits);
+        i8_store(candidates->links + count, i8_all_from(leaves.links + i));
+        count += bits_count(bits);
     }
-    while (count > 0) {
-        size_t still_open = 0, hit_count = 0;
-        for (size_t i = 0; i < count; i++) {
-            bvh_probe *probe = open[i].probe;
-            const uint32_t bits = open[i].bits, others = bits & (bits - 1);
-            const float distance = ray_distance(probe, leaf_triangle(probe->at, bits_lowest(bits)));
-            hits[hit_count] = (sifted){probe, bits, distance};
-            hit_count += is_within_reach(probe, distance);
-            open[still_open].probe = probe;
-            open[still_open].bits = others;
-            still_open += others != 0;
-        }
-        for (size_t i = 0; i < hit_count; i++)
-            offer_hit(hits[i].probe, bits_lowest(hits[i].bits), hits[i].distance, mode);
-        count = still_open;
-    }
+    return count;
 }
 
-typedef void leaf_test(const bvh_wave *at_leaf, bvh_mesh_mode mode);
+typedef struct sorted_three {
+    d4 least, middle, most;
+} sorted_three;
 
-BVH_INLINE void walk_meshes(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode,
-                            leaf_test *test)
+BVH_INLINE sorted_three sort_three(d4 a, d4 b, d4 c)
 {
-    for (size_t i = 0; i < wave->count; i++) {
-        wave->probes[i]->hit.distance = INFINITY;
-        wave->probes[i]->hit.primitive = BVH_NO_PRIMITIVE;
-    }
-    enter_roots(walk, wave);
-    while (walk->at_node.count + walk->at_leaf.count > 0) {
-        test_nodes(walk);
-        advance(walk, &walk->at_node, true);
-        if (walk->at_leaf.count < walk->at_node.count)
-            continue;
-        test(&walk->at_leaf, mode);
-        walk->leaves_visited += walk->at_leaf.count;
-        advance(walk, &walk->at_leaf, true);
-    }
+    const d4 lower = d4_min(a, b), upper = d4_max(a, b);
+    return (sorted_three){d4_min(lower, c), d4_max(lower, d4_min(upper, c)), d4_max(upper, c)};
 }
 
-static void KERNEL(cross_leaves)(const bvh_wave *at_leaf, bvh_mesh_mode mode)
+/* The same in whatever order the three came, and its opposite for their opposites. So a distance
+ * does not depend on how a leaf happens to hold a triangle. */
+BVH_INLINE d4 sum_three(sorted_three three)
 {
-    test_leaves(at_leaf, mode);
+    return d4_add(d4_add(three.least, three.most), three.middle);
 }
 
-static void KERNEL(trace_meshes)(bvh_walk *walk, const bvh_wave *wave, bvh_mesh_mode mode)
+/* How far along their rays four candidates are crossed. Returns the bits of those that are, between
+ * the origin and the end; a ray in a triangle's plane gets NaN. */
+BVH_INLINE uint32_t decide_four(const bvh_rays *rays, const void *base, bool own_trees,
+                                const bvh_link links[4], const uint32_t keys[4], float distances[4])
 {
-    walk_meshes(walk, wave, mode, KERNEL(cross_leaves));
+    quad corners[3][4], origin[4], shear[4];
+    float ends[4];
+    for (int i = 0; i < 4; i++) {
+        const size_t slot = key_ray(keys[i]);
+        const bvh_sheared_ray *ray = &rays->sheared[slot];
+        const bvh_leaf *leaf = leaf_at(own_trees ? rays->tree[slot] : base, links[i]);
+        for (int k = 0; k < 3; k++)
+            corners[k][i] = quad_load(leaf_row(leaf, ray, k) + (keys[i] >> 16));
+        origin[i] = quad_load(ray->origin);
+        shear[i] = quad_load(ray->shear);
+        ends[i] = rays->end[slot];
+    }
+    for (int k = 0; k < 3; k++)
+        quad_transpose(&corners[k][0], &corners[k][1], &corners[k][2], &corners[k][3]);
+    quad_transpose(&origin[0], &origin[1], &origin[2], &origin[3]);
+    quad_transpose(&shear[0], &shear[1], &shear[2], &shear[3]);
+
+    d4 x[3], y[3], z[3], sides[3];
+    for (int i = 0; i < 3; i++) {
+        const quad depth = quad_sub(corners[2][i], origin[2]);
+        x[i] = d4_of(quad_sub(quad_sub(corners[0][i], origin[0]), quad_mul(shear[0], depth)));
+        y[i] = d4_of(quad_sub(quad_sub(corners[1][i], origin[1]), quad_mul(shear[1], depth)));
+        z[i] = d4_of(depth);
+    }
+    for (int i = 0; i < 3; i++)
+        sides[i] =
+            d4_sub(d4_mul(x[(i + 2) % 3], y[(i + 1) % 3]), d4_mul(y[(i + 2) % 3], x[(i + 1) % 3]));
+    const sorted_three areas = sort_three(sides[0], sides[1], sides[2]);
+    const d4 depth = sum_three(
+        sort_three(d4_mul(sides[0], z[0]), d4_mul(sides[1], z[1]), d4_mul(sides[2], z[2])));
+    /* Adding zero takes the sign off a zero. */
+    const quad distance =
+        quad_add(d4_round(d4_div(depth, d4_mul(sum_three(areas), d4_of(origin[3])))), quad_all(0));
+    quad_store(distances, distance);
+    const uint32_t outside =
+        d4_less_bits(areas.least, d4_all(0)) & d4_less_bits(d4_all(0), areas.most);
+    return ~outside & quad_at_most_bits(quad_all(0), distance) &
+           quad_at_most_bits(distance, quad_of_four(ends[0], ends[1], ends[2], ends[3]));
+}
+
+BVH_INLINE size_t cross_leaves(const bvh_rays *rays, const void *base, bool own_trees,
+                               bvh_round leaves, bvh_workspace *work)
+{
+    bvh_pairs *candidates = &work->found;
+    const size_t count = sift_leaves(rays, base, own_trees, leaves, candidates);
+    if (count == 0)
+        return 0;
+    i8_store(candidates->links + count, i8_all(candidates->links[0]));
+    i8_store(candidates->keys + count, i8_all(candidates->keys[0]));
+    size_t crossed = 0;
+    for (size_t first = 0; first < count; first += 4) {
+        const uint32_t bits = decide_four(rays, base, own_trees, candidates->links + first,
+                                          candidates->keys + first, work->distances + first);
+        crossed = numbers_append(work->crossed, crossed, bits, first);
+    }
+    while (crossed > 0 && work->crossed[crossed - 1] >= count)
+        crossed--;
+    return crossed;
+}
+
+static size_t KERNEL(cross_triangles)(const bvh_rays *rays, const void *base, bvh_round leaves,
+                                      bvh_workspace *work)
+{
+    return base ? cross_leaves(rays, base, false, leaves, work)
+                : cross_leaves(rays, NULL, true, leaves, work);
 }
 
 #endif

@@ -7,14 +7,13 @@ typedef struct seen_triangle {
     d3 front;
 } seen_triangle;
 
-static seen_triangle see_from(bvh_triangle triangle, rsv_vec3 scale, d3 point)
+static seen_triangle see_from(const bvh_triangle *triangle, rsv_vec3 scale, d3 point)
 {
     seen_triangle seen;
     for (size_t i = 0; i < 3; i++)
-        seen.corners[i] = d3_mul(d3_sub(d3_of(triangle_corner(triangle, i)), point), d3_of(scale));
+        seen.corners[i] = d3_mul(d3_sub(d3_of(triangle->corners[i]), point), d3_of(scale));
     d3 s = d3_of(scale),
-       unscaled = triangle_normal(triangle_corner(triangle, 0), triangle_corner(triangle, 1),
-                                  triangle_corner(triangle, 2));
+       unscaled = triangle_normal(triangle->corners[0], triangle->corners[1], triangle->corners[2]);
     seen.front = d3_unit(d3_mul(unscaled, (d3){s.y * s.z, s.z * s.x, s.x * s.y}));
     seen.normal = d3_scale(seen.front, d3_dot(seen.front, seen.corners[0]) > 0 ? -1 : 1);
     return seen;
@@ -45,7 +44,7 @@ static d3 nearest_to_origin(const seen_triangle *seen)
     return best;
 }
 
-float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,
+float rsv_bvh_triangle_sweep(const bvh_triangle *triangle, rsv_vec3 scale, const bvh_ray *ray,
                              float radius)
 {
     seen_triangle seen = see_from(triangle, scale, d3_of(ray->origin));
@@ -75,8 +74,8 @@ float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ra
     return first < (double)INFINITY ? (float)(first > plane ? first : plane) : NAN;
 }
 
-bvh_nearest rsv_bvh_triangle_nearest(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,
-                                     float distance)
+bvh_nearest rsv_bvh_triangle_nearest(const bvh_triangle *triangle, rsv_vec3 scale,
+                                     const bvh_ray *ray, float distance)
 {
     d3 point = d3_along(d3_of(ray->origin), d3_of(ray->direction), (double)distance);
     seen_triangle seen = see_from(triangle, scale, point);

@@ -3,9 +3,9 @@
 #define RSV_BVH_SHAPE_TRIANGLE_H
 
 #include "bvh/backend.h"
+#include "bvh/mesh_tree.h"
 #include "bvh/shape/contact.h"
 #include "bvh/shape/precise.h"
-#include "bvh/tree.h"
 
 /* Toward its front, and twice its area long. */
 BVH_INLINE d3 triangle_normal(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
@@ -18,11 +18,11 @@ BVH_INLINE d3 triangle_normal(rsv_vec3 a, rsv_vec3 b, rsv_vec3 c)
 
 /* How far a sphere goes before it touches: 0 if it already does, NaN if it never will.
  * Past the ray's end, either NaN or the distance. */
-float rsv_bvh_triangle_sweep(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,
+float rsv_bvh_triangle_sweep(const bvh_triangle *triangle, rsv_vec3 scale, const bvh_ray *ray,
                              float radius);
 
 /* To the point at `distance` along the ray. */
-bvh_nearest rsv_bvh_triangle_nearest(bvh_triangle triangle, rsv_vec3 scale, const bvh_ray *ray,
-                                     float distance);
+bvh_nearest rsv_bvh_triangle_nearest(const bvh_triangle *triangle, rsv_vec3 scale,
+                                     const bvh_ray *ray, float distance);
 
 #endif

@@ -1,19 +1,25 @@
 /* Eight lanes of floats (f8), of whole numbers (i8), of truth (m8), of vectors (v8) and of
- * rotations (q8), and three wide floats (w3), for the instruction set that the kernels are being
- * compiled for. Loads and stores are aligned to 32.
+ * rotations (q8), and four doubles (d4), for the instruction set that the kernels are being
+ * compiled for. scalar.h defines the operations. Loads and stores of floats are aligned to 32.
  *
  * Every operation gives the same bits on every instruction set, but for those named `rough`. They
- * may fuse, and so may only decide what to cull, with slack. */
+ * may fuse, and so may only decide what to cull, with padding. */
 #ifndef RSV_BVH_SIMD_LANES_H
 #define RSV_BVH_SIMD_LANES_H
 
 /* KERNEL puts the instruction set in a function's name, for profilers. */
-#if defined(BVH_ISA_AVX2)
+#if defined(BVH_ISA_AVX512)
+#include "bvh/simd/avx512.h"
+#define KERNEL(name) name##_avx512
+#elif defined(BVH_ISA_AVX2)
 #include "bvh/simd/avx2.h"
 #define KERNEL(name) name##_avx2
 #elif defined(BVH_ISA_SSE)
-#include "bvh/simd/sse.h"
+#include "bvh/simd/halves.h"
 #define KERNEL(name) name##_sse
+#elif defined(BVH_ISA_NEON)
+#include "bvh/simd/halves.h"
+#define KERNEL(name) name##_neon
 #else
 #include "bvh/simd/scalar.h"
 #define KERNEL(name) name##_scalar
@@ -31,7 +37,6 @@ typedef struct q8 {
 /* clang-format off */
 BVH_INLINE f8 f8_negate(f8 a)               { return f8_times_sign(a, f8_all(-1)); }
 BVH_INLINE f8 f8_clamp(f8 a, f8 limit)      { return f8_min(f8_max(a, f8_negate(limit)), limit); }
-BVH_INLINE f8 f8_lerp(f8 a, f8 b, f8 t)     { return f8_add(a, f8_mul(f8_sub(b, a), t)); }
 BVH_INLINE v8 v8_load(const float *from)    { return (v8){f8_load(from), f8_load(from + 8), f8_load(from + 16)}; }
 BVH_INLINE void v8_store(float *to, v8 a)   { f8_store(to, a.x); f8_store(to + 8, a.y); f8_store(to + 16, a.z); }
 BVH_INLINE v8 v8_add(v8 a, v8 b)            { return (v8){f8_add(a.x, b.x), f8_add(a.y, b.y), f8_add(a.z, b.z)}; }
@@ -40,9 +45,30 @@ BVH_INLINE v8 v8_scale(v8 a, f8 s)          { return (v8){f8_mul(a.x, s), f8_mul
 BVH_INLINE v8 v8_along(v8 a, v8 d, f8 t)    { return v8_add(a, v8_scale(d, t)); }
 BVH_INLINE v8 v8_lerp(v8 a, v8 b, f8 t)     { return v8_along(a, v8_sub(b, a), t); }
 BVH_INLINE f8 v8_dot(v8 a, v8 b)            { return f8_add(f8_add(f8_mul(a.x, b.x), f8_mul(a.y, b.y)), f8_mul(a.z, b.z)); }
+BVH_INLINE v8 v8_min(v8 a, v8 b)            { return (v8){f8_min(a.x, b.x), f8_min(a.y, b.y), f8_min(a.z, b.z)}; }
+BVH_INLINE v8 v8_max(v8 a, v8 b)            { return (v8){f8_max(a.x, b.x), f8_max(a.y, b.y), f8_max(a.z, b.z)}; }
+BVH_INLINE v8 v8_abs(v8 a)                  { return (v8){f8_abs(a.x), f8_abs(a.y), f8_abs(a.z)}; }
 BVH_INLINE f8 v8_largest(v8 a)              { return f8_max(f8_max(f8_abs(a.x), f8_abs(a.y)), f8_abs(a.z)); }
 BVH_INLINE f8 q8_dot(q8 a, q8 b)            { return f8_add(v8_dot(a.axis, b.axis), f8_mul(a.w, b.w)); }
 /* clang-format on */
+
+BVH_INLINE i8 i8_lanes(void)
+{
+    static const uint32_t numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return i8_load(numbers);
+}
+
+BVH_INLINE m8 m8_of_bits(uint32_t bits)
+{
+    static const uint32_t lanes[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return i8_greater(i8_and(i8_all(bits), i8_load(lanes)), i8_all(0));
+}
+
+/* As bfloat_beyond, but left in the upper halves, over bits that mean nothing. */
+BVH_INLINE i8 bfloats_beyond(f8 a)
+{
+    return i8_add(f8_bits(a), i8_all(0xffff));
+}
 
 BVH_INLINE v8 v8_select(m8 mask, v8 a, v8 b)
 {
@@ -82,15 +108,61 @@ BVH_INLINE void f8_gather(const void *const from[8], size_t offset, f8 out[4])
     f8_transpose(out);
 }
 
-/* Lane i goes to the four floats at first + i * stride. */
-BVH_INLINE void v8_scatter(float *first, size_t stride, v8 v, f8 fourth)
+/* Lane i goes to the four floats at to[i] + offset. */
+BVH_INLINE void v8_scatter_to(void *const to[8], size_t offset, v8 v, f8 fourth)
 {
     f8 rows[4] = {v.x, v.y, v.z, fourth};
     f8_transpose(rows);
     for (size_t i = 0; i < 4; i++) {
-        quad_store(first + i * stride, f8_low(rows[i]));
-        quad_store(first + (i + 4) * stride, f8_high(rows[i]));
+        quad_store((float *)((char *)to[i] + offset), f8_low(rows[i]));
+        quad_store((float *)((char *)to[i + 4] + offset), f8_high(rows[i]));
     }
+}
+
+/* The addresses of eight things that lie `stride` bytes apart. */
+BVH_INLINE void point_at_eight(const void *first, size_t stride, void *eight[8])
+{
+    for (size_t i = 0; i < 8; i++)
+        eight[i] = (char *)first + i * stride;
+}
+
+/* Lane i goes to the four floats that are i * stride bytes after `first`. */
+BVH_INLINE void v8_scatter(void *first, size_t stride, v8 v, f8 fourth)
+{
+    void *to[8];
+    point_at_eight(first, stride, to);
+    v8_scatter_to(to, 0, v, fourth);
+}
+
+/* The three coordinates of four vectors, as doubles. */
+typedef struct w4 {
+    d4 x, y, z;
+} w4;
+
+BVH_INLINE w4 v8_widen(v8 v, bool high)
+{
+    return high ? (w4){d4_of(f8_high(v.x)), d4_of(f8_high(v.y)), d4_of(f8_high(v.z))}
+                : (w4){d4_of(f8_low(v.x)), d4_of(f8_low(v.y)), d4_of(f8_low(v.z))};
+}
+
+BVH_INLINE v8 w4_round(w4 low, w4 high)
+{
+    return (v8){f8_of_quads(d4_round(low.x), d4_round(high.x)),
+                f8_of_quads(d4_round(low.y), d4_round(high.y)),
+                f8_of_quads(d4_round(low.z), d4_round(high.z))};
+}
+
+/* As rsv_vec3_unit. */
+BVH_INLINE w4 w4_unit(w4 v)
+{
+    const d4 squared = d4_add(d4_add(d4_mul(v.x, v.x), d4_mul(v.y, v.y)), d4_mul(v.z, v.z));
+    const d4 factor = d4_div(d4_all(1), d4_max(d4_sqrt(squared), d4_all(0x1p-1000)));
+    return (w4){d4_mul(v.x, factor), d4_mul(v.y, factor), d4_mul(v.z, factor)};
+}
+
+BVH_INLINE v8 v8_unit(v8 v)
+{
+    return w4_round(w4_unit(v8_widen(v, false)), w4_unit(v8_widen(v, true)));
 }
 
 BVH_INLINE v8 v8_all(const float xyz[3])
@@ -115,13 +187,20 @@ BVH_INLINE q8 q8_gather(const void *const from[8], size_t offset)
     return q;
 }
 
-/* Along the shorter arc, and not normalised: q8_rotate does not need that. */
+/* From a toward b, or toward -b if that is the shorter arc. */
+BVH_INLINE q8 q8_step(q8 a, q8 b)
+{
+    const f8 side = q8_dot(a, b);
+    const v8 axis = {f8_times_sign(b.axis.x, side), f8_times_sign(b.axis.y, side),
+                     f8_times_sign(b.axis.z, side)};
+    return (q8){v8_sub(axis, a.axis), f8_sub(f8_times_sign(b.w, side), a.w)};
+}
+
+/* As rsv_transform_blend. It is not normalised: q8_rotate does not need that. */
 BVH_INLINE q8 q8_blend(q8 a, q8 b, f8 t)
 {
-    f8 side = q8_dot(a, b);
-    v8 axis = {f8_times_sign(b.axis.x, side), f8_times_sign(b.axis.y, side),
-               f8_times_sign(b.axis.z, side)};
-    return (q8){v8_lerp(a.axis, axis, t), f8_lerp(a.w, f8_times_sign(b.w, side), t)};
+    const q8 step = q8_step(a, b);
+    return (q8){v8_along(a.axis, step.axis, t), f8_add(a.w, f8_mul(step.w, t))};
 }
 
 /* As rsv_quat_rotate. Compilers share the division between calls with the same rotation. */

@@ -1,5 +1,5 @@
-/* Four floats, for boxes and points one at a time. SSE2 is part of x86-64, so unlike the
- * eight-lane operations these need no choice at run time. */
+/* Four floats, for boxes and points one at a time. SSE2 is part of x86-64 and NEON of AArch64, so
+ * unlike the eight-lane operations these need no choice at run time. */
 #ifndef RSV_BVH_SIMD_QUAD_H
 #define RSV_BVH_SIMD_QUAD_H
 
@@ -7,9 +7,12 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(_MSC_VER)
+/* Forced inlining takes minutes under sanitizers, and much stack where vectors are arrays. */
+#if defined(BVH_SANITIZED) || defined(BVH_ISA_SCALAR)
+#define BVH_INLINE static inline
+#elif defined(_MSC_VER)
 #define BVH_INLINE static __forceinline
-#elif defined(__OPTIMIZE__) && !defined(BVH_SANITIZED) /* which would take minutes to compile */
+#elif defined(__OPTIMIZE__)
 #define BVH_INLINE static inline __attribute__((always_inline))
 #else
 #define BVH_INLINE static inline
@@ -24,7 +27,7 @@ typedef __m128 quad;
 BVH_INLINE quad quad_load(const void *from)         { return _mm_loadu_ps(from); }
 BVH_INLINE void quad_store(float *to, quad a)       { _mm_storeu_ps(to, a); }
 BVH_INLINE quad quad_all(float x)                   { return _mm_set1_ps(x); }
-BVH_INLINE quad quad_of(float x, float y, float z)  { return _mm_setr_ps(x, y, z, 0); }
+BVH_INLINE quad quad_of_four(float x, float y, float z, float w) { return _mm_setr_ps(x, y, z, w); }
 BVH_INLINE quad quad_add(quad a, quad b)            { return _mm_add_ps(a, b); }
 BVH_INLINE quad quad_sub(quad a, quad b)            { return _mm_sub_ps(a, b); }
 BVH_INLINE quad quad_mul(quad a, quad b)            { return _mm_mul_ps(a, b); }
@@ -32,18 +35,58 @@ BVH_INLINE quad quad_min(quad a, quad b)            { return _mm_min_ps(a, b); }
 BVH_INLINE quad quad_max(quad a, quad b)            { return _mm_max_ps(a, b); }
 BVH_INLINE void quad_store_whole(int32_t *to, quad a) { _mm_storeu_si128((void *)to, _mm_cvttps_epi32(a)); }
 BVH_INLINE quad quad_div(quad a, quad b)            { return _mm_div_ps(a, b); }
+BVH_INLINE quad quad_sqrt(quad a)                   { return _mm_sqrt_ps(a); }
+BVH_INLINE quad quad_with_last(quad a, quad last)   { return _mm_shuffle_ps(a, _mm_unpackhi_ps(a, last), _MM_SHUFFLE(3, 0, 1, 0)); }
 BVH_INLINE quad quad_abs(quad a)                    { return _mm_andnot_ps(quad_all(-0.0f), a); }
 BVH_INLINE quad quad_times_sign(quad a, quad of)    { return _mm_xor_ps(a, _mm_and_ps(quad_all(-0.0f), of)); }
 BVH_INLINE quad quad_turn(quad a)                   { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 0, 2, 1)); }
 BVH_INLINE quad quad_turn_back(quad a)              { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(3, 1, 0, 2)); }
-BVH_INLINE uint32_t quad_sign_bits(quad a)          { return (uint32_t)_mm_movemask_ps(a); }
-BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { return quad_sign_bits(_mm_cmpeq_ps(a, b)); }
 BVH_INLINE quad quad_swap_pairs(quad a)             { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)); }
 BVH_INLINE quad quad_swap_neighbours(quad a)        { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)); }
 BVH_INLINE float quad_first(quad a)                 { return _mm_cvtss_f32(a); }
-BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return quad_sign_bits(_mm_cmple_ps(a, b)); }
-BVH_INLINE void prefetch(const void *address)       { _mm_prefetch(address, _MM_HINT_T0); }
+BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b)); }
+BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d) { _MM_TRANSPOSE4_PS(*a, *b, *c, *d); }
 /* clang-format on */
+
+#elif defined(__aarch64__) && defined(__GNUC__)
+#include <arm_neon.h>
+
+typedef float32x4_t quad;
+
+/* clang-format off */
+BVH_INLINE quad quad_load(const void *from)         { quad a; memcpy(&a, from, sizeof a); return a; }
+BVH_INLINE void quad_store(float *to, quad a)       { memcpy(to, &a, sizeof a); }
+BVH_INLINE quad quad_all(float x)                   { return vdupq_n_f32(x); }
+BVH_INLINE quad quad_of_four(float x, float y, float z, float w) { return (quad){x, y, z, w}; }
+BVH_INLINE quad quad_add(quad a, quad b)            { return vaddq_f32(a, b); }
+BVH_INLINE quad quad_sub(quad a, quad b)            { return vsubq_f32(a, b); }
+BVH_INLINE quad quad_mul(quad a, quad b)            { return vmulq_f32(a, b); }
+/* NEON's own minimum and maximum treat NaN and the sign of zero otherwise than x86's. */
+BVH_INLINE quad quad_min(quad a, quad b)            { return vbslq_f32(vcltq_f32(a, b), a, b); }
+BVH_INLINE quad quad_max(quad a, quad b)            { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+BVH_INLINE void quad_store_whole(int32_t *to, quad a) { vst1q_s32(to, vcvtq_s32_f32(a)); }
+BVH_INLINE quad quad_div(quad a, quad b)            { return vdivq_f32(a, b); }
+BVH_INLINE quad quad_sqrt(quad a)                   { return vsqrtq_f32(a); }
+BVH_INLINE quad quad_with_last(quad a, quad last)   { return vcopyq_laneq_f32(a, 3, last, 3); }
+BVH_INLINE quad quad_abs(quad a)                    { return vabsq_f32(a); }
+BVH_INLINE quad quad_times_sign(quad a, quad of)    { return (quad)veorq_u32((uint32x4_t)a, vandq_u32((uint32x4_t)of, vdupq_n_u32(1u << 31))); }
+BVH_INLINE quad quad_turn(quad a)                   { return (quad){a[1], a[2], a[0], a[3]}; }
+BVH_INLINE quad quad_turn_back(quad a)              { return (quad){a[2], a[0], a[1], a[3]}; }
+BVH_INLINE quad quad_swap_pairs(quad a)             { return vextq_f32(a, a, 2); }
+BVH_INLINE quad quad_swap_neighbours(quad a)        { return vrev64q_f32(a); }
+BVH_INLINE float quad_first(quad a)                 { return vgetq_lane_f32(a, 0); }
+BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return vaddvq_u32(vandq_u32(vcleq_f32(a, b), (uint32x4_t){1, 2, 4, 8})); }
+/* clang-format on */
+
+BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
+{
+    const quad xy_ac = vzip1q_f32(*a, *c), zw_ac = vzip2q_f32(*a, *c);
+    const quad xy_bd = vzip1q_f32(*b, *d), zw_bd = vzip2q_f32(*b, *d);
+    *a = vzip1q_f32(xy_ac, xy_bd);
+    *b = vzip2q_f32(xy_ac, xy_bd);
+    *c = vzip1q_f32(zw_ac, zw_bd);
+    *d = vzip2q_f32(zw_ac, zw_bd);
+}
 
 #else
 
@@ -67,7 +110,7 @@ typedef struct quad {
 BVH_INLINE quad quad_load(const void *from)         { quad a; memcpy(&a, from, sizeof a); return a; }
 BVH_INLINE void quad_store(float *to, quad a)       { memcpy(to, &a, sizeof a); }
 BVH_INLINE quad quad_all(float x)                   { QUAD_EACH(x); }
-BVH_INLINE quad quad_of(float x, float y, float z)  { return (quad){{x, y, z, 0}}; }
+BVH_INLINE quad quad_of_four(float x, float y, float z, float w) { return (quad){{x, y, z, w}}; }
 BVH_INLINE quad quad_add(quad a, quad b)            { QUAD_EACH(a.lane[i] + b.lane[i]); }
 BVH_INLINE quad quad_sub(quad a, quad b)            { QUAD_EACH(a.lane[i] - b.lane[i]); }
 BVH_INLINE quad quad_mul(quad a, quad b)            { QUAD_EACH(a.lane[i] * b.lane[i]); }
@@ -75,33 +118,53 @@ BVH_INLINE quad quad_min(quad a, quad b)            { QUAD_EACH(a.lane[i] < b.la
 BVH_INLINE quad quad_max(quad a, quad b)            { QUAD_EACH(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
 BVH_INLINE void quad_store_whole(int32_t *to, quad a) { for (int i = 0; i < 4; i++) to[i] = (int32_t)a.lane[i]; }
 BVH_INLINE quad quad_div(quad a, quad b)            { QUAD_EACH(a.lane[i] / b.lane[i]); }
+BVH_INLINE quad quad_sqrt(quad a)                   { QUAD_EACH(sqrtf(a.lane[i])); }
+BVH_INLINE quad quad_with_last(quad a, quad last)   { QUAD_EACH(i < 3 ? a.lane[i] : last.lane[i]); }
 BVH_INLINE quad quad_abs(quad a)                    { QUAD_EACH(fabsf(a.lane[i])); }
 BVH_INLINE quad quad_times_sign(quad a, quad of)    { QUAD_EACH(a.lane[i] * copysignf(1, of.lane[i])); }
 BVH_INLINE quad quad_turn(quad a)                   { return (quad){{a.lane[1], a.lane[2], a.lane[0], a.lane[3]}}; }
 BVH_INLINE quad quad_turn_back(quad a)              { return (quad){{a.lane[2], a.lane[0], a.lane[1], a.lane[3]}}; }
-BVH_INLINE uint32_t quad_sign_bits(quad a)          { QUAD_WHERE(signbit(a.lane[i]) != 0); }
-BVH_INLINE uint32_t quad_equal_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] == b.lane[i]); }
 BVH_INLINE quad quad_swap_pairs(quad a)             { QUAD_EACH(a.lane[i ^ 2]); }
 BVH_INLINE quad quad_swap_neighbours(quad a)        { QUAD_EACH(a.lane[i ^ 1]); }
 BVH_INLINE float quad_first(quad a)                 { return a.lane[0]; }
 BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] <= b.lane[i]); }
 /* clang-format on */
 
+BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
+{
+    const quad old[4] = {*a, *b, *c, *d};
+    quad *const rows[4] = {a, b, c, d};
+    for (int i = 0; i < 16; i++)
+        rows[i / 4]->lane[i % 4] = old[i % 4].lane[i / 4];
+}
+
+#endif
+
 BVH_INLINE void prefetch(const void *address)
 {
 #if defined(__GNUC__)
     __builtin_prefetch(address);
+#elif defined(_M_X64)
+    _mm_prefetch(address, _MM_HINT_T0);
 #else
     (void)address;
 #endif
 }
 
-#endif
+BVH_INLINE quad quad_of(float x, float y, float z)
+{
+    return quad_of_four(x, y, z, 0);
+}
 
 /* The greatest of the first three lanes, in each of them. */
 BVH_INLINE quad quad_greatest(quad a)
 {
     return quad_max(a, quad_max(quad_turn(a), quad_turn_back(a)));
+}
+
+BVH_INLINE quad quad_lerp(quad from, quad to, float t)
+{
+    return quad_add(from, quad_mul(quad_sub(to, from), quad_all(t)));
 }
 
 /* Over all four lanes, in each of them. */
@@ -112,15 +175,10 @@ BVH_INLINE quad quad_dot(quad a, quad b)
     return quad_add(pairs, quad_swap_pairs(pairs));
 }
 
-BVH_INLINE quad quad_of_strided(const float *first, size_t stride)
-{
-    return quad_of(first[0], first[stride], first[2 * stride]);
-}
-
 BVH_INLINE void prefetch_bytes(const void *address, size_t bytes)
 {
     for (size_t offset = 0; offset < bytes; offset += 64)
-        prefetch((const char *)address + offset);
+        prefetch((const void *)((uintptr_t)address + offset));
 }
 
 #endif

@@ -27,7 +27,6 @@ typedef uint32_t m8;
 static inline f8 f8_load(const float *from)        { EACH(from[i]); }
 static inline void f8_store(float *to, f8 a)       { memcpy(to, &a, sizeof a); }
 static inline f8 f8_all(float x)                   { EACH(x); }
-static inline f8 f8_all_from(const float four[4], int k) { EACH(four[k]); }
 static inline f8 f8_add(f8 a, f8 b)                { EACH(a.lane[i] + b.lane[i]); }
 static inline f8 f8_sub(f8 a, f8 b)                { EACH(a.lane[i] - b.lane[i]); }
 static inline f8 f8_mul(f8 a, f8 b)                { EACH(a.lane[i] * b.lane[i]); }
@@ -38,6 +37,7 @@ static inline f8 f8_max(f8 a, f8 b)                { EACH(a.lane[i] > b.lane[i] 
 static inline f8 f8_abs(f8 a)                      { EACH(fabsf(a.lane[i])); }
 static inline f8 f8_times_sign(f8 a, f8 of)        { EACH(a.lane[i] * copysignf(1, of.lane[i])); }
 static inline f8 f8_rough_mul_add(f8 a, f8 b, f8 c) { return f8_add(f8_mul(a, b), c); }
+static inline f8 f8_rough_mul_sub(f8 a, f8 b, f8 c) { return f8_sub(f8_mul(a, b), c); }
 static inline m8 f8_less(f8 a, f8 b)               { WHERE(a.lane[i] < b.lane[i]); }
 static inline m8 f8_at_most(f8 a, f8 b)            { WHERE(a.lane[i] <= b.lane[i]); }
 static inline f8 f8_select(m8 mask, f8 a, f8 b)    { EACH(mask >> i & 1 ? a.lane[i] : b.lane[i]); }
@@ -60,15 +60,61 @@ typedef struct i8 {
 static inline f8 f8_of_quads(quad low, quad high)  { f8 a; quad_store(a.lane, low); quad_store(a.lane + 4, high); return a; }
 static inline quad f8_low(f8 a)                    { return quad_load(a.lane); }
 static inline quad f8_high(f8 a)                   { return quad_load(a.lane + 4); }
-static inline i8 i8_of(f8 a)                       { EACH_WHOLE(fabsf(a.lane[i]) < 0x1p31f ? (uint32_t)(int32_t)a.lane[i] : 1u << 31); }
+static inline f8 f8_pick(const float *row, const uint32_t at[8]) { EACH(row[at[i]]); }
+/* In each half, two neighbouring lanes of a and then the same two of b. */
+static inline f8 f8_first_pairs(f8 a, f8 b)        { EACH((i & 2 ? b : a).lane[(i & 5)]); }
+static inline f8 f8_middle_pairs(f8 a, f8 b)       { EACH((i & 2 ? b : a).lane[(i & 5) + 1]); }
+static inline f8 f8_last_pairs(f8 a, f8 b)         { EACH((i & 2 ? b : a).lane[(i & 5) + 2]); }
 static inline f8 f8_of(i8 a)                       { EACH((float)(int32_t)a.lane[i]); }
-static inline i8 i8_load(const float *from)        { i8 a; memcpy(&a, from, sizeof a); return a; }
-static inline f8 i8_as_floats(i8 a)                { f8 b; memcpy(&b, &a, sizeof b); return b; }
+static inline f8 f8_of_bits(i8 a)                  { f8 b; memcpy(&b, &a, sizeof b); return b; }
+static inline i8 f8_bits(f8 a)                     { i8 b; memcpy(&b, &a, sizeof b); return b; }
+static inline i8 i8_load(const uint32_t *from)     { EACH_WHOLE(from[i]); }
+static inline i8 i8_load_halves(const uint16_t *from) { EACH_WHOLE(from[i]); }
+static inline i8 i8_load_bytes(const int8_t *from) { EACH_WHOLE((uint32_t)from[i]); }
+static inline void i8_store(uint32_t *to, i8 a)    { memcpy(to, &a, sizeof a); }
+static inline i8 i8_all(uint32_t x)                { EACH_WHOLE(x); }
+static inline i8 i8_all_from(const uint32_t *x)    { return i8_all(*x); }
+static inline i8 i8_add(i8 a, i8 b)                { EACH_WHOLE(a.lane[i] + b.lane[i]); }
+static inline i8 i8_and(i8 a, i8 b)                { EACH_WHOLE(a.lane[i] & b.lane[i]); }
 static inline i8 i8_up(i8 a, int bits)             { EACH_WHOLE(a.lane[i] << bits); }
 static inline i8 i8_down(i8 a, int bits)           { EACH_WHOLE(a.lane[i] >> bits); }
-static inline i8 i8_or(i8 a, i8 b)                 { EACH_WHOLE(a.lane[i] | b.lane[i]); }
+static inline i8 i8_min(i8 a, i8 b)                { EACH_WHOLE((int32_t)a.lane[i] < (int32_t)b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline i8 i8_max(i8 a, i8 b)                { EACH_WHOLE((int32_t)a.lane[i] > (int32_t)b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline i8 i8_join(i8 upper, i8 lower)       { EACH_WHOLE((upper.lane[i] & 0xffff0000) | (lower.lane[i] & 0xffff)); }
+static inline m8 i8_greater(i8 a, i8 b)            { WHERE((int32_t)a.lane[i] > (int32_t)b.lane[i]); }
 static inline uint32_t i8_top_bits(i8 a)           { WHERE(a.lane[i] >> 31); }
 /* clang-format on */
+
+/* Each lane is below 2^16. */
+static inline void i8_store_halves(uint16_t *to, i8 a)
+{
+    for (int i = 0; i < 8; i++)
+        to[i] = (uint16_t)a.lane[i];
+}
+
+/* Rounds to the nearest whole numbers, within -128 to 127, and writes those of x, y and z, and then
+ * eight bytes that mean nothing. */
+static inline void f8_store_bytes(int8_t *to, f8 x, f8 y, f8 z)
+{
+    const f8 rows[3] = {x, y, z};
+    for (int i = 0; i < 24; i++) {
+        const float value = rows[i / 8].lane[i % 8], above = value > -128 ? value : -128;
+        to[i] = (int8_t)((int)((above < 127 ? above : 127) + 128.5f) - 128);
+    }
+}
+
+/* Writes the lanes of `bits` one after another, and may spoil the rest of eight. */
+static inline void i8_compress(uint32_t *to, i8 a, uint32_t bits)
+{
+    for (; bits; bits &= bits - 1)
+        *to++ = a.lane[bits_lowest(bits)];
+}
+
+/* Of eight bits. */
+static inline size_t bits_count(uint32_t bits)
+{
+    return bits_count_64(bits);
+}
 
 /* Transposes the four low quads, and the four high ones. */
 static inline void f8_transpose(f8 rows[4])
@@ -79,60 +125,40 @@ static inline void f8_transpose(f8 rows[4])
             rows[row].lane[i] = old[i % 4].lane[i / 4 * 4 + row];
 }
 
-/* The greatest lane of each of four. */
-static inline quad f8_greatest(f8 a, f8 b, f8 c, f8 d)
+/* The greatest lane of each of three, and of the last again, for each half. None is NaN. */
+static inline f8 f8_greatest(const f8 low[3], const f8 high[3])
 {
-    quad greatest = quad_all(-INFINITY);
-    for (int i = 0; i < 8; i++)
-        greatest =
-            quad_max(greatest, quad_load((float[4]){a.lane[i], b.lane[i], c.lane[i], d.lane[i]}));
-    return greatest;
-}
-
-static inline void keys_store(uint16_t keys[8], f8 distance, m8 missed)
-{
-    for (int i = 0; i < 8; i++)
-        keys[i] = missed >> i & 1 ? KEY_NONE : key_of(distance.lane[i]);
-}
-
-/* The index of the first least key. */
-static inline uint32_t keys_least(const uint16_t keys[8])
-{
-    uint32_t least = UINT32_MAX;
-    for (uint32_t i = 0; i < 8; i++) {
-        uint32_t ranked = (uint32_t)keys[i] << 3 | i;
-        least = ranked < least ? ranked : least;
-    }
-    return least & 7;
-}
-
-/* Copies keys, with KEY_NONE for those above the limit. Returns the bits of the others. */
-static inline uint32_t keys_cut(uint16_t to[8], const uint16_t from[8], uint16_t limit)
-{
-    uint32_t kept = 0;
+    f8 most = f8_all(-INFINITY);
     for (int i = 0; i < 8; i++) {
-        kept |= (uint32_t)(from[i] <= limit) << i;
-        to[i] = from[i] <= limit ? from[i] : KEY_NONE;
+        const f8 *of = &(i < 4 ? low : high)[i % 4 < 3 ? i % 4 : 2];
+        for (int k = 0; k < 8; k++)
+            most.lane[i] = of->lane[k] > most.lane[i] ? of->lane[k] : most.lane[i];
     }
-    return kept;
+    return most;
 }
 
-typedef struct w3 {
-    double x, y, z;
-} w3;
+typedef struct d4 {
+    double lane[4];
+} d4;
 
-static inline w3 w3_of(quad a)
-{
-    float lanes[4];
-    quad_store(lanes, a);
-    return (w3){(double)lanes[0], (double)lanes[1], (double)lanes[2]};
-}
+#define EACH_DOUBLE(expression)                                                                    \
+    d4 result;                                                                                     \
+    for (int i = 0; i < 4; i++)                                                                    \
+        result.lane[i] = (expression);                                                             \
+    return result
 
 /* clang-format off */
-static inline w3 w3_sub(w3 a, w3 b)      { return (w3){a.x - b.x, a.y - b.y, a.z - b.z}; }
-static inline w3 w3_mul(w3 a, w3 b)      { return (w3){a.x * b.x, a.y * b.y, a.z * b.z}; }
-static inline double w3_sum(w3 a)        { return a.x + a.y + a.z; }
-static inline bool w3_signs_differ(w3 a) { return (a.x < 0 || a.y < 0 || a.z < 0) && (a.x > 0 || a.y > 0 || a.z > 0); }
+static inline d4 d4_of(quad a)                     { float four[4]; quad_store(four, a); EACH_DOUBLE((double)four[i]); }
+static inline quad d4_round(d4 a)                  { return quad_load((float[4]){(float)a.lane[0], (float)a.lane[1], (float)a.lane[2], (float)a.lane[3]}); }
+static inline d4 d4_all(double x)                  { EACH_DOUBLE(x); }
+static inline d4 d4_add(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] + b.lane[i]); }
+static inline d4 d4_sub(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] - b.lane[i]); }
+static inline d4 d4_mul(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] * b.lane[i]); }
+static inline d4 d4_div(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] / b.lane[i]); }
+static inline d4 d4_min(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline d4 d4_max(d4 a, d4 b)                { EACH_DOUBLE(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline d4 d4_sqrt(d4 a)                     { EACH_DOUBLE(sqrt(a.lane[i])); }
+static inline uint32_t d4_less_bits(d4 a, d4 b)    { WHERE(i < 4 && a.lane[i % 4] < b.lane[i % 4]); }
 /* clang-format on */
 
 #endif

@@ -56,6 +56,11 @@ static inline float vec3_largest(rsv_vec3 v)
     return greatest(greatest(fabsf(v.x), fabsf(v.y)), fabsf(v.z));
 }
 
+static inline rsv_vec3 vec3_abs(rsv_vec3 v)
+{
+    return rsv_vec3_make(fabsf(v.x), fabsf(v.y), fabsf(v.z));
+}
+
 static inline rsv_vec3 vec3_negate(rsv_vec3 v)
 {
     return rsv_vec3_make(-v.x, -v.y, -v.z);

@@ -22,12 +22,12 @@ static void write_shape(capture_writer *writer, const rsv_hitbox *hitbox)
     rsv_write_close(writer, '}');
 }
 
-static void write_hitboxes(capture_writer *writer, const bvh_figure *figure)
+static void write_hitboxes(capture_writer *writer, const bvh_hitbox_set *set)
 {
     uint32_t bone = 0;
     rsv_write_open(writer, "hitboxes", '[', true);
-    for (uint32_t i = 0; i < figure->hitbox_count; i++) {
-        const rsv_hitbox *hitbox = &figure->hitboxes[i];
+    for (uint32_t i = 0; i < set->hitbox_count; i++) {
+        const rsv_hitbox *hitbox = &set->hitboxes[i];
         rsv_write_open(writer, NULL, '{', false);
         rsv_write_label(writer, "part", RSV_NAMED_PART, hitbox->part);
         rsv_write_label(writer, "material", RSV_NAMED_MATERIAL, hitbox->material);
@@ -45,7 +45,7 @@ static void write_body(const capture_selection *selection, capture_writer *write
     const body_record *body = &selection->world->bodies[index];
     rsv_write_open(writer, NULL, '{', true);
     rsv_write_label(writer, "name", RSV_NAMED_BODY, index);
-    if (body->rest.kind == RSV_KIND_VEIL)
+    if (body->role == RSV_KIND_OCCLUDER)
         rsv_write_bool(writer, "veil", true);
     if (body->team)
         rsv_write_whole(writer, "team", body->team);
@@ -53,26 +53,27 @@ static void write_body(const capture_selection *selection, capture_writer *write
         rsv_write_wide(writer, "user", body->user);
     if (body->scale.x != 1 || body->scale.y != 1 || body->scale.z != 1)
         rsv_write_vec3(writer, "scale", body->scale);
-    if (body->mesh)
+    if (body->geometry == GEOMETRY_MESH)
         rsv_capture_mesh(selection, writer, body, is_own ? &selection->own : &selection->view);
     else
-        write_hitboxes(writer, body->rest.stance.figure);
+        write_hitboxes(writer, body->hitboxes);
     rsv_capture_poses(selection, writer, body, is_own ? selection->own_ages : selection->view_ages);
     rsv_write_close(writer, '}');
 }
 
 static bool comes_near(const capture_selection *selection, const body_record *body)
 {
-    if (body->rest.kind == RSV_KIND_VEIL)
+    if (body->role == RSV_KIND_OCCLUDER)
         return false;
-    if (rsv_region_has_body(&selection->region, body, &selection->view))
+    if (rsv_region_has_body(&selection->region, selection->world, body, &selection->view))
         return true;
     /* The rest state is the same at every tick, so it needs asking about only once. */
     if (body->slot == NO_INDEX && body_rests_at(body, &selection->view))
         return false;
     for (uint32_t age = selection->view_ages.newest; age <= selection->view_ages.oldest; age++) {
-        const frame *held = world_frame_at(selection->world, age);
-        if (rsv_region_has_body(&selection->region, body, &(moment){held, held, 0}))
+        const snapshot *held = world_snapshot_at(selection->world, age);
+        if (rsv_region_has_body(&selection->region, selection->world, body,
+                                &(rewound_time){held, held, 0}))
             return true;
     }
     return false;
@@ -94,7 +95,7 @@ static void write_stale_body(const rsv_world *world, capture_writer *writer)
     write_shape(writer, &point);
     rsv_write_close(writer, '}');
     rsv_write_close(writer, ']');
-    rsv_write_whole(writer, "removed", world->tick - world_span(world));
+    rsv_write_whole(writer, "removed", world->tick - world->span);
     rsv_write_close(writer, '}');
 }
 

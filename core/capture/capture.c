@@ -40,11 +40,12 @@ static rsv_status shoot(capture_selection *selection, rsv_scratch *scratch,
 }
 
 /* `time` is within the history. */
-static age_range ages_around(const rsv_world *world, rsv_time time, uint32_t nearby, moment *when)
+static age_range ages_around(const rsv_world *world, rsv_time time, uint32_t nearby,
+                             rewound_time *when)
 {
     world_rewind(world, &time, when);
     const uint32_t age = world->tick - time.tick;
-    const uint32_t span = world_span(world);
+    const uint32_t span = world->span;
     return (age_range){age + nearby < span ? age + nearby : span,
                        age > nearby ? age - nearby - 1 : 0};
 }
@@ -120,7 +121,7 @@ static void select_region(capture_selection *selection, float margin)
     const body_record *shooter = world_find(selection->world, selection->shot->shooter);
     rsv_vec3 middle;
     if (selection->result.status == RSV_OK && shooter &&
-        rsv_locate_middle(shooter, &selection->own, &middle))
+        rsv_locate_middle(selection->world, shooter, &selection->own, &middle))
         add_stretch(region, middle, selection->shot->camera, 0);
 }
 
@@ -137,7 +138,7 @@ static bool write_scenario(const capture_selection *selection, const rsv_capture
     rsv_write_float(&writer, "units_per_metre", world->desc.units_per_metre);
     rsv_write_whole(&writer, "history", world->desc.history);
     rsv_write_open(&writer, "ticks", '{', false);
-    rsv_write_whole(&writer, "first", world->tick - world_span(world));
+    rsv_write_whole(&writer, "first", world->tick - world->span);
     rsv_write_whole(&writer, "last", world->tick);
     rsv_write_close(&writer, '}');
     rsv_capture_query(selection, &writer);

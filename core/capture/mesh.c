@@ -16,7 +16,8 @@ static void write_entry(capture_writer *writer, column which, const rsv_mesh *me
     switch (which) {
     case VERTICES:
         for (size_t corner = 0; corner < 3; corner++)
-            rsv_write_vec3(writer, NULL, triangle_corner(triangle->corners, corner));
+            rsv_write_vec3(writer, NULL,
+                           leaf_triangle(triangle->leaf, triangle->slot).corners[corner]);
         break;
     case TRIANGLES:
         rsv_write_open(writer, NULL, '[', false);
@@ -51,13 +52,12 @@ static void write_column(capture_writer *writer, column which, const mesh_region
 }
 
 void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer,
-                      const body_record *body, const moment *when)
+                      const body_record *body, const rewound_time *when)
 {
     const body_state *from = &body->rest;
     const body_state *to = &body->rest;
-    body_states_at(body, when, &from, &to);
-    const rsv_transform root =
-        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction);
+    body_states_at(selection->world, body, when, &from, &to);
+    const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
     mesh_region region = rsv_region_for_mesh(&selection->region, body, &root);
     /* A shooter's limits are measured from the middle of all its triangles. */
     region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||

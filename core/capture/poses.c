@@ -5,22 +5,22 @@
 /* NULL if the body was not there. */
 static const body_state *state_at(const rsv_world *world, const body_record *body, uint32_t age)
 {
-    const frame *held = world_frame_at(world, age);
+    const snapshot *held = world_snapshot_at(world, age);
     const body_state *state = NULL;
-    body_states_at(body, &(moment){held, held, 0}, &state, &state);
+    body_states_at(world, body, &(rewound_time){held, held, 0}, &state, &state);
     return state;
 }
 
-static bool has_same_bones(const bvh_stance *a, const bvh_stance *b)
+static bool has_same_bones(const bvh_pose *a, const bvh_pose *b)
 {
-    return !a->figure ||
-           same_bits(a->pose, b->pose, pose_floats(a->figure->block_count) * sizeof *a->pose);
+    return !a->set ||
+           same_bits(a->bones, b->bones, sizeof(float[BONE_BLOCK]) * a->set->block_count);
 }
 
 static bool is_same_state(const body_state *a, const body_state *b)
 {
-    return same_bits(&a->stance.root, &b->stance.root, sizeof a->stance.root) &&
-           a->layers == b->layers && has_same_bones(&a->stance, &b->stance);
+    return same_bits(&a->pose.root, &b->pose.root, sizeof a->pose.root) && a->layers == b->layers &&
+           has_same_bones(&a->pose, &b->pose);
 }
 
 static void write_transform(capture_writer *writer, const rsv_transform *transform)
@@ -32,13 +32,13 @@ static void write_transform(capture_writer *writer, const rsv_transform *transfo
 }
 
 /* The world keeps a bone for each hitbox that is on one, and so does the capture. */
-static void write_bones(capture_writer *writer, const bvh_stance *stance)
+static void write_bones(capture_writer *writer, const bvh_pose *pose)
 {
     rsv_write_open(writer, "bones", '[', false);
-    for (uint32_t hitbox = 0; hitbox < stance->figure->hitbox_count; hitbox++) {
-        if (stance->figure->hitboxes[hitbox].bone == RSV_BONE_ROOT)
+    for (uint32_t hitbox = 0; hitbox < pose->set->hitbox_count; hitbox++) {
+        if (pose->set->hitboxes[hitbox].bone == RSV_BONE_ROOT)
             continue;
-        const rsv_transform bone = rsv_bvh_figure_bone(stance, hitbox);
+        const rsv_transform bone = rsv_bvh_pose_bone(pose, hitbox);
         rsv_write_open(writer, NULL, '{', false);
         write_transform(writer, &bone);
         rsv_write_close(writer, '}');
@@ -50,23 +50,22 @@ static void write_bones(capture_writer *writer, const bvh_stance *stance)
 static void write_pose(capture_writer *writer, uint32_t tick, const body_state *state,
                        const body_state *before)
 {
-    const bvh_stance *stance = &state->stance;
+    const bvh_pose *pose = &state->pose;
     rsv_write_open(writer, NULL, '{', false);
     rsv_write_whole(writer, "tick", tick);
-    write_transform(writer, &stance->root);
+    write_transform(writer, &pose->root);
     if (before && state->jumps)
         rsv_write_bool(writer, "teleport", true);
     if (state->layers != (before ? before->layers : 0))
         rsv_write_layers(writer, "layers", state->layers);
-    if (stance->figure && stance->figure->bone_count > 0 &&
-        !(before && has_same_bones(stance, &before->stance)))
-        write_bones(writer, stance);
+    if (pose->set && pose->set->bone_count > 0 && !(before && has_same_bones(pose, &before->pose)))
+        write_bones(writer, pose);
     rsv_write_close(writer, '}');
 }
 
 static bool has_always_rested(const rsv_world *world, const body_record *body)
 {
-    return state_at(world, body, world_span(world)) == &body->rest &&
+    return state_at(world, body, world->span) == &body->rest &&
            state_at(world, body, 0) == &body->rest;
 }
 
@@ -75,22 +74,22 @@ void rsv_capture_poses(const capture_selection *selection, capture_writer *write
 {
     const rsv_world *world = selection->world;
     if (has_always_rested(world, body)) {
-        write_transform(writer, &body->rest.stance.root);
+        write_transform(writer, &body->rest.pose.root);
         if (body->rest.layers)
             rsv_write_layers(writer, "layers", body->rest.layers);
         return;
     }
     uint32_t last_age = 0;
-    while (last_age <= world_span(world) && !state_at(world, body, last_age))
+    while (last_age <= world->span && !state_at(world, body, last_age))
         last_age++;
-    if (last_age > world_span(world)) {
+    if (last_age > world->span) {
         rsv_write_bool(writer, "uncommitted", true);
         return;
     }
 
     const body_state *written = NULL;
     rsv_write_open(writer, "poses", '[', true);
-    for (uint32_t age = world_span(world) + 1; age-- > last_age;) {
+    for (uint32_t age = world->span + 1; age-- > last_age;) {
         const body_state *state = state_at(world, body, age);
         bool is_kept = age == last_age || (age <= ages.oldest && age >= ages.newest);
         if (state && is_kept && !(written && is_same_state(state, written))) {

@@ -4,27 +4,28 @@
 #include "core/base/maths.h"
 
 /* Of the coordinates' size: a hundred times what the queries' own rounding can move a hit. */
-#define ROUNDING_SLACK 0x1p-16f
+#define ROUNDING_PADDING 0x1p-16f
 
 static bool corridor_meets_ball(const corridor *along, rsv_vec3 center, float radius)
 {
     rsv_vec3 offset = rsv_vec3_sub(center, along->origin);
     float ahead = least(greatest(rsv_vec3_dot(offset, along->direction), 0), along->length);
-    float slack = (vec3_largest(center) + vec3_largest(along->origin) + radius) * ROUNDING_SLACK;
+    float padding =
+        (vec3_largest(center) + vec3_largest(along->origin) + radius) * ROUNDING_PADDING;
     return rsv_vec3_length(rsv_vec3_along(offset, along->direction, -ahead)) <=
-           along->radius + radius + slack;
+           along->radius + radius + padding;
 }
 
-static bool has_character(const capture_region *region, const bvh_stance *from,
-                          const bvh_stance *to, float fraction)
+static bool has_hitboxes(const capture_region *region, const bvh_pose *from, const bvh_pose *to,
+                         float fraction)
 {
     const rsv_transform root = rsv_transform_blend(from->root, to->root, fraction);
-    for (uint32_t hitbox = 0; hitbox < from->figure->hitbox_count; hitbox++) {
-        const rsv_hitbox shape = rsv_bvh_figure_hitbox(from, to, fraction, hitbox);
+    for (uint32_t hitbox = 0; hitbox < from->set->hitbox_count; hitbox++) {
+        const rsv_hitbox shape = rsv_bvh_pose_hitbox(from, to, fraction, hitbox);
         const rsv_vec3 center = rsv_transform_point(root, hitbox_center(&shape));
         const float radius = shape.radius + rsv_vec3_length(shape.half) +
                              rsv_vec3_length(rsv_vec3_sub(shape.b, shape.a)) / 2 +
-                             vec3_largest(root.position) * ROUNDING_SLACK;
+                             vec3_largest(root.position) * ROUNDING_PADDING;
         for (uint32_t i = 0; i < region->count; i++)
             if (region->corridors[i].has_characters &&
                 corridor_meets_ball(&region->corridors[i], center, radius))
@@ -48,7 +49,8 @@ mesh_region rsv_region_for_mesh(const capture_region *region, const body_record 
     const float size = vec3_largest(root->position) + body->mesh->extent * vec3_largest(s);
     for (uint32_t i = 0; i < region->count; i++) {
         const corridor *along = &region->corridors[i];
-        const float radius = along->radius + (size + vec3_largest(along->origin)) * ROUNDING_SLACK;
+        const float radius =
+            along->radius + (size + vec3_largest(along->origin)) * ROUNDING_PADDING;
         store_unscaled(local.corridors[i].origin, rsv_transform_point_inverse(*root, along->origin),
                        s);
         store_unscaled(local.corridors[i].direction,
@@ -85,7 +87,7 @@ static bool has_triangle(const mesh_region *region, bvh_triangle triangle)
 {
     bvh_box box = box_empty();
     for (size_t i = 0; i < 3; i++) {
-        const rsv_vec3 corner = triangle_corner(triangle, i);
+        const rsv_vec3 corner = triangle.corners[i];
         const quad point = quad_of(corner.x, corner.y, corner.z);
         box_cover(&box, point, point);
     }
@@ -97,27 +99,28 @@ typedef struct triangle_page {
     uint32_t count, room;
 } triangle_page;
 
-/* A full page drops its last. One triangle may be in several leaves. */
+/* A full page drops its last. */
 static void insert(triangle_page *page, kept_triangle triangle)
 {
     uint32_t at = page->count;
     while (at > 0 && page->items[at - 1].primitive > triangle.primitive)
         at--;
-    if (at == page->room || (at > 0 && page->items[at - 1].primitive == triangle.primitive))
+    if (at == page->room)
         return;
     page->count += page->count < page->room;
     memmove(&page->items[at + 1], &page->items[at], (page->count - 1 - at) * sizeof triangle);
     page->items[at] = triangle;
 }
 
-static void search_leaf(const mesh_region *region, const bvh_leaf *leaf, uint32_t first,
+static void search_leaf(const mesh_region *region, bvh_link link, uint32_t first,
                         triangle_page *page)
 {
-    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-        const kept_triangle triangle = {leaf->primitives[slot], leaf_triangle(leaf, slot)};
-        if (!isnan(*triangle.corners.first) && triangle.primitive >= first &&
-            has_triangle(region, triangle.corners))
-            insert(page, triangle);
+    const bvh_leaf *leaf = leaf_at(region->mesh->tree, link);
+    for (uint32_t number = 0; number < BVH_LEAF_TRIANGLES; number++) {
+        const uint32_t slot = leaf_slot(number), primitive = leaf_primitive(leaf, slot);
+        if (leaf_has(leaf, slot) && primitive >= first &&
+            has_triangle(region, leaf_triangle(leaf, slot)))
+            insert(page, (kept_triangle){primitive, slot, leaf});
     }
 }
 
@@ -125,35 +128,34 @@ uint32_t rsv_region_triangles(const mesh_region *region, uint32_t first, kept_tr
                               uint32_t room)
 {
     triangle_page found = {page, 0, room};
-    const bvh_node *root = region->mesh->root;
-    bvh_link stack[(BVH_MAX_DEPTH + 2) * BVH_WIDTH];
-    stack[0] = link_to_node(0);
+    bvh_link stack[BVH_PAIR_RESERVE];
+    stack[0] = 0;
     for (uint32_t waiting = 1; waiting > 0;) {
         const bvh_link link = stack[--waiting];
         if (link & BVH_LINK_LEAF) {
-            search_leaf(region, link_follow(root, link), first, &found);
+            search_leaf(region, link, first, &found);
             continue;
         }
-        const bvh_node *node = link_follow(root, link);
-        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-            const bvh_box box = node_box(node, slot);
-            if (node->links[slot] && has_box(region, &box))
-                stack[waiting++] = node->links[slot];
+        const bvh_mesh_node *node = link_follow(region->mesh->tree, link);
+        for (uint32_t slot = 0; slot < BVH_WIDTH && mesh_node_has(node, slot); slot++) {
+            const bvh_box box = mesh_node_box(node, slot);
+            if (has_box(region, &box))
+                stack[waiting++] = mesh_node_link(node, slot);
         }
     }
     return found.count;
 }
 
-bool rsv_region_has_body(const capture_region *region, const body_record *body, const moment *when)
+bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
+                         const body_record *body, const rewound_time *when)
 {
     const body_state *from;
     const body_state *to;
-    if (!body_states_at(body, when, &from, &to))
+    if (!body_states_at(world, body, when, &from, &to))
         return false;
-    if (!body->mesh)
-        return has_character(region, &from->stance, &to->stance, when->fraction);
-    const rsv_transform root =
-        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction);
+    if (body->geometry == GEOMETRY_HITBOXES)
+        return has_hitboxes(region, &from->pose, &to->pose, when->fraction);
+    const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
     const mesh_region local = rsv_region_for_mesh(region, body, &root);
     kept_triangle any;
     return has_box(&local, &body->mesh->bounds) && rsv_region_triangles(&local, 0, &any, 1) > 0;

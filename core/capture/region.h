@@ -33,15 +33,17 @@ typedef struct mesh_region {
     } corridors[MAX_CORRIDORS];
 } mesh_region;
 
-/* Whether the body was there at that moment, and in the region. */
-bool rsv_region_has_body(const capture_region *region, const body_record *body, const moment *when);
+/* Whether the body was there at that time, and in the region. */
+bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
+                         const body_record *body, const rewound_time *when);
 
 mesh_region rsv_region_for_mesh(const capture_region *region, const body_record *body,
                                 const rsv_transform *root);
 
 typedef struct kept_triangle {
     uint32_t primitive;
-    bvh_triangle corners;
+    uint32_t slot;
+    const bvh_leaf *leaf;
 } kept_triangle;
 
 /* Finds the lowest-numbered triangles of the region from `first` on, in order, and returns how

@@ -20,7 +20,7 @@ typedef struct capture_selection {
     rsv_shot_trace traces[RSV_TRACE_COUNT];
 
     capture_region region;
-    moment view, own;              /* `own` is for the shooter and its carrier */
+    rewound_time view, own;        /* `own` is for the shooter and its carrier */
     age_range view_ages, own_ages; /* the ticks whose poses are kept */
 } capture_selection;
 
@@ -31,9 +31,9 @@ void rsv_capture_bodies(const capture_selection *selection, capture_writer *writ
 void rsv_capture_reference(const capture_selection *selection, capture_writer *writer,
                            const char *key, rsv_body_id body);
 
-/* A body's "mesh": its triangles that lie in the region at that moment. */
+/* A body's "mesh": its triangles that lie in the region at that time. */
 void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer,
-                      const body_record *body, const moment *when);
+                      const body_record *body, const rewound_time *when);
 
 /* A body's "poses" over those ticks, and its removal. */
 void rsv_capture_poses(const capture_selection *selection, capture_writer *writer,

@@ -1,9 +1,9 @@
-/* From what a trace met to the record that the caller gets. */
+/* From what a ray met to the record that the caller gets. */
 #ifndef RSV_QUERY_HIT_H
 #define RSV_QUERY_HIT_H
 
 #include "core/base/sized.h"
-#include "core/query/trace.h"
+#include "core/query/tracer.h"
 
 /* One query's share of the caller's hits. */
 typedef struct hit_list {
@@ -28,22 +28,35 @@ BVH_INLINE void hit_list_write(hit_list list, size_t index, const rsv_hit *hit)
     SIZED_WRITE(rsv_hit, list.hits, list.hit_size, index, hit);
 }
 
-/* Leaves in a wave the traces that have met something, kind by kind so that branches on that are
- * predictable, and makes their contacts' normals unit vectors in the world. */
-void rsv_hit_collect(const rsv_world *world, bvh_wave *traces);
+/* Copies `count` results to the caller's, from number `first` on. */
+BVH_INLINE void results_deliver(const rsv_result *results, uint32_t count, rsv_result *array,
+                                uint32_t size, uint32_t first)
+{
+    for (size_t i = 0; i < count; i++)
+        SIZED_WRITE(rsv_result, array, size, first + i, &results[i]);
+}
 
-/* The trace has been collected. */
-void rsv_hit_describe(const rsv_world *world, const trace *t, rsv_hit *hit);
+/* Describes the hit of a sweep or an overlap of the wave that ran last. */
+void rsv_describe_contact(const tracer *t, const raw_hit *found, rsv_hit *hit);
 
-/* The point of a trace's triangle or hitbox that is nearest to the point `along` its ray; the hit's
- * distance is between those two. */
-void rsv_hit_describe_nearest(const rsv_world *world, const trace *t, float along, rsv_hit *hit);
+/* Describes found[i], of the wave that ran last, in hits[i] for each i of `set`, and takes the
+ * misses out of that. `found` reaches up to a multiple of eight. */
+void rsv_describe(const tracer *t, const raw_hit *found, bvh_ray_set *set, rsv_hit *hits);
 
-/* Whether a ray's hit on a mesh is only another triangle of the crossing that `earlier` stands
- * for. */
-bool rsv_hit_repeats(const rsv_world *world, const trace *t, const rsv_hit *earlier);
+/* The same for that wave's own rays. */
+BVH_INLINE void describe_wave(const tracer *t, ray_wave *wave, rsv_hit *hits)
+{
+    rsv_describe(t, t->hits, &wave->rays, hits);
+}
 
-/* Puts a hit into a list that is in order of distance, then body. A full list keeps the nearest. */
-void rsv_hit_insert(const rsv_hit *hit, hit_list list, rsv_result *result);
+/* Whether a ray's hit on a mesh is only another triangle of the crossing that `earlier` stands for.
+ */
+BVH_INLINE bool hit_repeats(const tracer *t, const raw_hit *found, const rsv_hit *earlier)
+{
+    return earlier->body.index == found->body && found->source != SOURCE_HITBOX &&
+           found->distance - earlier->distance <= merge_tolerance(ray_origin(t, found->ray),
+                                                                  &t->world->bodies[found->body],
+                                                                  found->distance);
+}
 
 #endif

@@ -13,27 +13,29 @@ static rsv_vec3 middle_of_mesh(const body_record *body)
     return (rsv_vec3){twice[0] * s.x, twice[1] * s.y, twice[2] * s.z};
 }
 
-static rsv_vec3 middle_of_figure(const bvh_stance *from, const bvh_stance *to, float fraction)
+static rsv_vec3 middle_of_hitboxes(const bvh_pose *from, const bvh_pose *to, float fraction)
 {
-    const bvh_figure *figure = from->figure;
+    const bvh_hitbox_set *set = from->set;
     rsv_vec3 sum = {0, 0, 0};
-    for (uint32_t i = 0; i < figure->hitbox_count; i++) {
-        rsv_transform before = rsv_bvh_figure_bone(from, i), after = rsv_bvh_figure_bone(to, i);
+    for (uint32_t i = 0; i < set->hitbox_count; i++) {
+        rsv_transform before = rsv_bvh_pose_bone(from, i), after = rsv_bvh_pose_bone(to, i);
         sum = rsv_vec3_add(sum, rsv_transform_point(rsv_transform_blend(before, after, fraction),
-                                                    hitbox_center(&figure->hitboxes[i])));
+                                                    hitbox_center(&set->hitboxes[i])));
     }
-    return rsv_vec3_scale(sum, 1 / (float)figure->hitbox_count);
+    return rsv_vec3_scale(sum, 1 / (float)set->hitbox_count);
 }
 
-bool rsv_locate_middle(const body_record *body, const moment *when, rsv_vec3 *middle)
+bool rsv_locate_middle(const rsv_world *world, const body_record *body, const rewound_time *when,
+                       rsv_vec3 *middle)
 {
     const body_state *from, *to;
-    if (!body_states_at(body, when, &from, &to))
+    if (!body_states_at(world, body, when, &from, &to))
         return false;
-    *middle = rsv_transform_point(
-        rsv_transform_blend(from->stance.root, to->stance.root, when->fraction),
-        body->mesh ? middle_of_mesh(body)
-                   : middle_of_figure(&from->stance, &to->stance, when->fraction));
+    *middle =
+        rsv_transform_point(rsv_transform_blend(from->pose.root, to->pose.root, when->fraction),
+                            body->geometry == GEOMETRY_MESH
+                                ? middle_of_mesh(body)
+                                : middle_of_hitboxes(&from->pose, &to->pose, when->fraction));
     return true;
 }
 
@@ -46,30 +48,29 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
         *location = (rsv_location){.status = body ? RSV_BAD_NUMBER : RSV_STALE_ID};
         return;
     }
-    moment when;
+    rewound_time when;
     const body_state *from, *to;
     *location = (rsv_location){.time = time};
     location->flags = world_rewind(world, &location->time, &when) ? RSV_RESULT_CLAMPED : 0;
-    if (!body_states_at(body, &when, &from, &to))
+    if (!body_states_at(world, body, &when, &from, &to))
         return;
-    const rsv_transform root =
-        rsv_transform_blend(from->stance.root, to->stance.root, when.fraction);
+    const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when.fraction);
     location->present = 1;
     location->layers = from->layers;
     location->root = (rsv_transform){root.position, rsv_quat_unit(root.rotation)};
     if (batch->flags & RSV_LOCATE_ROOT_ONLY)
         return;
-    rsv_locate_middle(body, &when, &location->middle);
-    if (body->mesh || !batch->hitboxes)
+    rsv_locate_middle(world, body, &when, &location->middle);
+    if (body->geometry != GEOMETRY_HITBOXES || !batch->hitboxes)
         return;
 
-    location->hitbox_count = from->stance.figure->hitbox_count;
+    location->hitbox_count = from->pose.set->hitbox_count;
     if (location->hitbox_count > batch->max_hitboxes) {
         location->hitbox_count = batch->max_hitboxes;
         location->flags |= RSV_RESULT_TRUNCATED;
     }
     for (uint32_t k = 0; k < location->hitbox_count; k++) {
-        rsv_hitbox local = rsv_bvh_figure_hitbox(&from->stance, &to->stance, when.fraction, k);
+        rsv_hitbox local = rsv_bvh_pose_hitbox(&from->pose, &to->pose, when.fraction, k);
         const rsv_hitbox moved = rsv_bvh_hitbox_moved(&local, root);
         SIZED_WRITE(rsv_hitbox, batch->hitboxes, batch->hitbox_size, i * batch->max_hitboxes + k,
                     &moved);

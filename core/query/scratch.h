@@ -2,27 +2,35 @@
 #ifndef RSV_QUERY_SCRATCH_H
 #define RSV_QUERY_SCRATCH_H
 
-#include "core/query/trace.h"
+#include "core/query/tracer.h"
+
+/* How many records of a batch are traced together. */
+enum { QUERY_LANES = 128 };
 
 /* Room for one kind of batch's own state; each asserts that it fits. Most of it is for hits. */
-enum { SCRATCH_BATCH_BYTES = BVH_LANES * (256 * sizeof(rsv_hit) + (size_t)3 * 1024) };
+enum { SCRATCH_BATCH_BYTES = QUERY_LANES * (260 * sizeof(rsv_hit) + (size_t)2048) };
 
 struct rsv_scratch {
-    bvh_walk body_walk, mesh_walk; /* the second runs while the first waits at its leaves */
+    tracer tracer;
     rsv_allocator allocator;
     void *batch;
 };
+
+/* A running batch. */
+typedef struct query_run {
+    tracer *t;
+    void *memory; /* SCRATCH_BATCH_BYTES */
+    rsv_counters *counters;
+    uint64_t float_mode;
+} query_run;
 
 /* Checks that there is a world, and that it has been committed. */
 rsv_status rsv_batch_check_world(const rsv_world *world, rsv_error *error);
 
 /* After success the batch runs in the library's float mode, until rsv_batch_end. */
-rsv_status rsv_batch_begin(query_run *run, rsv_error *error);
+rsv_status rsv_batch_begin(query_run *run, const rsv_world *world, rsv_scratch *scratch,
+                           rsv_counters *counters, rsv_error *error);
 void rsv_batch_end(const query_run *run);
-
-/* Sets up a scope, and starts the result. Returns whether it is valid. */
-bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
-                     uint32_t unseen_kinds, query_scope *scope, rsv_result *result);
 
 /* RSV_OK, or why a vector is no direction. */
 BVH_INLINE rsv_status direction_status(rsv_vec3 v)
@@ -38,9 +46,10 @@ BVH_INLINE bool is_radius(float radius)
     return radius >= 0 && radius <= RSV_MAX_COORDINATE;
 }
 
-BVH_INLINE uint32_t wave_length(uint32_t first, uint32_t count)
+/* How many lanes the records from `first` on take. */
+BVH_INLINE uint32_t lanes_from(uint32_t first, uint32_t count)
 {
-    return count - first < BVH_LANES ? count - first : BVH_LANES;
+    return count - first < QUERY_LANES ? count - first : QUERY_LANES;
 }
 
 #endif

@@ -1,209 +1,143 @@
-/* The narrow phase of a trace: meetings become hits, and the least hit is kept. */
 #include "core/query/trace.h"
 
-#include "core/query/meet.h"
-#include "core/query/scratch.h"
+#include "bvh/shape/precise.h"
+#include "core/query/bodies.h"
+#include "core/query/horizon.h"
+#include "core/query/meshes.h"
 
-void rsv_trace_into_mesh(const rsv_world *world, const bvh_meeting *meeting, float start,
-                         bvh_probe *local)
+/* In metres. Much nearer makes for more rounds, and much further for more pairs behind hits. */
+#define FIRST_HORIZON 8.0f
+
+/* In metres: beyond this, widening an escort costs more than the descent that it saves. */
+#define MOST_ESCORT_SWELL 0.25f
+
+/* In metres: twice as far out as meshes are promised to be watertight. */
+#define FAR_ORIGIN 32768.0f
+
+/* Whether a wave meets the level as it is, and not as an instance. */
+static bool meets_level_directly(const tracer *t)
 {
-    const body_record *body = &world->bodies[meeting->from->body];
-    const rsv_vec3 s = body->scale;
-    bvh_ray ray = meeting->probe->ray;
-    ray.start = start;
-    if (!state_of(meeting->from)->plain) {
-        rsv_transform root =
-            rsv_transform_blend(meeting->from->root, meeting->to->root, meeting->fraction);
-        rsv_vec3 origin = rsv_transform_point_inverse(root, ray.origin);
-        rsv_vec3 way = rsv_quat_rotate_inverse(root.rotation, ray.direction);
-        ray.origin = (rsv_vec3){origin.x / s.x, origin.y / s.y, origin.z / s.z};
-        ray.direction = (rsv_vec3){way.x / s.x, way.y / s.y, way.z / s.z};
-    }
-    const float radius = meeting->probe->radius;
-    local->ray = ray;
-    local->swell = radius > 0
-                       ? (rsv_vec3){radius / fabsf(s.x), radius / fabsf(s.y), radius / fabsf(s.z)}
-                       : (rsv_vec3){0, 0, 0};
-    local->radius = radius;
-    local->scale = &body->scale;
-    local->root = body->mesh->root;
+    const uint32_t level = t->world->statics.level;
+    return t->is_plain && !t->sweeps && level != NO_INDEX && !t->world->bodies[level].mesh->backend;
 }
 
-/* Of a float that is not negative. */
-BVH_INLINE float next_up(float x)
+/* Prepares rays and pairs them with their roots. Returns no less than their largest coordinate. */
+static float start(tracer *t, const ray_wave *wave, bool is_far)
 {
-    uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    bits++;
-    memcpy(&x, &bits, sizeof x);
-    return x;
+    const static_set *statics = &t->world->statics;
+    t->is_far = is_far;
+    t->is_plain = (t->mode == TRACE_CLOSEST || t->mode == TRACE_ANY) && !t->resumes && !is_far;
+    t->in_level.nodes.count = 0;
+    t->escort_offset = wave->escort_offset;
+    const bvh_start how = {meets_level_directly(t) ? &t->in_level.nodes : NULL, &t->in_bodies.nodes,
+                           rtree_node_link(&statics->tree, statics->tree.root), wave->escort_offset,
+                           MOST_ESCORT_SWELL * t->world->desc.units_per_metre};
+    return t->kernels->start_rays(&t->rays, &wave->rays, &how);
 }
 
-/* Where a ray's search of one mesh starts, so that it finds nothing that it has passed. */
-BVH_INLINE float ray_start(const rsv_world *world, const trace *t, uint32_t body)
+/* The level comes first, since its hits make the rays short for the rest. */
+static void enter_level(tracer *t, const ray_wave *wave)
 {
-    float start = t->probe.ray.start;
-    if (body + 1 == t->first_body)
-        start += merge_tolerance(t, &world->bodies[body], start);
-    return greatest(body < t->first_body ? next_up(start) : start, t->scenery_from);
-}
-
-/* Keeps a body's hit, which is not beyond the trace's end, if it is the least that is not passed.
- */
-BVH_INLINE bool keep(const bvh_meeting *meeting, float distance, bool any)
-{
-    trace *t = trace_of(meeting->probe);
-    bvh_ray *ray = &t->probe.ray;
-    const uint32_t body = meeting->from->body;
-    if (distance < ray->start || (distance == ray->start && body < t->first_body) ||
-        (distance == ray->end && body > t->body))
-        return false;
-    t->body = body;
-    t->from = meeting->from;
-    t->to = meeting->to;
-    t->fraction = meeting->fraction;
-    ray->end = any ? -1 : distance;
-    return true;
-}
-
-BVH_INLINE void take_triangle(trace *t, bvh_mesh_hit hit)
-{
-    t->contact.distance = hit.distance;
-    t->contact.primitive = hit.primitive;
-    t->probe.hit.triangle = hit.triangle;
-}
-
-/* The ground is in the world's frame, so a ray that has just set out walks it as it is. */
-static void trace_ground(const query_run *run, const body_record *body, bvh_wave *traces,
-                         void *context)
-{
-    const bool any = *(bool *)context;
-    if (body->mesh->backend)
+    const body_record *level = &t->world->bodies[t->world->statics.level];
+    if (meets_level_directly(t)) {
+        t->in_level.base = level->mesh->tree;
         return;
-    bvh_wave fresh;
-    size_t fresh_count = 0, declined = 0;
-    for (size_t i = 0; i < traces->count; i++) {
-        bvh_probe *probe = traces->probes[i];
-        probe->root = body->mesh->root;
-        if (trace_of(probe)->first_body == 0 && trace_of(probe)->body == NO_INDEX &&
-            probe->radius == 0)
-            fresh.probes[fresh_count++] = probe;
-        else
-            traces->probes[declined++] = probe;
     }
-    fresh.count = fresh_count;
-    traces->count = declined;
-    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, &fresh,
-                                      any ? BVH_ANY : BVH_CLOSEST);
-    const bvh_stance *stance = &body->rest.stance;
-    for (size_t i = 0; i < fresh_count; i++) {
-        trace *t = trace_of(fresh.probes[i]);
-        t->body = t->probe.hit.primitive == BVH_NO_PRIMITIVE ? NO_INDEX : stance->body;
-        t->from = t->to = stance;
-        t->fraction = 0;
-        take_triangle(t, t->probe.hit);
-    }
+    const bvh_pose *pose = &level->rest.pose;
+    FOR_EACH_RAY (ray, wave)
+        if (t->rays.entries[ray] & BVH_ENTERS_MESH)
+            rsv_queue_instance(t, &(bvh_body_pair){pose, pose, NULL, 0, (uint32_t)ray}, 0);
+    rsv_trace_instances(t);
 }
 
-/* One call of the back end for each run of probes in the same mesh. */
-static void trace_by_backend(const rsv_world *world, const bvh_meeting *const *meetings,
-                             const bvh_wave *locals, bool any)
+/* The rays have started. */
+static void finish(tracer *t, const ray_wave *wave, size_t count)
 {
-    bvh_ray rays[BVH_LANES];
-    bvh_backend_hit hits[BVH_LANES];
-    for (uint32_t first = 0, end = 0; first < locals->count; first = end) {
-        const rsv_mesh *mesh = world->bodies[meetings[first]->from->body].mesh;
-        for (; end < locals->count && locals->probes[end]->root == mesh->root; end++)
-            rays[end] = locals->probes[end]->ray;
-        mesh->backend->trace(mesh->backend_scene, rays + first, end - first, any, hits + first);
-        for (uint32_t i = first; i < end; i++) {
-            if (hits[i].primitive != BVH_NO_PRIMITIVE && keep(meetings[i], hits[i].distance, any)) {
-                trace *t = trace_of(meetings[i]->probe);
-                take_triangle(t, (bvh_mesh_hit){hits[i].distance, hits[i].primitive, {NULL}});
-                t->contact.normal = hits[i].normal;
-            }
+    const bvh_kernels *kernels = t->kernels;
+    const bool overlaps = t->mode == TRACE_OVERLAP;
+    if (overlaps)
+        FOR_EACH_RAY (ray, wave)
+            t->rays.limit[ray] = t->rays.radius[ray];
+    if (t->world->statics.level != NO_INDEX)
+        enter_level(t, wave);
+    if (t->carried)
+        rsv_test_carriers(t, wave);
+    const tree_kind trees[] = {
+        {&t->in_level, kernels->descend_meshes, rsv_test_level_leaves, NULL, t->escort_offset},
+        {&t->in_bodies, overlaps ? kernels->descend_around : kernels->descend_bodies,
+         rsv_test_body_leaves, rsv_filter_body_nodes, t->escort_offset}};
+    rsv_traverse(t, trees, sizeof trees / sizeof *trees, count);
+}
+
+/* How far a ray goes before it is a sixteenth as far from the world's origin as it starts. INFINITY
+ * if it never is, or if it starts near enough already. */
+static double leg_length(d3 origin, d3 direction, float far_off)
+{
+    const double squared = d3_dot(origin, origin), ahead = -d3_dot(origin, direction);
+    const d3 closest = d3_along(origin, direction, ahead);
+    const double room = squared / 256 - d3_dot(closest, closest);
+    return squared > (double)far_off * (double)far_off && ahead > 0 && room > 0 ? ahead - sqrt(room)
+                                                                                : (double)INFINITY;
+}
+
+/* A ray is as coarse as floats are at its origin. From 1e8 that is several metres, and it would
+ * have to be tested against everything within those. So it goes in legs, each from a finer origin,
+ * and each a little past the next one's. They depend on the ray alone, so its bits do too. */
+static void trace_in_legs(tracer *t, size_t ray, float far_off)
+{
+    ray_wave one = wave_below(ray + 1, t->sweeps);
+    wave_add(&one, ray);
+    const bvh_ray whole = rays_one(&t->rays, ray);
+    const d3 direction = d3_of(whole.direction);
+    for (float from = 0, next; from <= t->hits[ray].distance; from = next) {
+        const d3 origin = d3_along(d3_of(whole.origin), direction, (double)from);
+        next = from + (float)leg_length(origin, direction, far_off);
+        if (next == from)
+            next = INFINITY;
+        t->travelled[ray] = from;
+        rays_set(t->rays.origin, ray, d3_round(origin));
+        t->rays.start[ray] = greatest(whole.start * (1 - 0x1p-22f) - from, 0);
+        t->rays.end[ray] =
+            least((next - from) * (1 + 0x1p-16f), t->hits[ray].distance * (1 + 0x1p-22f) - from);
+        if (t->rays.start[ray] <= t->rays.end[ray]) {
+            start(t, &one, true);
+            finish(t, &one, 1);
+        }
+        if (next == INFINITY || (t->mode == TRACE_ANY && t->hits[ray].body != NO_INDEX))
+            break;
+    }
+    rays_set(t->rays.origin, ray, whole.origin);
+}
+
+static void trace_far_and_near(tracer *t, const ray_wave *wave, float far_off)
+{
+    ray_wave others = *wave;
+    others.escort_offset = 0;
+    FOR_EACH_RAY (ray, wave) {
+        if (leg_length(d3_of(ray_origin(t, ray)), d3_of(ray_direction(t, ray)), far_off) <
+            (double)INFINITY) {
+            wave_drop(&others, ray);
+            trace_in_legs(t, ray, far_off);
         }
     }
+    start(t, &others, false);
+    finish(t, &others, wave_count(&others));
 }
 
-static void trace_meshes(const query_run *run, const meeting_list *list, void *context)
+void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
 {
-    const rsv_world *world = run->world;
-    const bool any = *(bool *)context;
-    bvh_probe locals[BVH_LANES];
-    const bvh_meeting *foreign_meetings[BVH_LANES];
-    bvh_wave rays, sweeps, foreign;
-    rays.count = sweeps.count = foreign.count = 0;
-    for (uint32_t i = 0; i < list->count; i++) {
-        const bvh_meeting *meeting = &list->meetings[i];
-        const uint32_t body = meeting->from->body;
-        /* A sweep meets a body once, so it looks for the first contact even when it is past it. */
-        const bool is_ray = meeting->probe->radius == 0;
-        const float start = is_ray ? ray_start(world, trace_of(meeting->probe), body) : 0;
-        locals[i].hit.primitive = BVH_NO_PRIMITIVE;
-        if (start > meeting->probe->ray.end)
-            continue;
-        rsv_trace_into_mesh(world, meeting, start, &locals[i]);
-        foreign_meetings[foreign.count] = meeting;
-        wave_add(!is_ray                             ? &sweeps
-                 : world->bodies[body].mesh->backend ? &foreign
-                                                     : &rays,
-                 &locals[i]);
-    }
-    const bvh_mesh_mode mode = any ? BVH_ANY : BVH_CLOSEST;
-    world->kernels->aim_probes(&rays);
-    world->kernels->aim_probes(&sweeps);
-    world->kernels->trace_meshes(&run->scratch->mesh_walk, &rays, mode);
-    world->kernels->sweep_meshes(&run->scratch->mesh_walk, &sweeps, mode);
-    trace_by_backend(world, foreign_meetings, &foreign, any);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const bvh_mesh_hit *hit = &locals[i].hit;
-        if (hit->primitive != BVH_NO_PRIMITIVE && keep(&list->meetings[i], hit->distance, any))
-            take_triangle(trace_of(list->meetings[i].probe), *hit);
-    }
-}
-
-static void trace_figures(const query_run *run, const meeting_list *list, void *any)
-{
-    bvh_contact contacts[BVH_LANES];
-    run->world->kernels->trace_figures(list->meetings, list->count, contacts);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const bvh_meeting *meeting = &list->meetings[i];
-        if (contacts[i].primitive != BVH_NO_PRIMITIVE &&
-            keep(meeting, contacts[i].distance, *(bool *)any)) {
-            trace_of(meeting->probe)->contact = contacts[i];
-            prefetch(&run->world->bodies[meeting->from->body]);
-        }
-    }
-}
-
-void rsv_trace(const query_run *run, const bvh_wave *traces, bool any)
-{
-    if (traces->count > 0)
-        rsv_meet_bodies(run, traces,
-                        &(meet_handlers){trace_meshes, trace_figures, trace_ground, &any});
-}
-
-void rsv_trace_merge(const query_run *run, const bvh_wave *traces)
-{
-    bvh_probe locals[BVH_LANES];
-    bvh_wave crossings;
-    crossings.count = 0;
-    for (size_t i = 0; i < traces->count; i++) {
-        const trace *t = trace_of(traces->probes[i]);
-        locals[i].hit.primitive = BVH_NO_PRIMITIVE;
-        if (t->body == NO_INDEX || t->from->figure || t->probe.radius > 0 ||
-            !t->probe.hit.triangle.first)
-            continue;
-        const float distance = t->probe.ray.end;
-        rsv_trace_into_mesh(run->world, &(bvh_meeting){t->fraction, t->from, t->to, &t->probe},
-                            distance, &locals[i]);
-        locals[i].ray.end += merge_tolerance(t, &run->world->bodies[t->body], distance);
-        wave_add(&crossings, &locals[i]);
-    }
-    run->world->kernels->aim_probes(&crossings);
-    run->world->kernels->trace_meshes(&run->scratch->mesh_walk, &crossings, BVH_LOWEST);
-    for (size_t i = 0; i < traces->count; i++)
-        if (locals[i].hit.primitive != BVH_NO_PRIMITIVE)
-            take_triangle(trace_of(traces->probes[i]), locals[i].hit);
+    const size_t count = wave_count(wave);
+    if (count == 0)
+        return;
+    const float metre = t->world->desc.units_per_metre, far_off = FAR_ORIGIN * metre;
+    t->mode = mode;
+    t->sweeps = wave->sweeps;
+    t->resumes = wave->resumes;
+    t->horizon = FIRST_HORIZON * metre;
+    t->ray_count += count;
+    t->has_far = start(t, wave, false) > far_off / 2 && mode != TRACE_OVERLAP;
+    if (t->has_far)
+        trace_far_and_near(t, wave, far_off);
+    else
+        finish(t, wave, count);
 }

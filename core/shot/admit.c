@@ -1,86 +1,134 @@
-/* What comes before a shot's traces: whether it is valid, what it sees, and whether its client can
- * be believed. */
+#include "core/shot/admit.h"
+
 #include "core/query/locate.h"
-#include "core/query/meet.h"
-#include "core/query/scratch.h"
-#include "core/shot/lane.h"
+#include "core/query/trace.h"
 #include "core/shot/spread.h"
 
-/* The three points lie in a row, and the aim after them, so each can be read as a quad. */
-BVH_INLINE bool points_in_range(const rsv_shot *shot)
+static void end_lane(volley *v, size_t lane)
 {
-    const quad limit = quad_all(RSV_MAX_COORDINATE);
-    return (quad_at_most_bits(quad_abs(quad_load(&shot->hand)), limit) &
-            quad_at_most_bits(quad_abs(quad_load(&shot->muzzle)), limit) &
-            quad_at_most_bits(quad_abs(quad_load(&shot->camera)), limit) & 7) == 7;
+    v->live[lane / 8] &= (uint8_t) ~(1u << lane % 8);
+    v->results[lane] = &v->unread;
 }
 
-BVH_INLINE rsv_status shot_status(const rsv_shot *shot)
+void rsv_refuse_shot(volley *v, size_t lane, rsv_status status)
 {
-    if (shot->flags & ~(uint32_t)(RSV_SHOT_OWN_TIME | RSV_SHOT_NOW))
+    *(rsv_shot_result *)v->results[lane] = (rsv_shot_result){.status = status};
+    end_lane(v, lane);
+}
+
+static bool has_valid_times(const rsv_shot *shot)
+{
+    return ((shot->flags & RSV_SHOT_NOW) || time_is_valid(shot->view_time)) &&
+           (!(shot->flags & RSV_SHOT_OWN_TIME) || time_is_valid(shot->shooter_time));
+}
+
+/* Leaves its ids aside. */
+static rsv_status shot_status(const rsv_shot *shot)
+{
+    if (shot->flags > (RSV_SHOT_OWN_TIME | RSV_SHOT_NOW))
         return RSV_BAD_ARGUMENT;
-    if (!points_in_range(shot) || !is_spread(shot->spread) ||
-        (!(shot->flags & RSV_SHOT_NOW) && !time_is_valid(shot->view_time)) ||
-        ((shot->flags & RSV_SHOT_OWN_TIME) && !time_is_valid(shot->shooter_time)))
+    if (!rsv_vec3_in_range(shot->hand) || !rsv_vec3_in_range(shot->muzzle) ||
+        !rsv_vec3_in_range(shot->camera) || !is_spread(shot->spread) || !has_valid_times(shot))
         return RSV_BAD_NUMBER;
     return direction_status(shot->aim);
 }
 
+void rsv_admit_numbers(volley *v, size_t lane)
+{
+    const rsv_status status = shot_status(v->shots[lane]);
+    if (status)
+        rsv_refuse_shot(v, lane, status);
+}
+
 /* Adds a body, unless the id names none, to those that the shot passes through. */
-BVH_INLINE bool skip_body(const rsv_world *world, shot_lane *lane, rsv_body_id id)
+BVH_INLINE bool skip_body(volley *v, const rsv_world *world, size_t lane, rsv_body_id id)
 {
     if (id_names_none(id))
         return true;
-    lane->skip[lane->scope.filter.skip_count++] = id;
-    return world_find(world, id) != NULL;
+    const body_record *body = world_find(world, id);
+    if (!body)
+        return false;
+    v->skipped[lane][v->scopes[lane].filter.skip_count] = id;
+    scope_skip(&v->scopes[lane], body);
+    return true;
 }
 
 /* Finds a time, after moving it up to the rules' limit if it is older. */
-BVH_INLINE void rewind_within_limit(const rsv_world *world, shot_lane *lane, rsv_time *time,
-                                    moment *when)
+BVH_INLINE void rewind_within_limit(const rsv_world *world, const rsv_shot_rules *rules,
+                                    rsv_time *time, rewound_time *when, rsv_shot_result *result)
 {
-    const double limit = (double)lane->rules->max_rewind;
-    if (limit < (double)INFINITY &&
+    const double limit = (double)rules->max_rewind;
+    if (rules->max_rewind < INFINITY &&
         (double)world_age_of(world, time->tick) - (double)time->fraction > limit) {
         const double ticks = ceil(limit);
         *time = (rsv_time){world->tick - (uint32_t)ticks, (float)(ticks - limit)};
-        lane->result->breaches |= RSV_BREACH_REWIND;
+        result->breaches |= RSV_BREACH_REWIND;
     }
     if (world_rewind(world, time, when))
-        lane->result->flags |= RSV_RESULT_CLAMPED;
+        result->flags |= RSV_RESULT_CLAMPED;
 }
 
-bool rsv_shot_admit(const rsv_world *world, shot_lane *lane)
+/* For the few shots with a cover, a carrier or a flag. Returns whether those are valid. */
+static bool admit_options(volley *v, size_t lane, rsv_time *view)
 {
-    const rsv_shot *shot = lane->shot;
-    rsv_shot_result *result = lane->result;
-    query_scope *scope = &lane->scope;
-    rsv_status status = lane->rules ? shot_status(shot) : RSV_BAD_ARGUMENT;
-    scope->filter = (rsv_filter){.ignore_kinds = RSV_KIND_VEIL, .skip = lane->skip};
-    if (!status && !(skip_body(world, lane, shot->shooter) && skip_body(world, lane, shot->cover) &&
-                     skip_body(world, lane, shot->carrier)))
-        status = RSV_STALE_ID;
-    result->status = status;
-    if (status)
+    const rsv_world *world = v->t->world;
+    const rsv_shot *shot = v->shots[lane];
+    query_scope *scope = &v->scopes[lane];
+    if (shot->flags > (RSV_SHOT_OWN_TIME | RSV_SHOT_NOW) || !has_valid_times(shot) ||
+        !skip_body(v, world, lane, shot->cover) || !skip_body(v, world, lane, shot->carrier))
         return false;
-
-    scope->filter.ignore_layers = shot->ignore_layers | lane->rules->ignore_layers;
-    if (!(lane->rules->switches & RSV_RULE_FRIENDLY_FIRE) && !id_names_none(shot->shooter))
-        scope->filter.ignore_team = world->bodies[shot->shooter.index].team;
-    const bool carried = !id_names_none(shot->carrier) &&
-                         !rsv_body_id_equal(shot->carrier, shot->cover) &&
-                         !rsv_body_id_equal(shot->carrier, shot->shooter);
-    scope->carrier = carried ? shot->carrier.index : NO_INDEX;
-    scope->own = (moment){world->newest, world->newest, 0};
+    if (!id_names_none(shot->carrier) && !rsv_body_id_equal(shot->carrier, shot->cover) &&
+        !rsv_body_id_equal(shot->carrier, shot->shooter)) {
+        scope->carrier = shot->carrier.index;
+        v->t->carried = true;
+    }
+    scope->own = (rewound_time){world->newest, world->newest, 0};
     if (shot->flags & RSV_SHOT_OWN_TIME) {
         rsv_time own = shot->shooter_time;
-        rewind_within_limit(world, lane, &own, &scope->own);
+        rewind_within_limit(world, v->rules[lane], &own, &scope->own, v->results[lane]);
     }
-    rsv_time view = shot->flags & RSV_SHOT_NOW ? rsv_world_now(world) : shot->view_time;
-    rewind_within_limit(world, lane, &view, &scope->when);
-    result->time = view;
-    rsv_meet_survey_ground(world, scope);
+    if (shot->flags & RSV_SHOT_NOW)
+        *view = rsv_world_now(world);
     return true;
+}
+
+BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t stride, size_t lane)
+{
+    const rsv_shot *shot = v->shots[lane];
+    const rsv_shot_rules *rules = v->rules[lane];
+    rsv_shot_result *result = v->results[lane];
+    query_scope *scope = &v->scopes[lane];
+    memset(result, 0, sizeof *result);
+    scope_set_filter(scope, shot->ignore_layers | rules->ignore_layers, RSV_KIND_OCCLUDER, 0,
+                     v->skipped[lane]);
+    if (!skip_body(v, world, lane, shot->shooter))
+        return false;
+    if (!(rules->switches & RSV_RULE_FRIENDLY_FIRE) && !id_names_none(shot->shooter))
+        scope->filter.ignore_team = world->bodies[shot->shooter.index].team;
+    result->time = shot->view_time;
+    const bool has_options =
+        !id_names_none(shot->cover) | !id_names_none(shot->carrier) | (shot->flags != 0);
+    if (has_options ? !admit_options(v, lane, &result->time) : !time_is_valid(result->time))
+        return false;
+    rewind_within_limit(world, rules, &result->time, &scope->when, result);
+    const uint32_t entries = scope_entries(world, scope);
+    for (size_t trace = 0; trace < RSV_TRACE_COUNT; trace++) {
+        t->scopes[trace * stride + lane] = scope;
+        t->rays.entries[trace * stride + lane] = entries;
+    }
+    return true;
+}
+
+void rsv_admit_shots(volley *v)
+{
+    tracer *t = v->t;
+    const rsv_world *world = t->world;
+    for (size_t lane = 0, count = v->count, stride = v->stride; lane < count; lane++) {
+        if (v->results[lane] == &v->unread || admit(v, t, world, stride, lane))
+            continue;
+        const rsv_status status = shot_status(v->shots[lane]);
+        rsv_refuse_shot(v, lane, status ? status : RSV_STALE_ID);
+    }
 }
 
 static uint32_t breach_if_beyond(rsv_vec3 point, rsv_vec3 middle, float limit, uint32_t breach)
@@ -88,28 +136,58 @@ static uint32_t breach_if_beyond(rsv_vec3 point, rsv_vec3 middle, float limit, u
     return rsv_vec3_distance(point, middle) > limit ? breach : 0;
 }
 
-bool rsv_shot_check_client(const rsv_world *world, shot_lane *lane, query_scope *scope)
+/* Flags the breaches of the rules' distances. If the way to the camera is still to be checked,
+ * begins the lane's weapon ray as that, in `scope`, and returns true. */
+static bool check_distances(volley *v, size_t lane, query_scope *scope)
 {
-    const rsv_shot *shot = lane->shot;
-    const rsv_shot_rules *rules = lane->rules;
-    if (!rules_check_body(rules))
-        return false;
+    const rsv_world *world = v->t->world;
+    const rsv_shot *shot = v->shots[lane];
+    const rsv_shot_rules *rules = v->rules[lane];
+    rsv_shot_result *result = v->results[lane];
+    const rewound_time now = {world->newest, world->newest, 0};
     rsv_vec3 middle;
     if (id_names_none(shot->shooter) ||
-        !rsv_locate_middle(&world->bodies[shot->shooter.index], &lane->scope.own, &middle)) {
-        lane->result->breaches |= RSV_BREACH_NO_SHOOTER;
+        !rsv_locate_middle(world, &world->bodies[shot->shooter.index],
+                           shot->flags & RSV_SHOT_OWN_TIME ? &v->scopes[lane].own : &now,
+                           &middle)) {
+        result->breaches |= RSV_BREACH_NO_SHOOTER;
         return false;
     }
-    lane->result->breaches |=
+    result->breaches |=
         breach_if_beyond(shot->hand, middle, rules->max_hand_distance, RSV_BREACH_HAND) |
         breach_if_beyond(shot->muzzle, middle, rules->max_muzzle_distance, RSV_BREACH_MUZZLE) |
         breach_if_beyond(shot->camera, middle, rules->max_camera_distance, RSV_BREACH_CAMERA);
 
     const rsv_vec3 boom = rsv_vec3_sub(shot->camera, middle);
-    if (!(rules->switches & RSV_RULE_CHECK_CAMERA) || vec3_largest(boom) == 0)
+    if (!(rules->switches & RSV_RULE_CHECK_CAMERA) || vec3_is_zero(boom))
         return false;
-    *scope = lane->scope;
+    *scope = v->scopes[lane];
     scope->filter.ignore_kinds |= RSV_KIND_CHARACTER;
-    trace_begin(&lane->hand, scope, middle, rsv_vec3_unit(boom), rsv_vec3_length(boom), 0);
+    scope->is_selective = true;
+    ray_begin(v->t, weapon_ray(v, lane), scope, middle, rsv_vec3_unit(boom), rsv_vec3_length(boom),
+              0);
     return true;
+}
+
+void rsv_check_clients(volley *v, query_scope camera_scopes[QUERY_LANES])
+{
+    tracer *t = v->t;
+    ray_wave booms = wave_below(weapon_ray(v, v->stride), false);
+    for (size_t lane = 0; lane < v->count; lane++)
+        if (lane_is_live(v, lane) && rules_check_body(v->rules[lane]) &&
+            check_distances(v, lane, &camera_scopes[lane]))
+            wave_add(&booms, weapon_ray(v, lane));
+    rsv_trace(t, &booms, TRACE_ANY);
+    for (size_t lane = 0; lane < v->count; lane++) {
+        const size_t ray = weapon_ray(v, lane);
+        const rsv_shot_rules *rules = v->rules[lane];
+        rsv_shot_result *result = v->results[lane];
+        if (wave_has(&booms, ray)) {
+            result->breaches |= t->hits[ray].body != NO_INDEX ? RSV_BREACH_CAMERA_HIDDEN : 0;
+            t->scopes[ray] = &v->scopes[lane];
+            rays_set(t->rays.origin, ray, ((const rsv_shot *)v->shots[lane])->muzzle);
+        }
+        if (result->breaches && (rules->switches & RSV_RULE_VOID_BREACHES))
+            end_lane(v, lane);
+    }
 }

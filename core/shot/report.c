@@ -1,146 +1,165 @@
-/* What comes after a shot's traces: which hits stand, and the result. */
-#include "core/query/hit.h"
-#include "core/shot/lane.h"
+#include "core/shot/report.h"
 
-static bool first_hit_is_character(const flight *f)
+static bool first_hit_is_character(const path_set *paths, size_t ray)
 {
-    return f->count > 0 && (flight_surface(f, 0)->flags & RSV_HIT_CHARACTER);
+    return paths->ends[ray].count > 0 && (path_surface(paths, ray, 0)->flags & RSV_HIT_CHARACTER);
 }
 
-static bool stopped_short_by_scenery(const shot_lane *lane)
+static bool stopped_short_by_scenery(const volley *v, size_t lane)
 {
-    const rsv_hit *last = flight_last_hit(&lane->weapon);
-    if (!lane->weapon.stopped || (last->flags & RSV_HIT_CHARACTER))
+    const path_set *paths = &v->paths;
+    const size_t camera = camera_ray(v, lane), weapon = weapon_ray(v, lane);
+    const rsv_hit *last = path_last_hit(paths, weapon);
+    if (!paths->ends[weapon].stopped || (last->flags & RSV_HIT_CHARACTER))
         return false;
-    const float tolerance = target_tolerance(lane->rules, lane->target, lane->target_distance);
-    return last->distance < lane->target_distance - tolerance &&
-           !(lane->camera.count > 0 &&
-             rsv_flight_meets_target(last, flight_surface(&lane->camera, 0)));
+    return last->distance < v->target_distances[lane] - v->target_tolerances[lane] &&
+           !(paths->ends[camera].count > 0 &&
+             rsv_path_meets_target(last, path_surface(paths, camera, 0)));
 }
 
-/* Finishes the verdict, and returns the flight whose hits stand. */
-static const flight *decide(const shot_lane *lane)
+/* Finishes the verdict of a shot whose weapon trace counts for something, and returns the ray whose
+ * hits stand. */
+static size_t decide(const volley *v, size_t lane, rsv_shot_result *result)
 {
-    rsv_shot_result *result = lane->result;
+    const rsv_shot_rules *rules = v->rules[lane];
+    const size_t camera = camera_ray(v, lane), weapon = weapon_ray(v, lane);
     if (result->verdict != RSV_VERDICT_CAMERA && result->verdict != RSV_VERDICT_MUZZLE)
-        return &lane->weapon;
-    if ((lane->rules->switches & RSV_RULE_SPARE_BYSTANDERS) &&
-        first_hit_is_character(&lane->weapon) && !first_hit_is_character(&lane->camera)) {
+        return weapon;
+    if ((rules->switches & RSV_RULE_SPARE_BYSTANDERS) &&
+        first_hit_is_character(&v->paths, weapon) && !first_hit_is_character(&v->paths, camera)) {
         result->verdict = RSV_VERDICT_BYSTANDER;
-        return &lane->camera;
+        return camera;
     }
-    if (result->verdict == RSV_VERDICT_MUZZLE) {
-        result->blocked = stopped_short_by_scenery(lane) ? RSV_BLOCKED_WEAPON : RSV_BLOCKED_NONE;
-        return &lane->weapon;
-    }
-    if (lane->weapon.count == 0)
-        return &lane->camera;
-    result->verdict = RSV_VERDICT_WEAPON;
-    result->blocked = RSV_BLOCKED_WEAPON;
-    return &lane->weapon;
+    if (result->verdict == RSV_VERDICT_CAMERA)
+        result->verdict = RSV_VERDICT_WEAPON;
+    if (result->verdict == RSV_VERDICT_WEAPON || stopped_short_by_scenery(v, lane))
+        result->blocked = RSV_BLOCKED_WEAPON;
+    return weapon;
 }
 
-BVH_INLINE void measure_from_muzzle(rsv_hit *hit, const rsv_hit *along_line, rsv_vec3 muzzle)
+/* For a hit on a line that does not start at the muzzle. */
+BVH_INLINE void measure_from_muzzle(rsv_hit *hit, const rsv_hit *along_line, const rsv_shot *shot)
 {
-    const float distance = rsv_vec3_distance(along_line->point, muzzle);
+    const float distance = rsv_vec3_distance(along_line->point, shot->muzzle);
     hit->exit_distance = distance + (along_line->exit_distance - along_line->distance);
     hit->distance = distance;
 }
 
-static void copy_hits(const shot_lane *lane, const flight *f, hit_list hits)
+/* The shot left from `from`, and its hits lie on `ray` up to `length` along it. */
+static void draw_tracer(const volley *v, size_t lane, rsv_vec3 from, size_t ray, float length)
 {
-    uint32_t count = 0;
-    bool truncated = f->truncated;
-    for (uint32_t i = 0; i < f->count; i++) {
-        const rsv_hit *surface = flight_surface(f, i);
+    const rsv_shot *shot = v->shots[lane];
+    const rsv_shot_rules *rules = v->rules[lane];
+    rsv_shot_result *result = v->results[lane];
+    result->tracer_start = result->tracer_bend =
+        rules->tracer == RSV_TRACER_EYE ? shot->camera : from;
+    result->tracer_end = ray_point(v->t, ray, length);
+    if (rules->tracer == RSV_TRACER_CURVED) {
+        const float abreast =
+            rsv_vec3_dot(rsv_vec3_sub(from, ray_origin(v->t, ray)), ray_direction(v->t, ray));
+        result->tracer_bend = ray_point(v->t, ray, least(abreast + rules->tracer_curve, length));
+    }
+}
+
+static void report_hand(const volley *v, size_t lane, hit_list hits)
+{
+    const rsv_shot *shot = v->shots[lane];
+    const rsv_hit *hit = path_surface(&v->paths, lane, 0);
+    rsv_shot_result *result = v->results[lane];
+    hit_list_write(hits, 0, hit);
+    measure_from_muzzle(hit_list_at(hits, 0), hit, shot);
+    result->hit_count = 1;
+    result->verdict = RSV_VERDICT_HAND;
+    result->blocked = hit->flags & RSV_HIT_CHARACTER ? RSV_BLOCKED_NONE : RSV_BLOCKED_HAND;
+    result->origin = shot->hand;
+    result->direction = ray_direction(v->t, lane);
+    draw_tracer(v, lane, shot->hand, lane, hit->distance);
+}
+
+static void report_path(const volley *v, size_t lane, size_t ray, hit_list hits)
+{
+    const path_end end = v->paths.ends[ray];
+    const rsv_shot *shot = v->shots[lane];
+    rsv_shot_result *result = v->results[lane];
+    bool truncated = end.truncated;
+    for (uint32_t i = 0; i < end.count; i++) {
+        const rsv_hit *surface = path_surface(&v->paths, ray, i);
         if (surface->flags & SURFACE_WAY_OUT)
             continue;
-        if (count == hits.room) {
+        if (result->hit_count == hits.room) {
             truncated = true;
             break;
         }
-        hit_list_write(hits, count, surface);
-        if (f == &lane->camera)
-            measure_from_muzzle(hit_list_at(hits, count), surface, lane->shot->muzzle);
-        count++;
+        hit_list_write(hits, result->hit_count, surface);
+        if (ray == camera_ray(v, lane))
+            measure_from_muzzle(hit_list_at(hits, result->hit_count), surface, shot);
+        result->hit_count++;
     }
-    lane->result->hit_count = count;
-    lane->result->flags |= truncated ? RSV_RESULT_TRUNCATED : 0;
+    result->flags |= truncated ? RSV_RESULT_TRUNCATED : 0;
+    draw_tracer(v, lane, shot->muzzle, ray,
+                end.stopped ? path_last_hit(&v->paths, ray)->distance : v->paths.reaches[ray]);
 }
 
-/* The shot left from `from`, and its hits lie on `line` up to `length` along it. */
-BVH_INLINE void draw_tracer(const shot_lane *lane, rsv_vec3 from, const bvh_ray *line, float length)
+static void report_shot(const volley *v, size_t lane, hit_list hits)
 {
-    rsv_shot_result *result = lane->result;
-    const rsv_vec3 start = lane->rules->tracer == RSV_TRACER_EYE ? lane->shot->camera : from;
-    result->tracer_start = result->tracer_bend = start;
-    result->tracer_end = rsv_vec3_along(line->origin, line->direction, length);
-    if (lane->rules->tracer == RSV_TRACER_CURVED) {
-        float abreast = rsv_vec3_dot(rsv_vec3_sub(from, line->origin), line->direction);
-        result->tracer_bend = rsv_vec3_along(line->origin, line->direction,
-                                             least(abreast + lane->rules->tracer_curve, length));
+    rsv_shot_result *result = v->results[lane];
+    result->verdict = v->verdicts[lane];
+    if (v->t->hits[lane].body != NO_INDEX)
+        report_hand(v, lane, hits);
+    else if (result->verdict == RSV_VERDICT_CAMERA && v->paths.ends[weapon_ray(v, lane)].count == 0)
+        report_path(v, lane, camera_ray(v, lane), hits);
+    else
+        report_path(v, lane, decide(v, lane, result), hits);
+}
+
+void rsv_report_shots(const volley *v, const uint8_t simple[VOLLEY_GROUPS], hit_list lists)
+{
+    const size_t groups = v->stride / 8;
+    const rsv_hit *surfaces = path_surface(&v->paths, camera_ray(v, 0), 0);
+    FOR_EACH_BIT (lane, simple, groups) {
+        const hit_list hits = hit_list_of(lists, lane);
+        rsv_shot_result *result = v->results[lane];
+        hit_list_write(hits, 0, &surfaces[lane]);
+        measure_from_muzzle(hit_list_at(hits, 0), &surfaces[lane], v->shots[lane]);
+        result->hit_count = 1;
+        result->verdict = RSV_VERDICT_CAMERA;
+        result->tracer_end = surfaces[lane].point;
     }
+    uint8_t others[VOLLEY_GROUPS] = {0};
+    for (size_t group = 0; group < groups; group++)
+        others[group] = v->live[group] & ~simple[group];
+    FOR_EACH_BIT (lane, others, groups)
+        report_shot(v, lane, hit_list_of(lists, lane));
 }
 
-static void report_hand(const rsv_world *world, const shot_lane *lane, rsv_hit *hit)
+static rsv_shot_trace trace_record(const volley *v, size_t ray, float reach, bool has_hit)
 {
-    rsv_shot_result *result = lane->result;
-    const bvh_ray *line = &lane->hand.probe.ray;
-    rsv_hit_describe(world, &lane->hand, hit);
-    measure_from_muzzle(hit, hit, lane->shot->muzzle);
-    result->hit_count = 1;
-    result->blocked = hit->flags & RSV_HIT_CHARACTER ? RSV_BLOCKED_NONE : RSV_BLOCKED_HAND;
-    result->origin = line->origin;
-    result->direction = line->direction;
-    draw_tracer(lane, line->origin, line, line->end);
-}
-
-void rsv_shot_report(const rsv_world *world, shot_lane *lane, hit_list hits)
-{
-    if (!lane->weapon_ran) {
-        rsv_hit hit;
-        report_hand(world, lane, &hit);
-        hit_list_write(hits, 0, &hit);
-        return;
-    }
-    const flight *f = decide(lane);
-    copy_hits(lane, f, hits);
-    lane->result->origin = lane->shot->muzzle;
-    lane->result->direction = lane->weapon.trace.probe.ray.direction;
-    draw_tracer(lane, lane->shot->muzzle, &f->trace.probe.ray,
-                f->stopped ? flight_last_hit(f)->distance : f->reach);
-}
-
-static rsv_shot_trace trace_record(const trace *t, float reach)
-{
-    return (rsv_shot_trace){.origin = t->probe.ray.origin,
-                            .reach = reach,
-                            .direction = t->probe.ray.direction,
-                            .distance = reach,
-                            .ran = 1};
-}
-
-static rsv_shot_trace flight_record(const flight *f)
-{
-    rsv_shot_trace record = trace_record(&f->trace, f->reach);
-    if (f->count > 0) {
-        record.distance = flight_surface(f, 0)->distance;
-        record.body = flight_surface(f, 0)->body;
-        record.primitive = flight_surface(f, 0)->primitive;
+    rsv_shot_trace record = {.origin = ray_origin(v->t, ray),
+                             .reach = reach,
+                             .direction = ray_direction(v->t, ray),
+                             .distance = reach,
+                             .ran = 1};
+    if (has_hit) {
+        const rsv_hit *first = path_surface(&v->paths, ray, 0);
+        record.distance = first->distance;
+        record.body = first->body;
+        record.primitive = first->primitive;
     }
     return record;
 }
 
-void rsv_shot_report_traces(const rsv_world *world, const shot_lane *lane, rsv_shot_trace *traces)
+static rsv_shot_trace path_record(const volley *v, size_t ray)
 {
-    if (lane->hand_ran)
-        traces[RSV_TRACE_HAND] = trace_record(&lane->hand, lane->hand_reach);
-    if (lane->hand.body != NO_INDEX) {
-        traces[RSV_TRACE_HAND].distance = lane->hand.contact.distance;
-        traces[RSV_TRACE_HAND].body = world_id(world, lane->hand.body);
-        traces[RSV_TRACE_HAND].primitive = lane->hand.contact.primitive;
-    }
-    traces[RSV_TRACE_CAMERA] = flight_record(&lane->camera);
-    if (lane->weapon_ran)
-        traces[RSV_TRACE_WEAPON] = flight_record(&lane->weapon);
+    return trace_record(v, ray, v->paths.reaches[ray], v->paths.ends[ray].count > 0);
+}
+
+void rsv_report_traces(const volley *v, size_t lane, rsv_shot_trace traces[RSV_TRACE_COUNT])
+{
+    const rsv_shot_rules *rules = v->rules[lane];
+    const bool hand_hit = v->t->hits[lane].body != NO_INDEX;
+    if (rules->switches & RSV_RULE_HAND_TRACE)
+        traces[RSV_TRACE_HAND] = trace_record(v, lane, v->hand_reaches[lane], hand_hit);
+    traces[RSV_TRACE_CAMERA] = path_record(v, camera_ray(v, lane));
+    if (!hand_hit)
+        traces[RSV_TRACE_WEAPON] = path_record(v, weapon_ray(v, lane));
 }

@@ -1,43 +1,29 @@
-/* A batch of shots, as waves of hand, camera and weapon traces.
- *
- * Square roots and divisions have short loops of their own, where those of several shots overlap.
- */
+/* A batch of shots. Each volley of it is one wave of camera traces, and then one of weapon traces
+ * that escort the hand traces. Sets of lanes are words of bits, so a shot that needs nothing
+ * special is never looked at by itself between its admission and its report. */
 #include "core/base/sized.h"
-#include "core/query/hit.h"
-#include "core/query/scratch.h"
-#include "core/shot/lane.h"
-#include "core/shot/spread.h"
+#include "core/query/trace.h"
+#include "core/shot/admit.h"
+#include "core/shot/lines.h"
+#include "core/shot/report.h"
 
-typedef struct shot_lanes {
-    shot_lane lanes[BVH_LANES];
-    query_scope camera_checks[BVH_LANES];
-    /* By rank and then by lane, since most flights use only the first. */
-    rsv_hit camera_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
-    rsv_hit weapon_surfaces[RSV_MAX_SHOT_SURFACES][BVH_LANES];
+typedef struct shot_memory {
+    volley volley;
+    query_scope camera_scopes[QUERY_LANES];
     /* For a caller whose structs are shorter than this build's. */
-    rsv_shot shot_rooms[BVH_LANES];
-    rsv_shot_rules rule_rooms[BVH_LANES];
-    rsv_shot_result result_rooms[BVH_LANES];
-} shot_lanes;
+    rsv_shot shot_rooms[QUERY_LANES];
+    rsv_shot_rules rule_rooms[QUERY_LANES];
+    rsv_shot_result result_rooms[QUERY_LANES];
+} shot_memory;
 
-static_assert(sizeof(shot_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
+static_assert(RSV_TRACE_COUNT * QUERY_LANES <= WORLD_RAYS, "each trace has a ray");
+static_assert(sizeof(shot_memory) <= SCRATCH_BATCH_BYTES, "the scratch has room for a volley");
 
-/* The lanes whose shots are still undecided. */
-typedef struct live_lanes {
-    uint32_t count;
-    shot_lane *lanes[BVH_LANES];
-} live_lanes;
-
-/* Points that are no further apart than this give no direction. */
-#define LEAST_SPAN 0x1p-50f
-
-/* The unit direction from one point to another, or `otherwise` if they are the same. */
-BVH_INLINE rsv_vec3 way_between(rsv_vec3 from, rsv_vec3 to, rsv_vec3 otherwise, float *distance)
-{
-    const rsv_vec3 span = rsv_vec3_sub(to, from);
-    *distance = rsv_vec3_length(span);
-    return *distance > LEAST_SPAN ? rsv_vec3_scale(span, 1 / *distance) : otherwise;
-}
+/* What holds for all of a batch's rules. */
+typedef struct rule_summary {
+    bool trusts_clients;
+    bool penetrates, bends_tracers; /* some do */
+} rule_summary;
 
 BVH_INLINE const rsv_shot_rules *rules_at(const rsv_shot_batch *batch, uint32_t index,
                                           rsv_shot_rules *room)
@@ -45,255 +31,220 @@ BVH_INLINE const rsv_shot_rules *rules_at(const rsv_shot_batch *batch, uint32_t 
     return SIZED_READ(rsv_shot_rules, batch->rules, batch->rules->size, index, room);
 }
 
-static void admit_shots(query_run *run, const rsv_shot_batch *batch, uint32_t first,
-                        live_lanes *live)
+static rule_summary summarise_rules(const rsv_shot_batch *batch)
 {
-    shot_lanes *all = run->scratch->batch;
-    live->count = 0;
-    for (uint32_t i = 0; i < wave_length(first, batch->count); i++) {
-        shot_lane *lane = &all->lanes[i];
-        lane->index = first + i;
-        lane->shot =
-            SIZED_READ(rsv_shot, batch->shots, batch->shot_size, lane->index, &all->shot_rooms[i]);
-        lane->result = SIZED_STAGE(rsv_shot_result, batch->results, batch->result_size, lane->index,
-                                   &all->result_rooms[i]);
-        *lane->result = (rsv_shot_result){0};
-        lane->rules = lane->shot->rules < batch->rule_count
-                          ? rules_at(batch, lane->shot->rules, &all->rule_rooms[i])
-                          : NULL;
-        lane->camera.rules = lane->weapon.rules = lane->rules;
-        lane->camera.surfaces = &all->camera_surfaces[0][i];
-        lane->weapon.surfaces = &all->weapon_surfaces[0][i];
-        lane->weapon_ran = false;
-        live->lanes[live->count] = lane;
-        live->count += rsv_shot_admit(run->world, lane);
-        run->carried |= !id_names_none(lane->shot->carrier);
-    }
-}
-
-static void aim_shots(const live_lanes *live)
-{
-    for (uint32_t i = 0; i < live->count; i++)
-        live->lanes[i]->aim = rsv_vec3_unit(live->lanes[i]->shot->aim);
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        const rsv_shot *shot = lane->shot;
-        if (shot->spread > 0)
-            lane->aim = rsv_spread_turn(lane->aim, shot->spread, shot->seed, shot->pellet);
-    }
-}
-
-static bool trusts_clients(const rsv_shot_batch *batch)
-{
+    rule_summary summary = {.trusts_clients = true};
     for (uint32_t i = 0; i < batch->rule_count; i++) {
         rsv_shot_rules room;
         const rsv_shot_rules *rules = rules_at(batch, i, &room);
-        if (rules_check_body(rules) || (rules->switches & RSV_RULE_VOID_BREACHES))
-            return false;
+        summary.trusts_clients &=
+            !rules_check_body(rules) && !(rules->switches & RSV_RULE_VOID_BREACHES);
+        summary.penetrates |= rules_penetrate(rules);
+        summary.bends_tracers |= rules->tracer != RSV_TRACER_MUZZLE;
     }
-    return true;
+    return summary;
 }
 
-static void check_clients(const query_run *run, live_lanes *live)
+BVH_INLINE rsv_shot_result *stage_result(const rsv_shot_batch *batch, shot_memory *memory,
+                                         uint32_t first, size_t lane)
 {
-    shot_lanes *all = run->scratch->batch;
-    shot_lane *checked[BVH_LANES];
-    bvh_wave booms;
-    booms.count = 0;
-    for (uint32_t i = 0; i < live->count; i++) {
-        if (rsv_shot_check_client(run->world, live->lanes[i], &all->camera_checks[i])) {
-            checked[booms.count] = live->lanes[i];
-            wave_add(&booms, &live->lanes[i]->hand.probe);
-        }
-    }
-    const size_t boom_count = booms.count;
-    rsv_trace(run, &booms, true);
-    for (uint32_t i = 0; i < boom_count; i++)
-        if (checked[i]->hand.body != NO_INDEX)
-            checked[i]->result->breaches |= RSV_BREACH_CAMERA_HIDDEN;
-
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        live->lanes[kept] = lane;
-        kept += !(lane->result->breaches && (lane->rules->switches & RSV_RULE_VOID_BREACHES));
-    }
-    live->count = kept;
+    return SIZED_STAGE(rsv_shot_result, batch->results, batch->result_size, first + lane,
+                       &memory->result_rooms[lane]);
 }
 
-/* Whether two shots differ only in how their aims are spread, as the pellets of a blast do. */
-BVH_INLINE bool same_blast(const rsv_shot *a, const rsv_shot *b)
+static void load_volley(const rsv_shot_batch *restrict batch, uint32_t first, shot_memory *memory)
 {
-    return a->pellet != b->pellet && memcmp(a, b, offsetof(rsv_shot, spread)) == 0;
+    volley *v = &memory->volley;
+    const uint32_t count = v->count = lanes_from(first, batch->count);
+    v->stride = (count + 7) / 8 * 8;
+    for (size_t group = 0; group < v->stride / 8; group++)
+        v->live[group] = (uint8_t)bits_for(count - 8 * group);
+    for (size_t lane = 0; lane < count; lane++) {
+        const rsv_shot *shot = v->shots[lane] = SIZED_READ(rsv_shot, batch->shots, batch->shot_size,
+                                                           first + lane, &memory->shot_rooms[lane]);
+        const bool has_rules = shot->rules < batch->rule_count;
+        v->rules[lane] = rules_at(batch, has_rules ? shot->rules : 0, &memory->rule_rooms[lane]);
+        v->results[lane] = stage_result(batch, memory, first, lane);
+        if (!has_rules)
+            rsv_refuse_shot(v, lane, RSV_BAD_ARGUMENT);
+    }
+    for (size_t lane = count; lane < v->stride; lane++) {
+        v->shots[lane] = v->shots[0];
+        v->rules[lane] = v->rules[0];
+        v->results[lane] = &v->unread;
+    }
+    v->unread.breaches = 0;
+    memset(&v->paths.ends[v->stride], 0, 2 * (size_t)v->stride * sizeof *v->paths.ends);
 }
 
 /* A blast has one hand and one muzzle, so its first pellet's trace serves the others. */
-static void trace_hands(const query_run *run, const live_lanes *live)
+static bool shares_hand(const volley *v, size_t lane)
 {
-    bvh_wave hands;
-    hands.count = 0;
-    uint32_t followers[BVH_LANES], follower_count = 0;
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        const rsv_shot *shot = lane->shot;
-        float length;
-        const rsv_vec3 way = way_between(shot->hand, shot->muzzle, lane->aim, &length);
-        /* It goes a hair past the muzzle, or a wall right there could slip between this trace and
-         * the weapon's. */
-        const float hair = lane->rules->target_tolerance / 16 + length * 0x1p-20f;
-        lane->hand_reach = length > 0 ? length + hair : 0;
-        lane->hand_ran = (lane->rules->switches & RSV_RULE_HAND_TRACE) != 0;
-        if (i > 0 && same_blast(shot, live->lanes[i - 1]->shot) && length > LEAST_SPAN) {
-            followers[follower_count++] = i;
-            continue;
+    return lane > 0 && lane_is_live(v, lane - 1) &&
+           memcmp(v->shots[lane], v->shots[lane - 1], offsetof(rsv_shot, spread)) == 0 &&
+           vec3_is_zero(rsv_vec3_sub(ray_direction(v->t, lane), ray_direction(v->t, lane - 1)));
+}
+
+/* Traces the cameras to their first hits, and gives `seen` the lanes that have one. */
+static void trace_cameras(volley *v, uint8_t *seen)
+{
+    const size_t groups = v->stride / 8;
+    ray_wave wave = wave_below(weapon_ray(v, 0), false);
+    for (size_t group = 0; group < groups; group++)
+        wave.rays.groups[groups + group] = v->live[group];
+    rsv_trace(v->t, &wave, TRACE_CLOSEST);
+    describe_wave(v->t, &wave, v->paths.surfaces);
+    for (size_t group = 0; group < groups; group++)
+        seen[group] = wave.rays.groups[groups + group];
+}
+
+/* Takes the cameras' paths to their ends. */
+static void follow_cameras(volley *v, const uint8_t *seen, rule_summary summary)
+{
+    const size_t groups = v->stride / 8;
+    ray_wave onward = wave_below(weapon_ray(v, 0), false);
+    for (size_t lane = 0; lane < v->stride; lane++)
+        v->last_distances[lane] = -1;
+    FOR_EACH_BIT (lane, seen, groups) {
+        const size_t ray = camera_ray(v, lane);
+        const rsv_shot_rules *rules = v->rules[lane];
+        v->crosshair_distances[lane] = v->last_distances[lane] = v->t->hits[ray].distance;
+        if (summary.penetrates && rules_penetrate(rules)) {
+            v->paths.walkers[ray] = path_walker_for(rules);
+            v->paths.walkers[ray].ahead_of = &((const rsv_shot *)v->shots[lane])->muzzle;
+            v->paths.reaches[ray] = rules->range;
+            wave_add(&onward, ray);
+        } else {
+            v->paths.ends[ray] = (path_end){.count = 1, .stopped = true};
         }
-        trace_begin(&lane->hand, &lane->scope, shot->hand, way, lane->hand_reach, 0);
-        if (lane->hand_ran)
-            wave_add(&hands, &lane->hand.probe);
     }
-    rsv_trace(run, &hands, false);
-    rsv_hit_collect(run->world, &hands);
-    for (uint32_t i = 0; i < follower_count; i++)
-        live->lanes[followers[i]]->hand = live->lanes[followers[i] - 1]->hand;
+    if (!summary.penetrates)
+        return;
+    ray_wave followed = onward;
+    rsv_follow_paths(v->t, &followed, &v->paths);
+    FOR_EACH_BIT (ray, onward.rays.groups, onward.rays.group_count)
+        v->last_distances[ray - v->stride] = path_last_hit(&v->paths, ray)->distance;
 }
 
-static void fly_cameras(const query_run *run, const live_lanes *live)
+/* A weapon trace that only checks would pass the camera's victims anyway. Sparing the last saves
+ * testing it. */
+static void spare_victims(volley *v, const uint8_t *lanes)
 {
-    bvh_wave cameras;
-    cameras.count = 0;
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        flight_begin(&lane->camera, &lane->scope, lane->shot->camera, lane->aim,
-                     lane->rules->range);
-        lane->camera.ahead_of = &lane->shot->muzzle;
-        wave_add(&cameras, &lane->camera.trace.probe);
-    }
-    rsv_fly(run, &cameras);
-}
-
-static void find_targets(const live_lanes *live)
-{
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        const flight *camera = &lane->camera;
-        const rsv_vec3 crosshair =
-            camera->count ? flight_surface(camera, 0)->point : flight_point(camera, camera->reach);
-        const rsv_hit *last = flight_last_hit(camera);
-        const bool flies = (lane->rules->switches & RSV_RULE_FLY_FROM_MUZZLE) != 0;
-        lane->result->crosshair = crosshair;
-        lane->target = last && !flies ? last->point : crosshair;
-    }
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        lane->way_to_target =
-            way_between(lane->shot->muzzle, lane->target, lane->aim, &lane->target_distance);
+    tracer *t = v->t;
+    const body_record *bodies = t->world->bodies;
+    FOR_EACH_BIT (lane, lanes, v->stride / 8) {
+        const rsv_hit *last = path_last_hit(&v->paths, camera_ray(v, lane));
+        const uint32_t unless_character = (last->flags & RSV_HIT_CHARACTER) - 1u;
+        t->spared_slots[weapon_ray(v, lane)] = bodies[last->body.index].slot | unless_character;
     }
 }
 
-static bool is_too_steep(const shot_lane *lane, rsv_vec3 way)
+/* Traces the hands and the weapons to their first hits, and returns those that have one. */
+static ray_wave trace_guns(volley *v, lane_marks *marks)
 {
-    if (lane->rules->max_angle >= RSV_PI)
-        return false;
-    const float sine = rsv_vec3_length(rsv_vec3_cross(way, lane->aim));
-    return rsv_atan2(sine, rsv_vec3_dot(way, lane->aim)) > lane->rules->max_angle;
+    const size_t groups = v->stride / 8;
+    ray_wave wave = wave_below(weapon_ray(v, v->stride), false);
+    wave.escort_offset = (uint16_t)weapon_ray(v, 0);
+    for (size_t group = 0; group < groups; group++)
+        marks->pellets[group] &= marks->with_hand[group] & v->live[group];
+    FOR_EACH_BIT (lane, marks->pellets, groups)
+        if (!shares_hand(v, lane))
+            marks->pellets[lane / 8] &= (uint8_t) ~(1u << lane % 8);
+    for (size_t group = 0; group < groups; group++) {
+        wave.rays.groups[group] = v->live[group] & marks->with_hand[group] & ~marks->pellets[group];
+        wave.rays.groups[2 * groups + group] = v->live[group];
+    }
+    rsv_trace(v->t, &wave, TRACE_CLOSEST);
+    FOR_EACH_BIT (lane, marks->pellets, groups) {
+        v->t->hits[lane] = v->t->hits[lane - 1];
+        wave_add(&wave, lane);
+    }
+    describe_wave(v->t, &wave, v->paths.surfaces);
+    return wave;
 }
 
-/* The weapon trace that only checks for something between the muzzle and the camera's last hit. */
-static void begin_check(shot_lane *lane, const rsv_hit *last, rsv_vec3 way)
+/* Takes the weapons' paths to their ends, in the lanes that have a first hit. */
+static void follow_weapons(volley *v, const uint8_t *lanes)
 {
-    const float tolerance = target_tolerance(lane->rules, lane->target, lane->target_distance);
-    const float reach = least(lane->rules->weapon_reach, lane->target_distance - tolerance);
-    flight_begin(&lane->weapon, &lane->scope, lane->shot->muzzle, way, greatest(reach, 0));
-    lane->weapon.checks = &lane->camera;
-    /* The flight would pass a victim anyway; skipping the last saves testing it. */
-    if (last) {
-        lane->skip[lane->scope.filter.skip_count] = last->body;
-        lane->scope.filter.skip_count += last->flags & RSV_HIT_CHARACTER;
+    const size_t groups = v->stride / 8;
+    ray_wave wave = wave_below(weapon_ray(v, v->stride), false);
+    FOR_EACH_BIT (lane, lanes, groups) {
+        const rsv_shot_rules *rules = v->rules[lane];
+        path_walker *walker = &v->paths.walkers[weapon_ray(v, lane)];
+        *walker = path_walker_for(rules);
+        wave_add(&wave, weapon_ray(v, lane));
+        if (v->verdicts[lane] == RSV_VERDICT_CAMERA)
+            walker->checks = (uint32_t)camera_ray(v, lane);
+        if (v->verdicts[lane] == RSV_VERDICT_CAMERA || v->verdicts[lane] == RSV_VERDICT_MUZZLE) {
+            walker->blind_from = rules->corner_from;
+            walker->blind_to = v->target_distances[lane] - rules->corner_short;
+        }
     }
+    rsv_follow_paths(v->t, &wave, &v->paths);
 }
 
-/* Chooses the muzzle's line from what the camera saw. Returns the verdict if nothing overrules. */
-static rsv_verdict begin_weapon(shot_lane *lane)
+static void shoot_volley(shot_memory *memory, rule_summary summary, hit_list lists)
 {
-    const rsv_shot_rules *rules = lane->rules;
-    const flight *camera = &lane->camera;
-    const rsv_vec3 muzzle = lane->shot->muzzle;
-    const bool flies = (rules->switches & RSV_RULE_FLY_FROM_MUZZLE) != 0;
-    if (!lies_ahead(lane->result->crosshair, muzzle, lane->aim)) {
-        flight_begin(&lane->weapon, &lane->scope, muzzle, lane->aim, rules->range);
-        return RSV_VERDICT_TARGET_BEHIND;
+    volley *v = &memory->volley;
+    const shot_lines *lines = ISA_CHOOSE(rsv_shot_lines, v->t->world->desc.isa);
+    const size_t groups = v->stride / 8;
+    lane_marks marks = {{0}, {0}, {0}};
+    rsv_admit_shots(v);
+    lines->begin_sight(v, &marks);
+    FOR_EACH_BIT (lane, marks.in_doubt, groups)
+        rsv_admit_numbers(v, lane);
+    if (!summary.trusts_clients)
+        rsv_check_clients(v, memory->camera_scopes);
+
+    uint8_t seen[VOLLEY_GROUPS] = {0}, checks[VOLLEY_GROUPS] = {0}, onward[VOLLEY_GROUPS] = {0};
+    trace_cameras(v, seen);
+    follow_cameras(v, seen, summary);
+    lines->begin_weapons(v, checks);
+    for (size_t group = 0; group < groups; group++)
+        checks[group] &= seen[group];
+    if (v->t->world->newest->root_if_any)
+        spare_victims(v, checks);
+
+    const ray_wave met = trace_guns(v, &marks);
+    const uint8_t *hand_met = met.rays.groups, *weapon_met = met.rays.groups + 2 * groups;
+    for (size_t group = 0; group < groups; group++) {
+        onward[group] = weapon_met[group] & ~hand_met[group];
+        checks[group] &= summary.penetrates || summary.bends_tracers
+                             ? 0
+                             : ~(hand_met[group] | weapon_met[group]);
     }
-    const rsv_hit *last = flight_last_hit(camera);
-    rsv_vec3 way = lane->way_to_target;
-    if (is_too_steep(lane, way)) {
-        way = way_between(muzzle, flight_point(camera, rules->range), lane->aim,
-                          &lane->target_distance);
-        flight_begin(&lane->weapon, &lane->scope, muzzle, way, rules->range);
-        return RSV_VERDICT_TOO_STEEP;
-    }
-    if (flies) {
-        /* A camera ahead of the muzzle may see a target that is out of range from here. */
-        float tolerance = target_tolerance(rules, lane->target, lane->target_distance);
-        flight_begin(&lane->weapon, &lane->scope, muzzle, way,
-                     greatest(rules->range, last ? lane->target_distance + tolerance : 0));
-    } else {
-        begin_check(lane, last, way);
-    }
-    lane->weapon.blind_from = rules->corner_from;
-    lane->weapon.blind_to = lane->target_distance - rules->corner_short;
-    return flies ? RSV_VERDICT_MUZZLE : RSV_VERDICT_CAMERA;
+    follow_weapons(v, onward);
+    rsv_report_shots(v, checks, lists);
 }
 
-static void fly_weapons(const query_run *run, const live_lanes *live)
+static void write_traces(const volley *v, const rsv_shot_batch *batch, uint32_t first)
 {
-    bvh_wave weapons;
-    weapons.count = 0;
-    for (uint32_t i = 0; i < live->count; i++) {
-        shot_lane *lane = live->lanes[i];
-        lane->weapon_ran = lane->hand.body == NO_INDEX;
-        lane->result->verdict = lane->weapon_ran ? begin_weapon(lane) : RSV_VERDICT_HAND;
-        if (lane->weapon_ran)
-            wave_add(&weapons, &lane->weapon.trace.probe);
-    }
-    rsv_fly(run, &weapons);
-}
-
-static void report_traces(const query_run *run, const rsv_shot_batch *batch, uint32_t first,
-                          const live_lanes *live)
-{
-    const uint32_t size = batch->trace_size;
-    memset(SIZED_AT(rsv_shot_trace, batch->traces, size, (size_t)first * RSV_TRACE_COUNT), 0,
-           (size_t)size * RSV_TRACE_COUNT * wave_length(first, batch->count));
-    for (uint32_t i = 0; i < live->count; i++) {
-        const size_t start = (size_t)live->lanes[i]->index * RSV_TRACE_COUNT;
+    for (size_t lane = 0; lane < v->count; lane++) {
         rsv_shot_trace traces[RSV_TRACE_COUNT] = {0};
-        rsv_shot_report_traces(run->world, live->lanes[i], traces);
+        if (lane_is_live(v, lane))
+            rsv_report_traces(v, lane, traces);
         for (size_t k = 0; k < RSV_TRACE_COUNT; k++)
-            SIZED_WRITE(rsv_shot_trace, batch->traces, size, start + k, &traces[k]);
+            SIZED_WRITE(rsv_shot_trace, batch->traces, batch->trace_size,
+                        (first + lane) * RSV_TRACE_COUNT + k, &traces[k]);
     }
 }
 
 /* `batch` has its defaults filled in. */
-static void shoot_wave(query_run *run, const rsv_shot_batch *batch, uint32_t first, bool trusted)
+static void shoot_batch(const query_run *run, const rsv_shot_batch *batch)
 {
-    live_lanes live;
-    admit_shots(run, batch, first, &live);
-    if (!trusted)
-        check_clients(run, &live);
-    aim_shots(&live);
-    trace_hands(run, &live);
-    fly_cameras(run, &live);
-    find_targets(&live);
-    fly_weapons(run, &live);
+    shot_memory *memory = run->memory;
+    const rule_summary summary = summarise_rules(batch);
     const hit_list lists = {batch->hits, batch->hit_size, batch->max_hits};
-    for (uint32_t i = 0; i < live.count; i++)
-        rsv_shot_report(run->world, live.lanes[i], hit_list_of(lists, live.lanes[i]->index));
-    if (batch->traces)
-        report_traces(run, batch, first, &live);
-    const shot_lanes *all = run->scratch->batch;
-    for (uint32_t i = 0; i < wave_length(first, batch->count); i++)
-        SIZED_FLUSH(rsv_shot_result, batch->results, batch->result_size, first + i,
-                    all->lanes[i].result);
+    memory->volley.t = run->t;
+    for (uint32_t first = 0; first < batch->count; first += memory->volley.count) {
+        load_volley(batch, first, memory);
+        shoot_volley(memory, summary, hit_list_of(lists, first));
+        if (batch->traces)
+            write_traces(&memory->volley, batch, first);
+        for (size_t lane = 0; lane < memory->volley.count; lane++)
+            SIZED_FLUSH(rsv_shot_result, batch->results, batch->result_size, first + lane,
+                        stage_result(batch, memory, first, lane));
+    }
 }
 
 static rsv_status check_rules(const rsv_shot_batch *batch, rsv_error *error)
@@ -320,8 +271,8 @@ rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_sho
     TRY(CHECK_RECORDS(rsv_hit, batch->hits, batch->hit_size, batch->count, error));
     TRY(CHECK_SIZE(rsv_shot_trace, batch->trace_size, error));
     TRY(check_rules(batch, error));
-    query_run run = {.world = world, .scratch = scratch, .counters = batch->counters};
-    TRY(rsv_batch_begin(&run, error));
+    query_run run;
+    TRY(rsv_batch_begin(&run, world, scratch, batch->counters, error));
 
     rsv_shot_batch filled = *batch;
     rsv_shot_rules preset = {RSV_SHOT_RULES_SIZES};
@@ -331,9 +282,7 @@ rsv_status rsv_shoot(const rsv_world *world, rsv_scratch *scratch, const rsv_sho
     }
     filled.rule_count = filled.rule_count ? filled.rule_count : 1;
     filled.max_hits = filled.max_hits ? filled.max_hits : 1;
-    const bool trusted = trusts_clients(&filled);
-    for (uint32_t first = 0; first < batch->count; first += wave_length(first, batch->count))
-        shoot_wave(&run, &filled, first, trusted);
+    shoot_batch(&run, &filled);
     rsv_batch_end(&run);
     return RSV_OK;
 }

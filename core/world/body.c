@@ -3,12 +3,21 @@
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
+static body_geometry geometry_of(const rsv_body_desc *desc)
+{
+    return desc->mesh ? GEOMETRY_MESH : GEOMETRY_HITBOXES;
+}
+
+static uint32_t default_role(const rsv_body_desc *desc)
+{
+    return geometry_of(desc) == GEOMETRY_MESH ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
+}
+
 static rsv_status check_content(const rsv_world *world, const rsv_body_desc *desc, rsv_error *error)
 {
     if (!desc->mesh == (desc->hitbox_count == 0))
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "a body needs either a mesh or hitboxes");
-    const uint32_t natural = desc->mesh ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
-    if (desc->kind != 0 && desc->kind != natural && desc->kind != RSV_KIND_VEIL)
+    if (desc->kind != 0 && desc->kind != default_role(desc) && desc->kind != RSV_KIND_OCCLUDER)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "kind %u does not suit a body with %s",
                              desc->kind, desc->mesh ? "a mesh" : "hitboxes");
     if (desc->mesh)
@@ -26,7 +35,7 @@ static rsv_status check_content(const rsv_world *world, const rsv_body_desc *des
 static rsv_status check_room(const rsv_world *world, const rsv_body_desc *desc, rsv_error *error)
 {
     bool no_body = pool_is_empty(&world->body_pool);
-    if (!no_body && (desc->mesh || !pool_is_empty(&world->character_slots)))
+    if (!no_body && (desc->mesh || !pool_is_empty(&world->hitbox_slots)))
         return RSV_OK;
     return rsv_error_set(
         error, RSV_FULL,
@@ -91,30 +100,31 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
                            rsv_error *error)
 {
     const uint64_t number = world->next->number;
-    const uint32_t natural = desc->mesh ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
-    *body = (body_record){
-        .team = desc->team,
-        .user = desc->user,
-        .mesh = desc->mesh,
-        .slot = NO_INDEX,
-        .layers = desc->layers,
-        .born = number,
-        .died = NEVER,
-        .rest_from = number,
-        .rest_until = NEVER,
-        .rest = {.layers = desc->layers, .kind = (uint8_t)(desc->kind ? desc->kind : natural)}};
-    bvh_stance *stance = &body->rest.stance;
-    stance->root = (rsv_transform){desc->root.position, rotation_or_none(desc->root.rotation)};
-    if (transform_accept(&stance->root))
+    const uint8_t role = (uint8_t)(desc->kind ? desc->kind : default_role(desc));
+    const uint8_t geometry = (uint8_t)geometry_of(desc);
+    *body = (body_record){.team = desc->team,
+                          .slot = NO_INDEX,
+                          .role = role,
+                          .geometry = geometry,
+                          .born = number,
+                          .died = NEVER,
+                          .rest_from = number,
+                          .rest_until = NEVER,
+                          .user = desc->user,
+                          .mesh = desc->mesh,
+                          .rest = {.layers = desc->layers, .role = role, .geometry = geometry},
+                          .static_leaf = NO_INDEX,
+                          .layers = desc->layers};
+    bvh_pose *pose = &body->rest.pose;
+    pose->root = (rsv_transform){desc->root.position, rotation_or_none(desc->root.rotation)};
+    if (transform_accept(&pose->root))
         return rsv_error_set(error, RSV_BAD_NUMBER, "the root is NaN or out of range");
-    rsv_status status = accept_scale(desc, &body->scale, error);
-    if (status || desc->mesh)
-        return status;
-    status = rsv_figures_acquire(&world->figures, desc, world->kernels, &stance->figure, error);
-    if (status)
-        return status;
-    body->figure = stance->figure;
-    stance->pose = stance->figure->rest_pose;
+    TRY(accept_scale(desc, &body->scale, error));
+    if (geometry == GEOMETRY_MESH)
+        return RSV_OK;
+    TRY(rsv_hitbox_sets_acquire(&world->hitbox_sets, desc, &body->hitboxes, error));
+    pose->set = body->hitboxes;
+    pose->bones = body->hitboxes->rest_bones;
     return RSV_OK;
 }
 
@@ -129,10 +139,9 @@ static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *
         return status;
     const uint32_t index = take_index(world, desc->index_plus_one);
     body.generation = world->bodies[index].generation + 1;
-    body.rest.stance.body = index;
+    body.rest.pose.body = index;
     world->bodies[index] = body;
-    world->still.place_of[index] = NO_INDEX;
-    if (body.mesh)
+    if (body.geometry == GEOMETRY_MESH)
         world->newborn[world->newborn_count++] = index;
     else
         rsv_mover_start(world, index);
@@ -178,7 +187,7 @@ rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
         return status;
     record->died = world->next->number;
     if (record->slot != NO_INDEX)
-        world->movers[record->slot].routine = false;
+        mover_needs_review(&world->movers[record->slot]);
     uint32_t at = (world->first_removal + world->removal_count++) % world->desc.max_bodies;
     world->removals[at] = (removal){body.index, NEVER};
     return RSV_OK;
@@ -205,9 +214,16 @@ rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team, 
 {
     body_record *record;
     rsv_status status = find(world, body, true, &record, error);
-    if (!status)
-        record->team = team;
-    return status;
+    if (status || record->team == team)
+        return status;
+    record->team = team;
+    if (record->role == RSV_KIND_CHARACTER) {
+        world->summaries[record->slot].team = summary_team(record);
+        mover_needs_review(&world->movers[record->slot]);
+        if (record->born < world->next->number)
+            world->teams_from = world->next->number;
+    }
+    return RSV_OK;
 }
 
 rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_info *info,
@@ -218,11 +234,11 @@ rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_
     rsv_status status = find(world, body, true, &record, error);
     if (status)
         return status;
-    const bvh_figure *figure = record->figure;
-    rsv_body_info filled = {.kind = record->rest.kind,
-                            .mesh = record->mesh,
-                            .hitbox_count = figure ? figure->hitbox_count : 0,
-                            .bone_count = figure ? figure->bone_count : 0,
+    const bvh_hitbox_set *set = record->rest.pose.set;
+    rsv_body_info filled = {.kind = record->role,
+                            .mesh = record->geometry == GEOMETRY_MESH ? record->mesh : NULL,
+                            .hitbox_count = set ? set->hitbox_count : 0,
+                            .bone_count = set ? set->bone_count : 0,
                             .scale = record->scale,
                             .team = record->team,
                             .removed = record->died != NEVER,

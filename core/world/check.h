@@ -3,7 +3,7 @@
 #define RSV_WORLD_CHECK_H
 
 #include "bvh/box.h"
-#include "bvh/figure.h"
+#include "bvh/hitbox/pose.h"
 #include "core/base/maths.h"
 
 BVH_INLINE bool same_bits(const void *a, const void *b, size_t bytes)
@@ -17,10 +17,21 @@ BVH_INLINE rsv_quat rotation_or_none(rsv_quat q)
     return quat_is_zero(q) ? (rsv_quat){0, 0, 0, 1} : q;
 }
 
+BVH_INLINE bool rotation_is_unit(const rsv_quat *q)
+{
+    return fabsf(quad_first(quad_dot(quad_load(q), quad_load(q))) - 1) <= BVH_ROTATION_TOLERANCE;
+}
+
+BVH_INLINE bool position_is_in_range(const rsv_transform *transform)
+{
+    return (quad_at_most_bits(quad_abs(quad_load(transform)), quad_all(RSV_MAX_COORDINATE)) & 7) ==
+           7;
+}
+
 /* Normalises a rotation that is not near enough to length one. */
 BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 {
-    if (fabsf(quad_first(quad_dot(quad_load(q), quad_load(q))) - 1) <= BVH_ROTATION_TOLERANCE)
+    if (rotation_is_unit(q))
         return RSV_OK;
     if (quat_is_zero(*q))
         return RSV_NO_DIRECTION;
@@ -30,9 +41,7 @@ BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 
 BVH_INLINE rsv_status transform_accept(rsv_transform *transform)
 {
-    const uint32_t in_range =
-        quad_at_most_bits(quad_abs(quad_load(transform)), quad_all(RSV_MAX_COORDINATE));
-    return (in_range & 7) == 7 ? rotation_accept(&transform->rotation) : RSV_BAD_NUMBER;
+    return position_is_in_range(transform) ? rotation_accept(&transform->rotation) : RSV_BAD_NUMBER;
 }
 
 #endif

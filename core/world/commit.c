@@ -1,7 +1,7 @@
-/* The commit: the next frame gets its tree and becomes the newest. */
+/* The commit: the next snapshot gets its tree and becomes the newest. */
 #include "core/base/maths.h"
 #include "core/world/movers.h"
-#include "core/world/still.h"
+#include "core/world/static.h"
 
 static void move_clock(rsv_world *world, uint32_t tick)
 {
@@ -9,114 +9,146 @@ static void move_clock(rsv_world *world, uint32_t tick)
     if (world->newest->number > 0) {
         const uint32_t step = tick - world->tick;
         world->clock += step;
-        for (uint32_t i = 0; i < step && i < history; i++) {
-            world->newest_in_ring =
-                world->newest_in_ring + 1 == history ? 0 : world->newest_in_ring + 1;
-            world->by_clock[world->newest_in_ring] = world->newest;
-        }
+        for (uint32_t age = 1; age < step && age < history; age++)
+            world->by_tick[(tick - age) & world->tick_mask] = world->newest;
     }
-    world->by_clock[world->newest_in_ring] = world->next;
+    world->by_tick[tick & world->tick_mask] = world->next;
     world->tick = tick;
+    world->span = world->clock < history ? (uint32_t)world->clock : history - 1;
 }
 
+/* Readies a body for the static set. */
 static void put_to_rest(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
-    const rsv_transform *root = &body->rest.stance.root;
+    const rsv_transform *root = &body->rest.pose.root;
     const rsv_vec3 axis = {root->rotation.x, root->rotation.y, root->rotation.z}, s = body->scale;
-    body->rest.plain = vec3_largest(root->position) == 0 && vec3_largest(axis) == 0 && s.x == 1 &&
-                       s.y == 1 && s.z == 1;
+    body->rest.untransformed =
+        vec3_is_zero(root->position) && vec3_is_zero(axis) && s.x == 1 && s.y == 1 && s.z == 1;
     body->rest_from = world->next->number;
     body->rest_until = NEVER;
-    rsv_still_add(world, index);
 }
 
-/* A mesh body that has not changed for a whole history is the same in every frame that is left. */
+/* A mesh body that has not changed for a whole history is the same in every snapshot that is left.
+ * It joins the static set with the bodies that are new. */
 static void settle(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
-    rsv_still_remove(world, index);
-    body->rest = world->newest->states[body->slot];
+    rsv_static_remove(world, index);
+    body->rest = *snapshot_state(world, world->newest, body->slot);
     pool_return(&world->mesh_slots, body->slot);
     body->slot = NO_INDEX;
-    put_to_rest(world, index);
+    world->newborn[world->newborn_count++] = index;
+}
+
+/* Tells the topology what filters and rays must know of a leaf. Returns whether it is regular. */
+static bool label_leaf(rsv_world *world, uint32_t leaf)
+{
+    const bool departs = leaf >= world->slot_count;
+    const uint32_t slot = departs ? leaf - world->slot_count : leaf;
+    const body_state *to = snapshot_state(world, departs ? world->newest : world->next, slot);
+    const body_state *from = to->jumps ? to : snapshot_state(world, world->newest, slot);
+    rsv_bvh_topology_tag(
+        &world->topology, leaf,
+        (bvh_tags){from->layers & to->layers, (uint32_t)world->summaries[slot].team, to->role});
+    return !departs && !to->jumps && to->geometry == GEOMETRY_HITBOXES &&
+           to->role == RSV_KIND_CHARACTER;
 }
 
 static void add_departure(rsv_world *world, uint32_t slot)
 {
     const uint32_t leaf = world->slot_count + slot;
-    const bvh_bounds before = rsv_stance_bounds(world, &world->newest->states[slot].stance);
-    world->leaf_boxes[leaf] = bounds_box(&before, 0);
+    world->leaf_boxes[leaf] = bounds_box(&snapshot_bounds(world, world->newest)[slot]);
     world->leaves[world->departure_count++] = leaf;
-    rsv_bvh_plan_add(&world->plan, leaf);
+    rsv_bvh_topology_add(&world->topology, leaf);
+    label_leaf(world, leaf);
+    rsv_bvh_topology_flag(&world->topology, leaf, LEAF_IRREGULAR);
 }
 
-/* Deals with a mover that may come, go, jump or settle. Returns whether it is a mover in the next
- * frame. */
+/* Deals with a mover that may come, go, jump, settle or have other tags. Returns whether it is a
+ * mover in the next snapshot. */
 static bool review_mover(rsv_world *world, uint32_t slot)
 {
     const uint64_t number = world->next->number;
     mover *moving = &world->movers[slot];
     const body_record *body = &world->bodies[moving->body];
     const bool starts = body->rest_until == number, removed = body->died == number;
-    const bool departs = (removed || world->next->states[slot].jumps) && body->born < number;
-    const bool settles = !removed && body->mesh && number - moving->changed >= world->desc.history;
+    const bool departs =
+        (removed || snapshot_state(world, world->next, slot)->jumps) && body->born < number;
+    const bool settles =
+        !removed && body->geometry == GEOMETRY_MESH && moving->idle++ >= world->desc.history;
     if (!starts && (departs || settles))
-        rsv_bvh_plan_drop(&world->plan, slot);
+        rsv_bvh_topology_drop(&world->topology, slot);
     if (departs)
         add_departure(world, slot);
     if (settles)
         settle(world, moving->body);
-    else if (!removed && (starts || departs))
-        rsv_bvh_plan_add(&world->plan, slot);
-    moving->routine = !body->mesh;
-    return !removed && !settles;
+    if (removed || settles)
+        return false;
+    if (starts || departs)
+        rsv_bvh_topology_add(&world->topology, slot);
+    const bool is_regular = label_leaf(world, slot);
+    moving->flags = is_regular ? MOVER_ROUTINE : 0;
+    rsv_bvh_topology_flag(&world->topology, slot, is_regular ? 0 : LEAF_IRREGULAR);
+    return true;
 }
 
-/* A plan serves a few ticks, since nobody runs far in that time. */
-static void build_frame(rsv_world *world)
+static void rebuild_topology(rsv_world *world)
 {
-    enum { PLAN_FRAMES = 8 };
-    bvh_plan *plan = &world->plan;
-    if (++world->plan_age == PLAN_FRAMES)
-        plan->changes_left = 0;
+    const uint32_t count = world->departure_count + world->active_count;
+    memcpy(world->leaves + world->departure_count, world->active_slots,
+           world->active_count * sizeof *world->leaves);
+    rsv_bvh_topology_build(&world->topology, world->leaves, count, world->sort_work);
+    for (uint32_t i = 0; i < count; i++)
+        if (!label_leaf(world, world->leaves[i]))
+            rsv_bvh_topology_flag(&world->topology, world->leaves[i], LEAF_IRREGULAR);
+    world->topology_age = 0;
+}
+
+/* A topology serves a few ticks, since nobody runs far in that time. */
+static void build_snapshot(rsv_world *world)
+{
+    enum { TOPOLOGY_LIFE = 8 };
+    bvh_topology *topology = &world->topology;
+    if (++world->topology_age == TOPOLOGY_LIFE)
+        topology->changes_left = 0;
     while (world->departure_count > 0)
-        rsv_bvh_plan_drop(plan, world->leaves[--world->departure_count]);
+        rsv_bvh_topology_drop(topology, world->leaves[--world->departure_count]);
 
-    const uint32_t count = world->active_count;
-    uint32_t kept = 0;
-
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t slot = world->active_slots[i];
-        mover_hold(world, slot);
-        world->active_slots[kept] = slot;
-        kept += world->movers[slot].routine || review_mover(world, slot);
+    uint32_t *slots = world->active_slots, kept = 0;
+    for (uint32_t i = 0, count = world->active_count; i < count; i++) {
+        const uint32_t slot = slots[i];
+        uint16_t *flags = &world->movers[slot].flags;
+        if (!(*flags & MOVER_WRITTEN))
+            rsv_mover_hold(world, slot);
+        slots[kept] = slot;
+        *flags &= MOVER_ROUTINE;
+        kept += *flags || review_mover(world, slot);
     }
     world->active_count = kept;
-    if (plan->changes_left == 0) {
-        memcpy(world->leaves + world->departure_count, world->active_slots,
-               kept * sizeof *world->leaves);
-        rsv_bvh_plan_by_place(plan, world->leaves, world->departure_count + kept, world->sort_work);
-        world->plan_age = 0;
-    }
-    world->kernels->fit_nodes(plan->nodes, plan->node_count, world->next->nodes);
-    if (count > 0)
-        world->movers_until = world->next->number + world->desc.history;
+    if (topology->changes_left == 0)
+        rebuild_topology(world);
+    snapshot *next = world->next;
+    next->root_if_any = kept + world->departure_count > 0 ? next->root : 0;
+    world->kernels->fit_nodes(topology, (bvh_body_node *)link_follow(world, next->root),
+                              next->root);
 }
 
 static void release(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
-    rsv_still_remove(world, index);
-    if (body->slot != NO_INDEX)
-        pool_return(body->mesh ? &world->mesh_slots : &world->character_slots, body->slot);
-    if (!body->mesh)
-        rsv_figures_release(&world->figures, body->figure);
+    rsv_static_remove(world, index);
+    if (body->geometry == GEOMETRY_HITBOXES) {
+        pool_return(&world->hitbox_slots, body->slot);
+        rsv_hitbox_sets_release(&world->hitbox_sets, body->hitboxes);
+    } else if (body->slot != NO_INDEX) {
+        pool_return(&world->mesh_slots, body->slot);
+    }
     body->generation++;
     pool_return(&world->body_pool, index);
 }
 
-/* Dates this frame's removals, and releases the bodies that have left the history. */
+/* Dates this snapshot's removals, and releases the bodies that have left the history. */
 static void age_removals(rsv_world *world)
 {
     const uint32_t room = world->desc.max_bodies;
@@ -127,7 +159,7 @@ static void age_removals(rsv_world *world)
         recent->clock = world->clock;
     }
     while (world->removal_count > 0 &&
-           world->removals[world->first_removal].clock <= world->clock - world_span(world)) {
+           world->removals[world->first_removal].clock <= world->clock - world->span) {
         release(world, world->removals[world->first_removal].body);
         world->first_removal = (world->first_removal + 1) % room;
         world->removal_count--;
@@ -137,16 +169,17 @@ static void age_removals(rsv_world *world)
 static void commit(rsv_world *world, uint32_t tick)
 {
     move_clock(world, tick);
+    build_snapshot(world);
     for (uint32_t i = 0; i < world->newborn_count; i++)
         put_to_rest(world, world->newborn[i]);
+    rsv_static_add(world, world->newborn, world->newborn_count);
     world->newborn_count = 0;
-    build_frame(world);
     age_removals(world);
-    rsv_still_update(world);
+    rsv_static_summarise(world);
 
     world->newest = world->next;
     world->next =
-        world->next == &world->frames[world->desc.history] ? world->frames : world->next + 1;
+        world->next == &world->snapshots[world->desc.history] ? world->snapshots : world->next + 1;
     world->next->number = world->newest->number + 1;
 }
 

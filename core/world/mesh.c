@@ -45,6 +45,8 @@ static rsv_status read_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rs
 typedef struct workspace {
     binary_tree tree;
     uint8_t *has_area;
+    bvh_partner *partners;
+    uint32_t degenerate_count;
     bvh_box bounds;
 } workspace;
 
@@ -52,83 +54,95 @@ static void lay_out_workspace(workspace *work, memory_layout *layout)
 {
     size_t count = work->tree.mesh->triangle_count;
     work->has_area = layout_take(layout, count / 8 + 1, 1);
+    work->tree.partners = work->partners = layout_take(layout, count, sizeof(bvh_partner));
     work->tree.items = layout_take(layout, count, sizeof(bvh_box));
     work->tree.nodes = layout_take(layout, binary_nodes_for(count), sizeof(binary_node));
 }
 
-/* Checks every triangle, and boxes those that have an area. */
-static rsv_status collect_items(workspace *work, rsv_error *error)
+/* Checks every triangle, and notes those that have an area. */
+static rsv_status check_triangles(workspace *work, rsv_error *error)
 {
     const rsv_mesh_desc *desc = work->tree.mesh;
     memset(work->has_area, 0, desc->triangle_count / 8 + 1);
     for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
         rsv_vec3 corners[3] = {{0}};
-        rsv_status status = read_triangle(desc, triangle, corners, error);
-        if (status)
-            return status;
-        d3 normal = triangle_normal(corners[0], corners[1], corners[2]);
+        TRY(read_triangle(desc, triangle, corners, error));
+        const d3 normal = triangle_normal(corners[0], corners[1], corners[2]);
         if (normal.x == 0 && normal.y == 0 && normal.z == 0)
-            continue;
-        bvh_box box = box_empty();
-        for (int i = 0; i < 3; i++) {
-            quad point = quad_of(corners[i].x, corners[i].y, corners[i].z);
-            box_cover(&box, point, point);
-        }
-        box_merge(&work->bounds, &box);
-        box = box_with_slack(&box);
-        box_set_tag(&box, triangle);
-        work->tree.items[work->tree.item_count++] = box;
-        work->has_area[triangle / 8] |= (uint8_t)(1u << triangle % 8);
+            work->degenerate_count++;
+        else
+            work->has_area[triangle / 8] |= (uint8_t)(1u << triangle % 8);
     }
     return RSV_OK;
 }
 
-/* An even number of nodes keeps the leaves after them on cache lines. */
-static size_t node_room(wide_size size)
+static void cover_triangle(bvh_box *box, const rsv_mesh_desc *desc, uint32_t triangle)
 {
-    return size.node_count + size.node_count % 2;
+    for (size_t i = 0; i < 3; i++) {
+        const rsv_vec3 corner = mesh_corner(desc, triangle, i);
+        const quad point = quad_of(corner.x, corner.y, corner.z);
+        box_cover(box, point, point);
+    }
+}
+
+/* Boxes each quad, and each triangle that is left on its own. */
+static void collect_items(workspace *work)
+{
+    const rsv_mesh_desc *desc = work->tree.mesh;
+    /* The tree's nodes are not needed yet, and take more room than the pairing does. */
+    rsv_bvh_pair_triangles(desc, work->has_area, (uint64_t *)work->tree.nodes, work->partners);
+    for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
+        const uint32_t partner = partner_triangle(work->partners[triangle]);
+        if (!(work->has_area[triangle / 8] >> triangle % 8 & 1) || partner < triangle)
+            continue;
+        bvh_box box = box_empty();
+        cover_triangle(&box, desc, triangle);
+        if (work->partners[triangle] != BVH_NO_PARTNER)
+            cover_triangle(&box, desc, partner);
+        box_merge(&work->bounds, &box);
+        box = box_padded(&box);
+        box_set_tag(&box, triangle);
+        work->tree.items[work->tree.item_count++] = box;
+    }
 }
 
 static rsv_mesh *lay_out_mesh(const rsv_mesh_desc *desc, wide_size size, memory_layout *layout,
-                              bvh_node **nodes, uint16_t **materials)
+                              void **tree, uint16_t **materials)
 {
     rsv_mesh *mesh = layout_take(layout, 1, sizeof *mesh);
-    *nodes = layout_take(layout, node_room(size), sizeof(bvh_node));
-    layout_take(layout, size.leaf_count, sizeof(bvh_leaf));
+    *tree = layout_take(layout, size.bytes, 1);
     *materials =
         desc->materials ? layout_take(layout, desc->triangle_count, sizeof(uint16_t)) : NULL;
     return mesh;
 }
 
-static rsv_mesh *build(const workspace *work, const rsv_allocator *allocator, rsv_error *error)
+static rsv_mesh *build(workspace *work, const rsv_allocator *allocator, rsv_error *error)
 {
-    const binary_tree *tree = &work->tree;
-    const rsv_mesh_desc *desc = tree->mesh;
-    wide_size size = {.node_count = 1, .depth = 1};
-    if (tree->item_count > 0) {
-        rsv_bvh_split_by_area(tree);
-        size = rsv_bvh_collapse_plan(tree);
-    }
-    bvh_node *nodes;
+    const binary_tree *binary = &work->tree;
+    const rsv_mesh_desc *desc = binary->mesh;
+    collect_items(work);
+    if (binary->item_count > 0)
+        rsv_bvh_split_by_area(binary);
+    const wide_size size = rsv_bvh_collapse_choose(binary);
+    void *tree;
     uint16_t *materials;
     memory_layout layout = {0};
-    lay_out_mesh(desc, size, &layout, &nodes, &materials);
+    lay_out_mesh(desc, size, &layout, &tree, &materials);
     layout = (memory_layout){rsv_memory_allocate(allocator, layout.bytes, "a mesh", error), 0};
     if (!layout.memory)
         return NULL;
-    rsv_mesh *mesh = lay_out_mesh(desc, size, &layout, &nodes, &materials);
-    *mesh = (rsv_mesh){.root = nodes,
+    rsv_mesh *mesh = lay_out_mesh(desc, size, &layout, &tree, &materials);
+    *mesh = (rsv_mesh){.tree = tree,
                        .materials = materials,
                        .triangle_count = desc->triangle_count,
-                       .degenerate_count = desc->triangle_count - tree->item_count,
+                       .degenerate_count = work->degenerate_count,
                        .depth = size.depth,
                        .bytes = layout.bytes,
                        .allocator = *allocator};
     if (materials)
         memcpy(materials, desc->materials, desc->triangle_count * sizeof *materials);
-    node_clear(nodes);
-    if (tree->item_count > 0) {
-        rsv_bvh_collapse(tree, nodes, node_room(size));
+    rsv_bvh_collapse(binary, tree);
+    if (binary->item_count > 0) {
         mesh->bounds = work->bounds;
         mesh->extent = box_extent(&mesh->bounds);
     }
@@ -139,7 +153,7 @@ static rsv_status create_in(workspace *work, const rsv_allocator *allocator, rsv
                             rsv_error *error)
 {
     const rsv_mesh_desc *desc = work->tree.mesh;
-    rsv_status status = collect_items(work, error);
+    rsv_status status = check_triangles(work, error);
     if (status)
         return status;
     rsv_mesh *mesh = build(work, allocator, error);

@@ -2,11 +2,11 @@
 #define RSV_WORLD_MESH_H
 
 #include "bvh/backend.h"
-#include "bvh/tree.h"
+#include "bvh/mesh_tree.h"
 
 /* One allocation: this, the tree's nodes and leaves, and the materials. */
 struct rsv_mesh {
-    const bvh_node *root;
+    const void *tree;
     float extent;              /* its largest coordinate */
     const uint16_t *materials; /* NULL if all are 0 */
     const rsv_backend *backend;

@@ -1,62 +1,81 @@
 #include "core/world/movers.h"
 
-#include "core/base/maths.h"
-
-static rsv_vec3 vec3_abs(rsv_vec3 v)
+bvh_pose_batch *rsv_pose_queue(rsv_world *world, size_t bone_stride)
 {
-    return (rsv_vec3){fabsf(v.x), fabsf(v.y), fabsf(v.z)};
+    bvh_pose_batch *queue = world->pose_queue;
+    queue->count = 0;
+    queue->bone_stride = bone_stride;
+    queue->bounds_before = snapshot_bounds(world, world->newest);
+    queue->bounds = snapshot_bounds(world, world->next);
+    return queue;
 }
 
-bvh_bounds rsv_mesh_body_bounds(const body_record *body, const rsv_transform *root)
+static void start_hitboxes(rsv_world *world, const body_record *body, body_state *state)
 {
-    const float *lower = body->mesh->bounds.lower, *upper = body->mesh->bounds.upper;
-    const rsv_vec3 s = rsv_vec3_scale(body->scale, 0.5f);
-    rsv_vec3 center = {(lower[0] + upper[0]) * s.x, (lower[1] + upper[1]) * s.y,
-                       (lower[2] + upper[2]) * s.z};
-    rsv_vec3 half = vec3_abs((rsv_vec3){(upper[0] - lower[0]) * s.x, (upper[1] - lower[1]) * s.y,
-                                        (upper[2] - lower[2]) * s.z});
-    float arm = rsv_vec3_length(rsv_vec3_add(vec3_abs(center), half));
-
-    rsv_vec3 rows[3];
-    quat_rows(root->rotation, rows);
-    rsv_vec3 at = rsv_transform_point(*root, center);
-    quad middle = quad_of(at.x, at.y, at.z);
-    quad reach =
-        quad_of(rsv_vec3_dot(vec3_abs(rows[0]), half), rsv_vec3_dot(vec3_abs(rows[1]), half),
-                rsv_vec3_dot(vec3_abs(rows[2]), half));
-    return (bvh_bounds){box_of(quad_sub(middle, reach), quad_add(middle, reach)), arm};
+    bvh_pose_batch *queue = rsv_pose_queue(world, 0);
+    queue->posings[queue->count++] = (bvh_posing){.root = &body->rest.pose.root,
+                                                  .slot = body->slot,
+                                                  .set = body->hitboxes,
+                                                  .bones = body->hitboxes->rest_bones,
+                                                  .pose = &state->pose,
+                                                  .draft = &state->pose};
+    world->kernels->pose_characters(queue);
 }
 
-bvh_bounds rsv_stance_bounds(const rsv_world *world, const bvh_stance *stance)
+static void start_mesh(rsv_world *world, const body_record *body, const body_state *state)
 {
-    if (!stance->figure)
-        return rsv_mesh_body_bounds(&world->bodies[stance->body], &stance->root);
-    bvh_posing posing = {.root = stance->root, .figure = stance->figure, .pose = stance->pose};
-    world->kernels->pose_figures(&posing, 1, 0);
-    return posing.bounds;
+    const bvh_bounds bounds = mesh_body_bounds(body, &body->mesh->bounds, &state->pose.root);
+    *snapshot_state(world, world->newest, body->slot) = *state;
+    world->bounds[0][body->slot] = world->bounds[1][body->slot] = bounds;
+    world->leaf_boxes[body->slot] = bounds_box(&bounds);
 }
 
 void rsv_mover_start(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
     const uint64_t number = world->next->number;
-    const uint32_t slot = pool_take(body->mesh ? &world->mesh_slots : &world->character_slots);
-    mover *started = &world->movers[slot];
+    const bool has_hitboxes = body->geometry == GEOMETRY_HITBOXES;
+    const uint32_t slot = pool_take(has_hitboxes ? &world->hitbox_slots : &world->mesh_slots);
     body->slot = slot;
     body->rest_until = number;
-    /* Starting each character at the same row keeps a crowd's poses for a tick side by side. */
-    *started = (mover){.written = number,
-                       .changed = number,
-                       .body = index,
-                       .ring = (uint32_t)(world->newest - world->frames)};
+    /* Starting each character at the same row keeps a crowd's bones for a tick side by side. */
+    world->movers[slot] = (mover){.flags = MOVER_WRITTEN,
+                                  .ring = (uint16_t)(world->newest - world->snapshots),
+                                  .body = index};
+    world->summaries[slot] =
+        (mover_summary){has_hitboxes ? body->hitboxes : NULL, summary_team(body)};
     world->active_slots[world->active_count++] = slot;
-    world->next->states[slot] = body->rest;
-    world->next->states[slot].jumps = body->born == number;
-    world->next->states[slot].plain = false;
-    if (body->born != number)
-        world->newest->states[slot] = world->next->states[slot];
-    started->bounds = rsv_stance_bounds(world, &body->rest.stance);
-    world->leaf_boxes[slot] = bounds_box(&started->bounds, 0);
+    body_state *state = snapshot_state(world, world->next, slot);
+    *state = body->rest;
+    state->untransformed = false;
+    if (has_hitboxes)
+        start_hitboxes(world, body, state);
+    else
+        start_mesh(world, body, state);
+    state->jumps = body->born == number || body->teleported == number;
+}
+
+void rsv_mover_hold(rsv_world *world, uint32_t slot)
+{
+    body_state *state = snapshot_state(world, world->next, slot);
+    state_carry_over(state, snapshot_state(world, world->newest, slot));
+    world->movers[slot].flags |= MOVER_WRITTEN;
+    const bvh_bounds bounds = snapshot_bounds(world, world->newest)[slot];
+    const float padding = bounds_padding(&bounds, 0);
+    snapshot_bounds(world, world->next)[slot] = bounds;
+    world->leaf_boxes[slot] = box_grown(&bounds.box, padding);
+    if (state->geometry != GEOMETRY_HITBOXES)
+        return;
+    const bvh_quantised_bones *before =
+        pose_quantised(&snapshot_state(world, world->newest, slot)->pose);
+    const quad size = quad_sub(quad_load(bounds.box.upper), quad_load(bounds.box.lower));
+    const uint32_t margin =
+        bfloat_beyond(padding + quad_first(quad_greatest(size)) * BVH_QUANTISED_ERROR);
+    bvh_quantised_bones *lines = pose_quantised(&state->pose);
+    for (size_t i = 0; i < quantised_lines_for(state->pose.set->block_count); i++) {
+        lines[i] = before[i];
+        lines[i].step_and_margin = (before[i].step_and_margin & 0xffff0000) | margin;
+    }
 }
 
 body_state *rsv_body_change(rsv_world *world, body_record *body)
@@ -66,9 +85,13 @@ body_state *rsv_body_change(rsv_world *world, body_record *body)
             return &body->rest;
         if (pool_is_empty(&world->mesh_slots))
             return NULL;
-        rsv_mover_start(world, body->rest.stance.body);
+        rsv_mover_start(world, body->rest.pose.body);
     }
-    world->movers[body->slot].changed = world->next->number;
-    mover_hold(world, body->slot);
-    return &world->next->states[body->slot];
+    mover *moving = &world->movers[body->slot];
+    mover_needs_review(moving);
+    if (body->geometry == GEOMETRY_MESH)
+        moving->idle = 0;
+    if (!mover_is_written(world, body->slot))
+        rsv_mover_hold(world, body->slot);
+    return snapshot_state(world, world->next, body->slot);
 }

@@ -11,11 +11,15 @@ typedef struct index_pool {
     uint32_t issued; /* how many have ever been out, so that memory for the rest stays untouched */
     uint32_t returned_count;
     uint32_t *returned;
+    uint32_t *places; /* by index, from the first: where it is among those, if it is */
 } index_pool;
 
 static inline index_pool pool_lay_out(memory_layout *layout, uint32_t first, uint32_t capacity)
 {
-    return (index_pool){first, capacity, 0, 0, layout_take(layout, capacity, sizeof(uint32_t))};
+    index_pool pool = {.first = first, .capacity = capacity};
+    pool.returned = layout_take(layout, capacity, sizeof(uint32_t));
+    pool.places = layout_take(layout, capacity, sizeof(uint32_t));
+    return pool;
 }
 
 static inline uint32_t pool_in_use(const index_pool *pool)
@@ -34,26 +38,26 @@ static inline uint32_t pool_take(index_pool *pool)
                                 : pool->first + pool->issued++;
 }
 
-/* Takes an index that is free. Those that it skips are kept with the lowest on top, so that taking
- * indices in rising order never searches far. */
+static inline void pool_return(index_pool *pool, uint32_t index)
+{
+    pool->places[index - pool->first] = pool->returned_count;
+    pool->returned[pool->returned_count++] = index;
+}
+
+/* Takes an index that is free. Those that it skips are kept with the lowest on top. */
 static inline void pool_take_chosen(index_pool *pool, uint32_t index)
 {
     const uint32_t next = pool->first + pool->issued;
     if (index >= next) {
         for (uint32_t skipped = index; skipped-- > next;)
-            pool->returned[pool->returned_count++] = skipped;
+            pool_return(pool, skipped);
         pool->issued += index + 1 - next;
         return;
     }
-    uint32_t at = pool->returned_count - 1;
-    while (pool->returned[at] != index)
-        at--;
-    pool->returned[at] = pool->returned[--pool->returned_count];
-}
-
-static inline void pool_return(index_pool *pool, uint32_t index)
-{
-    pool->returned[pool->returned_count++] = index;
+    const uint32_t at = pool->places[index - pool->first];
+    const uint32_t last = pool->returned[--pool->returned_count];
+    pool->returned[at] = last;
+    pool->places[last - pool->first] = at;
 }
 
 #endif

@@ -3,25 +3,17 @@
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
-/* What goes with a posing through the queue. */
-typedef struct ticket {
-    mover *character;
-    uint32_t index, slot;
-    uint32_t ring;
-    bool jumps;
-} ticket;
-
-/* A running batch. Characters queue up, and go through the kernel together. */
+/* A running batch. Bodies of hitboxes queue up, and go through the kernel together. A queued pose
+ * counts as done, and is undone should a bone be bad. */
 typedef struct poser {
     rsv_world *world;
-    const rsv_pose_batch *batch;
-    size_t bone_stride, body_stride;
+    const rsv_pose_batch *batch; /* with its body stride, and bones enough if it has none */
     rsv_error *error;
     rsv_status status; /* of the first bad pose */
     uint32_t first_bad;
-    uint32_t queued;
-    bvh_posing posings[BVH_POSINGS];
-    ticket tickets[BVH_POSINGS];
+    bvh_pose_batch *queue;
+    uint32_t first_queued; /* the queue has the poses from this one on */
+    uint32_t jump_changes; /* a bit for each that jumps, or did in the snapshot before */
 } poser;
 
 /* Marks a pose bad. Returns where to say why, which is nowhere unless it is the first. */
@@ -39,168 +31,217 @@ static rsv_error *refuse(poser *p, uint32_t i, rsv_status status)
 static void refuse_bone(poser *p, uint32_t i, const bvh_posing *posing)
 {
     rsv_transform bad;
-    memcpy(&bad, (const char *)posing->bones + posing->bad_bone * p->bone_stride, sizeof bad);
+    memcpy(&bad, posing->source + posing->bad_bone * p->queue->bone_stride, sizeof bad);
     rsv_status status =
         transform_accept(&bad) == RSV_NO_DIRECTION ? RSV_NO_DIRECTION : RSV_BAD_NUMBER;
     rsv_error_set(refuse(p, i, status), status, "pose %u, bone %u: %s", i, posing->bad_bone,
                   rsv_status_text(status));
 }
 
-BVH_INLINE bool is_teleport(const poser *p, uint32_t i)
-{
-    return p->batch->flags && (p->batch->flags[i] & RSV_POSE_TELEPORT);
-}
-
-/* The box of a mover over every blend of two states.
- *
- * Without a turn of the root, each point moves in a straight line, and the two boxes together hold
- * it. A turn by an angle a takes a point that is r from the root at most r * a / 2 off that line,
- * and a / 2 is at most 1.111 times the distance between the two quaternions. */
-BVH_INLINE bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv_quat *from,
-                             const rsv_quat *to)
+/* The box of a mesh body over every blend of two states. */
+static bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv_quat *from,
+                         const rsv_quat *to)
 {
     box_merge(&both.box, &after->box);
-    both.arm = greatest(both.arm, after->arm);
     const quad a = quad_load(from), b = quad_load(to);
     const quad step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
-    return bounds_box(&both, 1.12f * sqrtf(quad_first(quad_dot(step, step))));
+    const float turn = BVH_TURN_FACTOR * sqrtf(quad_first(quad_dot(step, step)));
+    return box_grown(&both.box, bounds_padding(&both, turn));
 }
 
-/* Gives a mover that is written in the next frame its root and box there. Its bounds are still
- * those of the newest frame. */
-BVH_INLINE void place(rsv_world *world, uint32_t slot, mover *moving, body_state *state,
-                      const rsv_transform *root, const bvh_bounds *bounds, bool jumps)
+static void place_mesh_mover(rsv_world *world, const body_record *body, const body_state *state)
 {
-    if (jumps || state->jumps) {
-        state->jumps = true;
-        moving->routine = false;
-        world->leaf_boxes[slot] = bounds_box(bounds, 0);
-    } else {
-        const rsv_quat *before = &world->newest->states[slot].stance.root.rotation;
-        world->leaf_boxes[slot] = swept_box(moving->bounds, bounds, before, &root->rotation);
-    }
-    moving->bounds = *bounds;
-    state->stance.root = *root;
+    const rsv_transform *root = &state->pose.root;
+    const bvh_bounds bounds = mesh_body_bounds(body, &body->mesh->bounds, root);
+    const body_state *before = snapshot_state(world, world->newest, body->slot);
+    snapshot_bounds(world, world->next)[body->slot] = bounds;
+    world->leaf_boxes[body->slot] =
+        state->jumps ? bounds_box(&bounds)
+                     : swept_box(snapshot_bounds(world, world->newest)[body->slot], &bounds,
+                                 &before->pose.root.rotation, &root->rotation);
 }
 
-/* Before a mover is placed again in the same frame. */
-static void restore_bounds(rsv_world *world, uint32_t slot)
-{
-    if (!world->next->states[slot].jumps)
-        world->movers[slot].bounds = rsv_stance_bounds(world, &world->newest->states[slot].stance);
-}
-
-static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_transform *root)
+static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_transform *root,
+                           bool teleports)
 {
     rsv_world *world = p->world;
-    /* An engine may pose every prop on every tick; those that stay put stay at rest. */
-    if (same_bits(root, &body_latest_state(world, body)->stance.root, sizeof *root) &&
-        (body->slot == NO_INDEX || !is_teleport(p, i)))
+    /* An engine may pose every prop on every tick; those that stay put stay static. */
+    if (same_bits(root, &body_latest_state(world, body)->pose.root, sizeof *root) &&
+        (body->slot == NO_INDEX || !teleports)) {
+        body->teleported = teleports ? world->next->number : body->teleported;
         return;
-    if (!rsv_body_change(world, body)) {
+    }
+    body_state *state = rsv_body_change(world, body);
+    if (!state) {
         rsv_error_set(refuse(p, i, RSV_FULL), RSV_FULL,
                       "pose %u: max_movers is %u, and all are in use", i, world->desc.max_movers);
-    } else if (body->slot == NO_INDEX) {
-        body->rest.stance.root = *root;
-    } else {
-        const bvh_bounds bounds = rsv_mesh_body_bounds(body, root);
-        restore_bounds(world, body->slot);
-        place(world, body->slot, &world->movers[body->slot], &world->next->states[body->slot], root,
-              &bounds, is_teleport(p, i));
+        return;
+    }
+    state->pose.root = *root;
+    if (body->slot != NO_INDEX) {
+        state->jumps |= teleports;
+        place_mesh_mover(world, body, state);
     }
 }
 
-/* A character's poses go round a ring of their own, which moves on only when its bones are set, so
- * posing the root alone copies nothing. */
-BVH_INLINE float *ring_pose(const rsv_world *world, uint32_t slot, uint32_t ring)
+/* A body's bones go round a ring of their own, which moves on only when they are set, so posing the
+ * root alone copies none. Returns its row for the next snapshot. */
+BVH_INLINE float *take_bone_row(const rsv_world *world, mover *moving, uint32_t slot)
 {
-    return world->poses + ((size_t)ring * world->desc.max_characters + slot) * world->pose_stride;
+    if (!(moving->flags & MOVER_HAS_BONES))
+        moving->ring = moving->ring == world->desc.history ? 0 : (uint16_t)(moving->ring + 1);
+    moving->flags |= MOVER_HAS_BONES;
+    return world->bones +
+           ((size_t)moving->ring * world->desc.max_characters + slot) * world->bones_stride;
 }
 
-static void pose_queue(poser *p)
+static void undo_queued_pose(const rsv_world *world, mover *moving)
+{
+    moving->ring = (uint16_t)(moving->ring == 0 ? world->desc.history : moving->ring - 1u);
+    moving->flags &= MOVER_ROUTINE;
+}
+
+static void run_queue(poser *p)
 {
     rsv_world *world = p->world;
-    world->kernels->pose_figures(p->posings, p->queued, p->bone_stride);
-    bvh_posing *posing = p->posings;
-    for (const ticket *t = p->tickets, *end = t + p->queued; t < end; t++, posing++) {
-        mover *character = t->character;
-        body_state *state = &world->next->states[t->slot];
-        character->queued = false;
-        if (posing->bad_bone != UINT32_MAX) {
-            refuse_bone(p, t->index, posing);
-            continue;
-        }
-        if (!mover_is_written(world, t->slot)) {
-            mover_carry_over(world, t->slot);
-        } else {
-            restore_bounds(world, t->slot);
-            if (posing->store == world->spare_pose)
-                posing->pose = memcpy(ring_pose(world, t->slot, t->ring), posing->store,
-                                      pose_floats(posing->figure->block_count) * sizeof(float));
-        }
-        place(world, t->slot, character, state, &posing->root, &posing->bounds, t->jumps);
-        state->stance.pose = posing->pose;
-        character->has_bones |= posing->store != NULL;
-        character->ring = t->ring;
+    const bvh_posing *posings = p->queue->posings;
+    const uint32_t bad = p->queue->count > 0 ? world->kernels->pose_characters(p->queue) : 0;
+    for (uint32_t left = bad; left; left &= left - 1) {
+        const uint32_t place = bits_lowest(left);
+        undo_queued_pose(world, &world->movers[posings[place].bad_slot]);
+        refuse_bone(p, p->first_queued + place, &posings[place]);
     }
-    p->queued = 0;
+    for (uint32_t left = p->jump_changes & ~bad; left; left &= left - 1) {
+        const bvh_posing *posing = &posings[bits_lowest(left)];
+        snapshot_state(world, world->next, posing->slot)->jumps = !posing->root_before;
+        mover_needs_review(&world->movers[posing->slot]);
+    }
+    p->queue->count = p->jump_changes = 0;
 }
 
-BVH_INLINE void queue_character(poser *p, uint32_t i, const body_record *body,
-                                const rsv_transform *root)
+BVH_INLINE const char *bones_of_pose(const rsv_pose_batch *batch, uint32_t i,
+                                     const bvh_hitbox_set *set)
+{
+    return batch->bones && set->bone_count > 0 ? (const char *)batch->bones + i * batch->body_stride
+                                               : NULL;
+}
+
+/* Poses one body by itself. Bad bones must not spoil those that it has for this tick, so they go by
+ * way of the spare row. */
+static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const rsv_transform *root,
+                          bool teleports)
 {
     rsv_world *world = p->world;
     const uint32_t slot = body->slot;
-    mover *character = &world->movers[slot];
-    if (character->queued)
-        pose_queue(p);
-    bvh_posing *posing = &p->posings[p->queued];
-    ticket *t = &p->tickets[p->queued++];
-    *t = (ticket){character, i, slot, character->ring, is_teleport(p, i)};
-    character->queued = true;
-    posing->root = *root;
-    posing->figure = body->figure;
-    if (!p->batch->bones || body->figure->bone_count == 0) {
-        posing->store = NULL;
-        posing->pose = body_latest_state(world, body)->stance.pose;
-    } else {
-        posing->bones = (const void *)((const char *)p->batch->bones + i * p->body_stride);
-        if (mover_is_written(world, slot) && character->has_bones) {
-            /* A bad second pose must not spoil the first, so it goes by way of the one spare. */
-            posing->pose = posing->store = world->spare_pose;
-            pose_queue(p);
-            return;
-        }
-        t->ring = t->ring == world->desc.history ? 0 : t->ring + 1;
-        posing->pose = posing->store = ring_pose(world, slot, t->ring);
+    const body_state *latest = body_latest_state(world, body);
+    body_state *state = snapshot_state(world, world->next, slot);
+    const bool jumps = teleports || (latest == state && state->jumps);
+    const char *source = bones_of_pose(p->batch, i, body->hitboxes);
+    p->queue->posings[0] = (bvh_posing){
+        .root = root,
+        .set = body->hitboxes,
+        .source = source,
+        .bones = source ? world->spare_bones : (float *)latest->pose.bones,
+        .pose = &state->pose,
+        .draft = &latest->pose,
+        .root_before = jumps ? NULL : &snapshot_state(world, world->newest, slot)->pose.root,
+        .slot = slot};
+    p->queue->count = 1;
+    const bool is_bad = world->kernels->pose_characters(p->queue);
+    p->queue->count = 0;
+    if (is_bad) {
+        refuse_bone(p, i, &p->queue->posings[0]);
+        return;
     }
-    if (p->queued == BVH_POSINGS)
-        pose_queue(p);
+    mover *moving = &world->movers[slot];
+    moving->flags |= MOVER_WRITTEN;
+    mover_needs_review(moving);
+    state->jumps = jumps;
+    if (source)
+        state->pose.bones = memcpy(take_bone_row(world, moving, slot), world->spare_bones,
+                                   sizeof(float[BONE_BLOCK]) * body->hitboxes->block_count);
 }
 
-BVH_INLINE void pose_one(poser *p, uint32_t i)
+static void pose_one(poser *p, uint32_t i)
 {
     const rsv_pose_batch *batch = p->batch;
     body_record *body = world_find(p->world, batch->bodies[i]);
     rsv_transform root = batch->roots[i];
     const rsv_status status = transform_accept(&root);
+    const uint32_t flags = batch->flags ? batch->flags[i] : 0;
     if (!body || body->died != NEVER)
         rsv_error_set(refuse(p, i, RSV_STALE_ID), RSV_STALE_ID,
                       "pose %u: its body is removed, or not in this world", i);
     else if (status)
         rsv_error_set(refuse(p, i, status), status, "pose %u, root: %s", i,
                       rsv_status_text(status));
-    else if (batch->flags && batch->flags[i] > RSV_POSE_TELEPORT)
+    else if (flags > RSV_POSE_TELEPORT)
         rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
-                      "pose %u has the unknown flags %#x", i, batch->flags[i]);
-    else if (body->mesh)
-        pose_mesh_body(p, i, body, &root);
-    else if (batch->bones && batch->bone_count < body->figure->bone_count)
+                      "pose %u has the unknown flags %#x", i, flags);
+    else if (body->geometry == GEOMETRY_MESH)
+        pose_mesh_body(p, i, body, &root, flags);
+    else if (batch->bone_count < body->hitboxes->bone_count)
         rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
                       "pose %u has %u bones, but its hitboxes need %u", i, batch->bone_count,
-                      body->figure->bone_count);
+                      body->hitboxes->bone_count);
     else
-        queue_character(p, i, body, &root);
+        pose_hitboxes(p, i, body, &root, flags);
+}
+
+/* Nearly every pose is a good one, and a character's first of the tick. Queues such poses from
+ * `first` on, up to `end`, and returns the number of the first that it leaves. */
+static uint32_t queue_usual_poses(poser *p, const rsv_world *restrict world,
+                                  const rsv_pose_batch *restrict batch, uint32_t first,
+                                  uint32_t end)
+{
+    bvh_posing *restrict posing = p->queue->posings;
+    uint32_t i = first;
+    for (; i < end; i++, posing++) {
+        const body_record *body = world_find(world, batch->bodies[i]);
+        if (!body || body->geometry != GEOMETRY_HITBOXES || body->died != NEVER)
+            break;
+        const uint32_t slot = body->slot, flags = batch->flags ? batch->flags[i] : 0;
+        const bvh_hitbox_set *set = body->hitboxes;
+        mover moving = world->movers[slot];
+        if ((moving.flags & MOVER_WRITTEN) || batch->bone_count < set->bone_count ||
+            flags > RSV_POSE_TELEPORT)
+            break;
+        const body_state *before = snapshot_state(world, world->newest, slot);
+        posing->root = &batch->roots[i];
+        posing->set = set;
+        posing->source = bones_of_pose(batch, i, set);
+        posing->bones =
+            posing->source ? take_bone_row(world, &moving, slot) : (float *)before->pose.bones;
+        posing->pose = &snapshot_state(world, world->next, slot)->pose;
+        posing->root_before = &before->pose.root;
+        posing->draft = &before->pose;
+        posing->slot = slot;
+        if (flags || !(moving.flags & MOVER_ROUTINE)) {
+            p->jump_changes |= (uint32_t)(flags || before->jumps) << (i - first);
+            posing->root_before = flags ? NULL : posing->root_before;
+        }
+        world->movers[slot].ring = moving.ring;
+        world->movers[slot].flags = moving.flags | MOVER_WRITTEN;
+    }
+    p->first_queued = first;
+    p->queue->count = i - first;
+    return i;
+}
+
+static void pose_all(poser *p)
+{
+    const rsv_pose_batch *batch = p->batch;
+    for (uint32_t i = 0, sound_until = 0; i < batch->count;) {
+        const uint32_t full = batch->count - i < BVH_POSINGS ? batch->count : i + BVH_POSINGS;
+        if (sound_until <= i)
+            sound_until =
+                i + (uint32_t)p->world->kernels->count_sound_roots(batch->roots + i, full - i);
+        const uint32_t first = i;
+        i = queue_usual_poses(p, p->world, batch, first, sound_until);
+        run_queue(p);
+        if (i == first)
+            pose_one(p, i++);
+    }
 }
 
 static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
@@ -221,22 +262,22 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
     rsv_pose_batch room;
     TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
     TRY(check_batch(world, batch, error));
-    poser p; /* its queue is too large to clear on every call */
-    p.world = world;
-    p.batch = batch;
-    p.error = error;
-    p.status = RSV_OK;
-    p.first_bad = UINT32_MAX;
-    p.queued = 0;
-    p.bone_stride = batch->bone_stride ? batch->bone_stride : sizeof(rsv_transform);
-    p.body_stride = batch->body_stride ? batch->body_stride : batch->bone_count * p.bone_stride;
+    const size_t bone_stride = batch->bone_stride ? batch->bone_stride : sizeof(rsv_transform);
+    rsv_pose_batch filled = *batch;
+    if (filled.body_stride == 0)
+        filled.body_stride = batch->bone_count * bone_stride;
+    if (!filled.bones)
+        filled.bone_count = RSV_MAX_BONES;
+    poser p = {.world = world,
+               .batch = &filled,
+               .error = error,
+               .first_bad = UINT32_MAX,
+               .queue = rsv_pose_queue(world, bone_stride)};
     for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
         batch->statuses[i] = RSV_OK;
 
     uint64_t float_mode = rsv_float_mode_enter();
-    for (uint32_t i = 0; i < batch->count; i++)
-        pose_one(&p, i);
-    pose_queue(&p);
+    pose_all(&p);
     rsv_float_mode_leave(float_mode);
     return p.status;
 }

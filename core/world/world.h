@@ -1,86 +1,124 @@
 /* A world from the inside.
  *
- * Each commit makes a frame, and frames are numbered from 1. A body is kept in one of two ways:
- *   - A mover has a slot, a state in every frame, and a leaf in every frame's tree. Characters
- *     always are movers, and a mesh body is one from a change until that has left the history.
- *   - A mesh body at rest has one state, and a place in the still set, which commits leave alone.
+ * Each commit makes a snapshot, and snapshots are numbered from 1. A body is kept in one of two
+ * ways:
+ *   - A mover has a slot, a state in every snapshot, and a leaf in every snapshot's tree. A body of
+ *     hitboxes always is one, and a mesh body from a change until that has left the history.
+ *   - A static body has one state, and a place in the static tree, which commits leave alone.
  */
 #ifndef RSV_WORLD_WORLD_H
 #define RSV_WORLD_WORLD_H
 
-#include "bvh/build/plan.h"
-#include "bvh/kernels.h"
-#include "core/world/figures.h"
+#include "bvh/build/rtree.h"
+#include "bvh/kernel/kernels.h"
+#include "core/world/hitbox_sets.h"
 #include "core/world/mesh.h"
 
 #define NO_INDEX UINT32_MAX
 #define NEVER    UINT64_MAX
 
+/* What a body is made of. That decides how it is stored and tested. Its role, one of the RSV_KIND_
+ * bits, is apart from that, and decides what filters and the shot rules make of it. */
+typedef enum body_geometry { GEOMETRY_MESH, GEOMETRY_HITBOXES } body_geometry;
+
 /* All that a query needs of a body at one tick, in one cache line. */
 typedef struct body_state {
-    bvh_stance stance;
+    bvh_pose pose;
     uint64_t layers;
-    uint8_t kind;
-    bool jumps; /* nothing blends into it: the body is new here, or teleported */
-    bool plain; /* a mesh that is neither moved, turned nor scaled */
+    uint8_t role, geometry;
+    bool jumps;         /* nothing blends into it: the body is new here, or teleported */
+    bool untransformed; /* a static mesh that is neither moved, turned nor scaled */
 } body_state;
 
 static_assert(sizeof(body_state) == CACHE_LINE, "a state is one cache line");
 
-BVH_INLINE const body_state *state_of(const bvh_stance *stance)
+BVH_INLINE const body_state *state_of(const bvh_pose *pose)
 {
-    return (const body_state *)stance;
+    return (const body_state *)pose;
 }
 
 /* A pose and a hit read only its first cache line. */
 typedef struct body_record {
     alignas(CACHE_LINE) uint32_t generation; /* odd while the record is in use */
     uint32_t team;
-    uint32_t slot; /* NO_INDEX while it is at rest */
-    rsv_vec3 scale;
-    uint64_t born, died; /* it is in the frames from the first up to, but not in, the second */
+    uint32_t slot; /* NO_INDEX while it is static */
+    uint8_t role, geometry;
+    uint64_t born, died; /* it is in the snapshots from the first up to, but not in, the second */
+    uint64_t rest_from, rest_until; /* the snapshots for which `rest` is its state */
     uint64_t user;
-    const rsv_mesh *mesh;
-    const bvh_figure *figure;
+    union {
+        const rsv_mesh *mesh;
+        const bvh_hitbox_set *hitboxes;
+    };
     body_state rest;
-    uint64_t rest_from, rest_until; /* the frames for which `rest` is its state */
-    uint64_t layers;                /* as last set */
+    rsv_vec3 scale;
+    uint32_t static_leaf; /* its first in the static tree, or NO_INDEX */
+    uint64_t layers;      /* as last set */
+    uint64_t teleported;  /* the last snapshot for which it was, even if it stayed where it stood */
 } body_record;
 
-/* A leaf of a frame's tree is a slot, or the count of slots more than that for a departure: the
- * body where it stood in the frame before, and held until it jumped or was removed. */
-typedef struct frame {
+/* Bits of a leaf's link in a tree of bodies. A leaf without any is a character of hitboxes that
+ * blends from the snapshot before, and can be tested without a look at its states. */
+enum { LEAF_IRREGULAR = 2, LEAF_STATIC = 4 };
+
+/* A leaf of a snapshot's tree is a slot, or the count of slots more than that for a departure: the
+ * body where it stood in the snapshot before, and held until it jumped or was removed. */
+typedef struct snapshot {
     uint64_t number;
-    body_state *states; /* by slot */
-    bvh_node *nodes;    /* cover the movers from just after the tick before up to this one */
-} frame;
+    char *states;  /* by slot, the world's state_stride apart, each with its quantised bones */
+    bvh_link root; /* its tree covers the movers from just after the tick before up to this one */
+    bvh_link root_if_any; /* zero if it has no leaves */
+} snapshot;
+
+/* Where a mover stands in the next snapshot. */
+enum {
+    MOVER_WRITTEN = 1,   /* it has its state */
+    MOVER_HAS_BONES = 2, /* and bones of its own */
+    MOVER_ROUTINE = 4    /* its leaf is regular, and stays as it is */
+};
 
 typedef struct mover {
-    bvh_bounds bounds; /* as it was last posed */
+    uint16_t flags;
+    uint16_t ring; /* the newest row of its bones */
     uint32_t body;
-    uint32_t ring;  /* a character's newest row of poses */
-    bool has_bones; /* in the frame that was last written */
-    bool queued;    /* its pose waits for the kernel */
-    bool routine;   /* a character that neither comes, goes nor jumps in the next frame */
-    uint64_t written, changed; /* the last frames to get a state, and a change of a mesh body */
+    uint32_t idle; /* the snapshots since a mesh body last changed */
 } mover;
 
-/* Those at rest. A few that are plain, as a level is, are the ground, which needs no tree. */
-enum { MAX_GROUND = 4 };
-typedef struct still_set {
-    uint32_t ground[MAX_GROUND], ground_count;
-    uint32_t *members, count; /* the others */
-    uint32_t *place_of;       /* by body: where it is among the members */
-    bvh_box *boxes;           /* by body */
-    bvh_plan plan;            /* its leaves are body indices */
-    bvh_node *nodes;
-} still_set;
+/* All that a ray needs of a regular leaf before it reads any pose. */
+typedef struct mover_summary {
+    const bvh_hitbox_set *hitboxes;
+    uint64_t team; /* a character's; or one that no filter can name */
+} mover_summary;
+
+BVH_INLINE uint64_t summary_team(const body_record *body)
+{
+    return body->role == RSV_KIND_CHARACTER && body->team != 0 ? body->team : (uint64_t)1 << 32;
+}
+
+/* A leaf of the static tree is a body's index, or max_bodies more than a part's number. Meshes that
+ * overlap much, as those of a level that was exported by material do, are opened into parts. */
+typedef struct mesh_part {
+    uint32_t body;
+    bvh_link top;       /* in its mesh's tree */
+    uint32_t next_leaf; /* of the same body, or NO_INDEX */
+} mesh_part;
+
+typedef struct static_set {
+    uint32_t level; /* the largest untransformed body, which needs no tree; or NO_INDEX */
+    bvh_rtree tree; /* the others */
+    uint32_t role_counts[RSV_KIND_OCCLUDER + 1]; /* of those */
+    uint32_t roles;                              /* that any of those has */
+    bool level_is_steady; /* it is at rest in every snapshot of the history */
+    mesh_part *parts;
+    index_pool part_pool;
+} static_set;
 
 typedef struct removal {
     uint32_t body;
     uint64_t clock; /* of its first tick of absence; NEVER until that is committed */
 } removal;
 
+/* The links of its trees of bodies are from the world's own address. */
 struct rsv_world {
     const bvh_kernels *kernels;
     rsv_world_desc desc; /* with its defaults filled in */
@@ -90,36 +128,48 @@ struct rsv_world {
     /* The clock counts ticks from the first commit, and does not wrap. */
     uint64_t clock;
     uint32_t tick;
-    frame *frames;          /* a ring of history + 1 */
-    frame *newest, *next;   /* the last committed, or one numbered 0; and the one being written */
-    const frame **by_clock; /* a ring of `history`: the frame that holds at each tick */
-    uint32_t newest_in_ring;
+    snapshot *snapshots;      /* a ring of history + 1 */
+    snapshot *newest, *next;  /* the last committed, or one numbered 0; and the one being written */
+    const snapshot **by_tick; /* the one that holds at each tick of the history */
+    uint32_t tick_mask;       /* makes an index into those of a tick */
+    uint32_t span;            /* how many ticks before the newest the oldest is */
+    size_t state_stride;
 
     body_record *bodies;
-    index_pool body_pool, character_slots, mesh_slots;
-    figure_store figures;
-    mover *movers;          /* by slot */
-    uint32_t *active_slots; /* those that are in the next frame, or leave with it */
-    uint32_t active_count;
-    uint64_t movers_until; /* the first frame whose history has no mover in it */
-    float *poses;          /* history + 1 rows of one for each character */
-    size_t pose_stride;
-    still_set still;
+    index_pool body_pool, hitbox_slots, mesh_slots;
+    hitbox_set_store hitbox_sets;
+    static_set statics;
     uint32_t *newborn; /* mesh bodies added since the last commit */
     uint32_t newborn_count;
     removal *removals; /* a queue in a ring of max_bodies */
     uint32_t first_removal, removal_count;
 
     uint32_t slot_count;
-    bvh_box *leaf_boxes; /* of the next frame, by leaf number */
-    bvh_plan plan;       /* of the movers' tree */
-    uint32_t plan_age;   /* in frames */
-    uint32_t *leaves;    /* the newest frame's departures, and room for all other leaves */
-    uint32_t departure_count;
+    mover *movers; /* by slot, as are the next two */
+    mover_summary *summaries;
+    bvh_bounds *bounds[2];  /* in the even and the odd snapshots */
+    uint32_t *active_slots; /* those that are in the next snapshot, or leave with it */
+    uint32_t active_count;
+    float *bones; /* history + 1 rows of a pose's bones for each slot of hitboxes */
+    size_t bones_stride;
 
-    uint64_t *sort_work; /* working memory for the commit and for a second pose */
-    float *spare_pose;
+    bvh_box *leaf_boxes;   /* of the next snapshot, by leaf number */
+    bvh_topology topology; /* of the movers' tree */
+    uint32_t topology_age; /* in snapshots */
+    uint32_t *leaves;      /* the newest snapshot's departures, and room for all other leaves */
+    uint32_t departure_count;
+    uint64_t teams_from; /* the first snapshot whose tree's tags have everybody's team of today */
+
+    /* Working memory for commits and poses. */
+    uint64_t *sort_work;
+    float *spare_bones;
+    bvh_pose_batch *pose_queue;
 };
+
+BVH_INLINE body_state *snapshot_state(const rsv_world *world, const snapshot *held, size_t slot)
+{
+    return (body_state *)(held->states + slot * world->state_stride);
+}
 
 BVH_INLINE bool id_names_none(rsv_body_id id)
 {
@@ -140,10 +190,25 @@ BVH_INLINE rsv_body_id world_id(const rsv_world *world, uint32_t index)
     return (rsv_body_id){index, world->bodies[index].generation};
 }
 
-/* How many ticks before the newest the oldest is. */
-BVH_INLINE uint32_t world_span(const rsv_world *world)
+/* The bounds of a box of a mesh body's own frame, when the body has this root. */
+static inline bvh_bounds mesh_body_bounds(const body_record *body, const bvh_box *box,
+                                          const rsv_transform *root)
 {
-    return world->clock < world->desc.history ? (uint32_t)world->clock : world->desc.history - 1;
+    const float *lower = box->lower, *upper = box->upper;
+    const rsv_vec3 s = rsv_vec3_scale(body->scale, 0.5f);
+    const rsv_vec3 center = {(lower[0] + upper[0]) * s.x, (lower[1] + upper[1]) * s.y,
+                             (lower[2] + upper[2]) * s.z};
+    const rsv_vec3 half = vec3_abs((rsv_vec3){
+        (upper[0] - lower[0]) * s.x, (upper[1] - lower[1]) * s.y, (upper[2] - lower[2]) * s.z});
+    rsv_vec3 rows[3];
+    quat_rows(root->rotation, rows);
+    const rsv_vec3 at = rsv_transform_point(*root, center);
+    const quad middle = quad_of(at.x, at.y, at.z);
+    const quad reach =
+        quad_of(rsv_vec3_dot(vec3_abs(rows[0]), half), rsv_vec3_dot(vec3_abs(rows[1]), half),
+                rsv_vec3_dot(vec3_abs(rows[2]), half));
+    return bounds_of(quad_sub(middle, reach), quad_add(middle, reach),
+                     quad_all(rsv_vec3_length(rsv_vec3_add(vec3_abs(center), half))));
 }
 
 #endif

@@ -58,7 +58,7 @@ TEST(bad_input_and_bad_usage_have_their_own_statuses)
     assert_string_equal(run_command("trace", "typo.json").output, "");
     assert_exit(1, "absent.json", "explain", "absent.json");
     assert_exit(2, "SCENARIO.json", "trace");
-    assert_exit(2, "--isa", "trace", "typo.json", "--isa", "neon");
+    assert_exit(2, "--isa", "trace", "typo.json", "--isa", "mmx");
 
     write_scenario("one.json", SCENARIO(TARGET "'queries':[{'ray':{" ALONG_Z "}}]"));
     assert_mentions(run_ok("explain", "one.json", "--query", "0").output, "Hit bob's head");

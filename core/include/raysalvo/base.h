@@ -108,10 +108,12 @@ typedef struct rsv_allocator {
  * over them, but they are no ranking: ask rsv_isa_supported. */
 typedef uint32_t rsv_isa;
 enum {
-    RSV_ISA_BEST = 0, /* the fastest that this CPU has */
+    RSV_ISA_BEST = 0, /* of those that this CPU has, the one that is known to be fastest */
     RSV_ISA_SCALAR = 1,
-    RSV_ISA_SSE = 2, /* SSE4.1 */
-    RSV_ISA_AVX2 = 3 /* with FMA */
+    RSV_ISA_SSE = 2,    /* SSE4.1 */
+    RSV_ISA_AVX2 = 3,   /* with FMA */
+    RSV_ISA_AVX512 = 4, /* F, DQ, BW and VL */
+    RSV_ISA_NEON = 5    /* AArch64 */
 };
 
 /* The linked library's version, such as "1.0.0". */

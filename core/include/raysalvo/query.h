@@ -72,8 +72,8 @@ typedef struct rsv_result {
 typedef struct rsv_counters {
     uint32_t size;
     uint32_t reserved;
-    uint64_t rays;      /* walks through the world; a list of all hits takes one for each hit */
-    uint64_t nodes;     /* each tests up to eight boxes */
+    uint64_t rays;  /* traversals of the world; a shot takes one more for each thing it passes */
+    uint64_t nodes; /* each tests up to eight boxes */
     uint64_t triangles; /* eight for each leaf visited */
     uint64_t hitboxes;  /* of the characters whose bounds were met */
 } rsv_counters;

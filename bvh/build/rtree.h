@@ -1,0 +1,52 @@
+/* A tree of boxes that stand still, but come and go. It is never built anew: adding or removing one
+ * touches a path from the root, and every leaf stays equally deep. */
+#ifndef RSV_BVH_BUILD_RTREE_H
+#define RSV_BVH_BUILD_RTREE_H
+
+#include "bvh/build/topology.h"
+
+/* What changes need of a node: its boxes exactly. The slots in use come first. */
+typedef struct bvh_rtree_node {
+    alignas(64) float lower[3][BVH_WIDTH];
+    float upper[3][BVH_WIDTH];
+    uint32_t children[BVH_WIDTH]; /* nodes; or at height 0, leaf numbers */
+    uint32_t count, height;
+    uint32_t parent; /* or the next node that is free */
+} bvh_rtree_node;
+
+typedef struct bvh_rtree {
+    bvh_rtree_node *nodes;
+    bvh_body_node *fitted; /* the same nodes, for rays */
+    bvh_link place;        /* links to the first of those */
+    bvh_link leaf_flags;   /* the owner's bits in each leaf's link */
+    uint32_t *homes;       /* by leaf number: its node */
+    uint32_t root;         /* BVH_NO_NODE while it is empty */
+    uint32_t nodes_issued, first_free;
+} bvh_rtree;
+
+/* Every node but the root has at least three children. */
+static inline size_t rtree_nodes_for(size_t leaf_count)
+{
+    return leaf_count / 2 + 32;
+}
+
+/* Once its arrays, its place and its flags are set. */
+static inline void rtree_clear(bvh_rtree *tree)
+{
+    tree->root = tree->first_free = BVH_NO_NODE;
+    tree->nodes_issued = 0;
+}
+
+static inline bvh_link rtree_node_link(const bvh_rtree *tree, uint32_t node)
+{
+    return tree->place + link_at(node * sizeof(bvh_body_node));
+}
+
+void rsv_bvh_rtree_add(bvh_rtree *tree, uint32_t leaf, const bvh_box *box);
+void rsv_bvh_rtree_remove(bvh_rtree *tree, uint32_t leaf);
+
+/* How many leaves with at least this area overlap a box, counting no further than `enough`. */
+uint32_t rsv_bvh_rtree_count(const bvh_rtree *tree, const bvh_box *box, float least_area,
+                             uint32_t enough);
+
+#endif

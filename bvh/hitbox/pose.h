@@ -1,0 +1,60 @@
+/* A body at one tick, laid out so that a ray reads few cache lines: a crowd's history is far larger
+ * than the caches, and a line from memory costs more than any test.
+ *
+ * One line holds the quantised positions of sixteen bones, which rule out most hitboxes. Only for
+ * the others are the root and the bones themselves read. */
+#ifndef RSV_BVH_HITBOX_POSE_H
+#define RSV_BVH_HITBOX_POSE_H
+
+#include "bvh/hitbox/set.h"
+
+/* How far a stored rotation's squared length may be from one. Those within it are stored as they
+ * come, so that storing a stored rotation changes nothing. */
+#define BVH_ROTATION_TOLERANCE 0x1p-16f
+
+/* It starts a cache line, of which the rest is its owner's. With hitboxes, their quantised bones
+ * fill the lines after that. */
+typedef struct bvh_pose {
+    rsv_transform root;
+    uint32_t body;
+    const bvh_hitbox_set *set; /* NULL for a mesh, as are the bones */
+    const float *bones;        /* one for each hitbox, in the root's frame */
+} bvh_pose;
+
+/* In the world's frame, a bone is at center + step * its three bytes. */
+typedef struct bvh_quantised_bones {
+    alignas(64) int8_t positions[2][3][BVH_WIDTH]; /* block, axis, hitbox */
+    float center[3];
+    /* Two bfloat16s: the step above the margin, which is how far a bone can be from a blend of the
+     * tick before and this one, as both are quantised. */
+    uint32_t step_and_margin;
+} bvh_quantised_bones;
+
+static_assert(sizeof(bvh_quantised_bones) == 64, "sixteen bones are one cache line");
+
+BVH_INLINE bvh_quantised_bones *pose_quantised(const bvh_pose *pose)
+{
+    return (bvh_quantised_bones *)pose + 1;
+}
+
+/* This many steps span the longest side of a pose's box. A bone is up to half a step off on each of
+ * three axes, which is the second share of that side. */
+#define BVH_QUANTISED_STEPS 254.0f
+#define BVH_QUANTISED_ERROR (0.9f / BVH_QUANTISED_STEPS)
+
+BVH_INLINE size_t quantised_lines_for(uint32_t block_count)
+{
+    return (block_count + 1) / 2;
+}
+
+/* Writes the set's rest bones, once it is prepared. */
+void rsv_bvh_pose_rest_bones(const bvh_hitbox_set *set);
+
+/* The stored bone of a hitbox, in the root's frame. */
+rsv_transform rsv_bvh_pose_bone(const bvh_pose *pose, uint32_t hitbox);
+
+/* A hitbox between two poses, in the root's frame. */
+rsv_hitbox rsv_bvh_pose_hitbox(const bvh_pose *from, const bvh_pose *to, float fraction,
+                               uint32_t hitbox);
+
+#endif

@@ -1,0 +1,52 @@
+#include "bvh/hitbox/set.h"
+
+#include "bvh/shape/hitbox.h"
+#include "core/base/maths.h"
+
+static void prepare_hitbox(bvh_hitbox_set *set, uint32_t index)
+{
+    const rsv_hitbox *hitbox = &set->hitboxes[index];
+    const uint32_t slot = index % BVH_WIDTH;
+    bvh_hitbox_block *block = &set->blocks[index / BVH_WIDTH];
+    rsv_vec3 center = hitbox_center(hitbox);
+    const rsv_vec3 span = rsv_vec3_sub(hitbox->b, hitbox->a);
+    const float half_length = rsv_vec3_length(span) / 2;
+    const rsv_vec3 axis = half_length > 0 ? rsv_vec3_unit(span) : (rsv_vec3){0, 1, 0};
+
+    if (hitbox->bone == RSV_BONE_ROOT) {
+        block->rest[slot].position = center;
+        center = (rsv_vec3){0};
+    } else {
+        block->bone[slot] = hitbox->bone;
+        block->moving_bits |= 1u << slot;
+        set->bone_count = hitbox->bone < set->bone_count ? set->bone_count : hitbox->bone + 1;
+    }
+    const bool is_box = hitbox->shape == RSV_SHAPE_BOX;
+    float *capsule = set->capsules + bone_offset(index);
+    quad_store(capsule, quad_of_four(center.x, center.y, center.z, is_box ? -1 : hitbox->radius));
+    quad_store(capsule + BONE_ROTATION, quad_of_four(axis.x, axis.y, axis.z, half_length));
+    const float furthest_end =
+        greatest(rsv_vec3_length(rsv_vec3_along(center, axis, half_length)),
+                 rsv_vec3_length(rsv_vec3_along(center, axis, -half_length)));
+    set->bounds[index] =
+        (furthest_end + hitbox->radius + rsv_vec3_length(hitbox->half)) * (1 + 0x1p-14f);
+}
+
+void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set)
+{
+    set->block_count = hitbox_blocks_for(set->hitbox_count);
+    set->bone_count = 0;
+    for (uint32_t number = 0; number < set->block_count; number++) {
+        set->blocks[number] = (bvh_hitbox_block){0};
+        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++)
+            set->blocks[number].rest[slot] = rsv_transform_at(0, 0, 0);
+    }
+    for (uint32_t i = 0; i < set->hitbox_count; i++)
+        prepare_hitbox(set, i);
+    uint32_t in_a_row = 0;
+    while (in_a_row < set->hitbox_count && set->hitboxes[in_a_row].bone == in_a_row)
+        in_a_row++;
+    set->blocks_in_a_row = in_a_row / BVH_WIDTH;
+    for (uint32_t i = set->hitbox_count; i < hitbox_bounds_for(set->hitbox_count); i++)
+        set->bounds[i] = NAN;
+}

@@ -1,0 +1,59 @@
+/* A character's hitboxes, laid out for the kernels. */
+#ifndef RSV_BVH_HITBOX_SET_H
+#define RSV_BVH_HITBOX_SET_H
+
+#include <raysalvo/world.h>
+
+#include "bvh/link.h"
+
+/* A cache line holds two bones that are four apart, as vectors load them: their positions, and then
+ * their rotations. These sizes and offsets are in floats. */
+enum { BONE_LINE = 16, BONE_ROTATION = 8, BONE_BLOCK = 4 * BONE_LINE };
+
+BVH_INLINE size_t bone_offset(size_t hitbox)
+{
+    return hitbox / BVH_WIDTH * BONE_BLOCK + hitbox % 4 * BONE_LINE + (hitbox & 4);
+}
+
+BVH_INLINE uint32_t bone_at_offset(uint32_t offset)
+{
+    return offset / BONE_BLOCK * BVH_WIDTH + offset / BONE_LINE % 4 + (offset & 4);
+}
+
+/* Eight hitboxes, as posing needs them. */
+typedef struct bvh_hitbox_block {
+    uint32_t bone[BVH_WIDTH];
+    uint32_t moving_bits;          /* on one of the caller's bones */
+    rsv_transform rest[BVH_WIDTH]; /* the bones until they are posed */
+} bvh_hitbox_block;
+
+typedef struct bvh_hitbox_set {
+    uint32_t hitbox_count, block_count, bone_count;
+    uint32_t blocks_in_a_row; /* how many of the first have hitbox i on bone i */
+    /* Of a sphere about each bone that holds its hitbox however the bone turns. NaN fills the array
+     * up to a multiple of 16. */
+    float *bounds;
+    /* In their bones' frames, and laid out as those are: a centre and a radius in place of the
+     * position, and an axis and half a length in place of the rotation. A sphere has no length, and
+     * a box a negative radius. A hitbox on the root gets a bone of its own at its centre. */
+    float *capsules;
+    bvh_hitbox_block *blocks;
+    rsv_hitbox *hitboxes; /* as given, with the fields that their shapes do not read at zero */
+    float *rest_bones;    /* as a pose keeps them */
+} bvh_hitbox_set;
+
+BVH_INLINE uint32_t hitbox_blocks_for(uint32_t hitbox_count)
+{
+    return (hitbox_count + BVH_WIDTH - 1) / BVH_WIDTH;
+}
+
+/* Room for this many hitboxes in a set's `bounds`. */
+BVH_INLINE uint32_t hitbox_bounds_for(uint32_t hitbox_count)
+{
+    return (hitbox_count + 15) / 16 * 16;
+}
+
+/* Fills in a set from its hitboxes and their count, all but its rest bones. */
+void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set);
+
+#endif

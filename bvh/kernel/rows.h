@@ -1,0 +1,51 @@
+/* Eight entries at a time of the rays' rows and of the lists of pairs. */
+#ifndef RSV_BVH_KERNEL_ROWS_H
+#define RSV_BVH_KERNEL_ROWS_H
+
+#include "bvh/pairs.h"
+#include "bvh/rays.h"
+#include "bvh/simd/lanes.h"
+
+BVH_INLINE v8 rays_load(const float field[3][BVH_RAY_ROW], size_t first)
+{
+    return (v8){f8_load(field[0] + first), f8_load(field[1] + first), f8_load(field[2] + first)};
+}
+
+BVH_INLINE void rays_store(float field[3][BVH_RAY_ROW], size_t first, v8 v)
+{
+    f8_store(field[0] + first, v.x);
+    f8_store(field[1] + first, v.y);
+    f8_store(field[2] + first, v.z);
+}
+
+BVH_INLINE v8 rays_pick(const float field[3][BVH_RAY_ROW], const uint32_t at[8])
+{
+    return (v8){f8_pick(field[0], at), f8_pick(field[1], at), f8_pick(field[2], at)};
+}
+
+/* The bits of eight pairs that are within their rays' limits. */
+BVH_INLINE uint32_t keys_within(const uint32_t keys[8], const float limits[BVH_RAY_ROW])
+{
+    uint32_t slots[8];
+    for (int i = 0; i < 8; i++)
+        slots[i] = key_ray(keys[i]);
+    const i8 distances = i8_join(i8_load(keys), i8_all(0));
+    return ~m8_bits(i8_greater(distances, f8_bits(f8_pick(limits, slots))));
+}
+
+/* Appends the lanes of `bits` to a list of `count`, and returns its new count. */
+BVH_INLINE size_t pairs_append(bvh_pairs *list, size_t count, uint32_t bits, i8 links, i8 keys)
+{
+    i8_compress(list->links + count, links, bits);
+    i8_compress(list->keys + count, keys, bits);
+    return count + bits_count(bits);
+}
+
+/* Appends first + the number of each lane of `bits`. */
+BVH_INLINE size_t numbers_append(uint32_t *list, size_t count, uint32_t bits, size_t first)
+{
+    i8_compress(list + count, i8_add(i8_all((uint32_t)first), i8_lanes()), bits);
+    return count + bits_count(bits);
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* What becomes of a hit that a kernel has found. */
+#ifndef RSV_QUERY_COLLECT_H
+#define RSV_QUERY_COLLECT_H
+
+#include "core/query/tracer.h"
+
+BVH_INLINE uint64_t hit_rank(float distance, uint32_t body)
+{
+    return (uint64_t)float_bits(distance) << 32 | body;
+}
+
+/* The order of all answers. No distance is negative. */
+BVH_INLINE bool hit_precedes(const raw_hit *a, const raw_hit *b)
+{
+    const uint64_t first = hit_rank(a->distance, a->body), second = hit_rank(b->distance, b->body);
+    return first == second ? a->primitive < b->primitive : first < second;
+}
+
+/* For a plain wave: starts a hit, and returns where the rest of it goes. Whether it is its ray's
+ * least cannot be predicted, so one that is not goes nowhere. */
+BVH_INLINE raw_hit *claim_hit(tracer *t, size_t ray, uint32_t body, float distance,
+                              uint32_t primitive, bool any)
+{
+    const raw_hit *kept = &t->hits[ray];
+    const uint64_t rank = hit_rank(distance, body),
+                   kept_rank = hit_rank(kept->distance, kept->body);
+    const bool is_least = rank < kept_rank + (primitive < kept->primitive);
+    rays_shorten(&t->rays, ray, any && is_least ? -1 : least(distance, t->rays.end[ray]));
+    raw_hit *hit = &t->hits[is_least ? ray : WORLD_RAYS];
+    hit->body = body;
+    hit->distance = distance;
+    hit->primitive = primitive;
+    hit->ray = (uint16_t)ray;
+    return hit;
+}
+
+/* Gives a ray a hit, and shortens the ray if that spares any work. Returns false if the ray has
+ * passed the hit before. */
+bool rsv_collect_hit(tracer *t, const raw_hit *found);
+
+/* Leaves a heap's hits in order. */
+void rsv_heap_sort(hit_heap *heap);
+
+#endif

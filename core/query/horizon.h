@@ -1,0 +1,25 @@
+/* The order in which pairs are tested.
+ *
+ * Pairs beyond a horizon wait. When the nearer ones are done, those behind a hit are dropped, and
+ * the horizon moves out twice as far as it did last time. Where far more is due than is usual, it
+ * comes back in. Only the time depends on any of this, never an answer. */
+#ifndef RSV_QUERY_HORIZON_H
+#define RSV_QUERY_HORIZON_H
+
+#include "core/query/tracer.h"
+
+/* One kind of tree in a traversal. */
+typedef struct tree_kind {
+    bvh_frontier *frontier;
+    bvh_descend *descend;
+    void (*test_leaves)(tracer *t, bvh_round leaves);
+    /* Drops, from the next round's nodes, those that a filter passes over. May be NULL. */
+    void (*filter_nodes)(tracer *t);
+    uint32_t escort_offset;
+} tree_kind;
+
+/* Works off the frontiers' pairs, which are of `ray_count` rays. The first horizon is the tracer's,
+ * which holds each later one while that lasts. */
+void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t ray_count);
+
+#endif

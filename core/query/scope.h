@@ -1,0 +1,87 @@
+/* The world as one query sees it: at its time, and through its filter. */
+#ifndef RSV_QUERY_SCOPE_H
+#define RSV_QUERY_SCOPE_H
+
+#include <raysalvo/query.h>
+
+#include "core/world/rewind.h"
+
+typedef struct query_scope {
+    rewound_time when;
+    /* Most filters skip only one character, and perhaps a team, which takes no look at any
+     * state. One that asks for more is selective. */
+    uint32_t skipped_slot;
+    bool is_selective;
+    uint32_t carrier; /* a body to meet at `own` instead, which the filter skips; or NO_INDEX */
+    rsv_filter filter;
+    rewound_time own;
+} query_scope;
+
+/* Starts with no body skipped, in the filter or in the slots. */
+BVH_INLINE void scope_set_filter(query_scope *scope, uint64_t layers, uint32_t roles, uint32_t team,
+                                 const rsv_body_id *skip)
+{
+    scope->filter = (rsv_filter){layers, roles, team, skip, 0, 0};
+    scope->skipped_slot = NO_INDEX;
+    scope->is_selective = (layers | (roles & ~(uint32_t)RSV_KIND_OCCLUDER)) != 0;
+    scope->carrier = NO_INDEX;
+}
+
+/* Takes in the next id of the filter's `skip`, which names this body. */
+BVH_INLINE void scope_skip(query_scope *scope, const body_record *body)
+{
+    scope->is_selective |= body->geometry != GEOMETRY_HITBOXES || scope->skipped_slot != NO_INDEX;
+    scope->skipped_slot = body->slot;
+    scope->filter.skip_count++;
+}
+
+/* Leaves its `skip` aside. */
+BVH_INLINE bool filter_ignores(const rsv_world *world, const rsv_filter *filter,
+                               const body_state *state)
+{
+    if ((state->layers & filter->ignore_layers) | (state->role & filter->ignore_kinds))
+        return true;
+    return filter->ignore_team && state->role == RSV_KIND_CHARACTER &&
+           world->bodies[state->pose.body].team == filter->ignore_team;
+}
+
+BVH_INLINE bool scope_sees(const rsv_world *world, const query_scope *scope,
+                           const body_state *state)
+{
+    const rsv_filter *filter = &scope->filter;
+    bool skipped = false;
+    for (uint32_t i = 0; i < filter->skip_count; i++)
+        skipped |= (filter->skip[i].index == state->pose.body) & (filter->skip[i].generation != 0);
+    return !skipped && !filter_ignores(world, filter, state);
+}
+
+/* The trees that its rays start in: the level, its snapshot's movers, and the static bodies. */
+BVH_INLINE uint32_t scope_entries(const rsv_world *world, const query_scope *scope)
+{
+    const static_set *statics = &world->statics;
+    const uint32_t entries =
+        scope->when.to->root_if_any |
+        (statics->roles & ~scope->filter.ignore_kinds ? BVH_ENTERS_SHARED_TREE : 0);
+    if (statics->level == NO_INDEX)
+        return entries;
+    const body_record *level = &world->bodies[statics->level];
+    const bool sees = statics->level_is_steady || body_rests_at(level, &scope->when);
+    return sees && (!scope->is_selective || scope_sees(world, scope, &level->rest))
+               ? entries | BVH_ENTERS_MESH
+               : entries;
+}
+
+/* A body that the scope has met, as the scope sees it. */
+BVH_INLINE bvh_body_pair scope_pair(const rsv_world *world, const query_scope *scope, uint32_t body)
+{
+    const rewound_time *when = body == scope->carrier ? &scope->own : &scope->when;
+    const body_state *from = &world->bodies[body].rest, *to = from;
+    body_states_at(world, &world->bodies[body], when, &from, &to);
+    return (bvh_body_pair){&from->pose, &to->pose, NULL, from == to ? 0 : when->fraction, 0};
+}
+
+/* Sets up a scope, and starts the result. Returns whether it is valid. */
+bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
+                     uint32_t unseen_roles, query_scope *scope, rsv_result *result);
+
+#endif

@@ -1,0 +1,183 @@
+/* A tracer: one thread's rays on their way through a world, and all the lists that takes. */
+#ifndef RSV_QUERY_TRACER_H
+#define RSV_QUERY_TRACER_H
+
+#include "core/query/scope.h"
+
+/* A batch numbers its rays from zero. The slots after those are for their copies in instances. */
+enum { INSTANCE_RAYS = 128, WORLD_RAYS = BVH_RAY_SLOTS - INSTANCE_RAYS };
+
+typedef enum trace_mode {
+    TRACE_CLOSEST, /* each ray's least hit, by distance, then body, then primitive */
+    TRACE_ANY,     /* only whether it has one */
+    TRACE_LIST,    /* as many of its least hits as its heap holds */
+    TRACE_OVERLAP  /* the same for a sphere that goes nowhere: each body by its nearest point */
+} trace_mode;
+
+/* Rays that are traced together. Either all have a radius, or none. */
+typedef struct ray_wave {
+    bvh_ray_set rays;
+    bool sweeps;
+    bool resumes; /* each has a cursor */
+    uint16_t
+        escort_offset; /* see bvh_start; only for the closest hits of rays that have just begun */
+} ray_wave;
+
+typedef enum hit_source {
+    SOURCE_WORLD_TRIANGLE, /* of an untransformed body */
+    SOURCE_TRIANGLE,
+    SOURCE_BACKEND,
+    SOURCE_HITBOX,
+    SOURCE_COUNT
+} hit_source;
+
+/* A hit as it is found. Only those that stand get a point, a normal and a record. */
+typedef struct raw_hit {
+    uint32_t body; /* NO_INDEX for none */
+    float distance;
+    uint32_t primitive;
+    uint16_t source, ray;
+    union {
+        bvh_triangle_place place;
+        struct {
+            rsv_vec3 normal; /* in the root's frame, and of any length */
+            float exit;      /* of a hitbox */
+        };
+    };
+} raw_hit;
+
+/* How far a ray has got: only hits after this one count. */
+typedef struct hit_cursor {
+    float distance;
+    uint32_t body, primitive;
+    float body_from;    /* that body counts only from here on */
+    float scenery_from; /* and scenery from here */
+} hit_cursor;
+
+/* The least hits so far, with the greatest first once it is full. */
+typedef struct hit_heap {
+    raw_hit *hits;
+    uint32_t count, room;
+} hit_heap;
+
+/* Mesh bodies that rays have reached. Pair i's ray gets slot WORLD_RAYS + i. */
+typedef struct instance_queue {
+    size_t count;
+    bvh_body_pair pairs[INSTANCE_RAYS];
+    bvh_link tops[INSTANCE_RAYS]; /* where in its tree each begins */
+} instance_queue;
+
+typedef struct tracer {
+    bvh_rays rays;
+    const query_scope *scopes[WORLD_RAYS];
+    raw_hit hits[WORLD_RAYS + 1];      /* the last is for those that are not kept */
+    uint32_t spared_slots[WORLD_RAYS]; /* a character that a ray need not test, or NO_INDEX */
+    hit_cursor cursors[WORLD_RAYS];
+    hit_heap heaps[WORLD_RAYS];
+    float travelled[WORLD_RAYS]; /* to the origin of a far ray's leg */
+
+    const rsv_world *world;
+    const bvh_kernels *kernels;
+    uint64_t ray_count, leaf_count, hitbox_count; /* for rsv_counters, with the frontiers' */
+    bool counts_hitboxes;
+    bool carried; /* some scope may have a carrier */
+
+    /* Of the wave that runs. A plain one only keeps the least hit, as that is found. */
+    trace_mode mode;
+    bool sweeps, resumes, is_far, is_plain;
+    bool has_far; /* is_far holds for a leg, and this for the whole wave */
+    uint32_t escort_offset;
+    float horizon;
+
+    size_t character_count;
+    bvh_body_pair characters[BVH_ROUND + 8];
+    instance_queue instances;
+    bvh_mesh_contact contacts[BVH_RAY_SLOTS]; /* of sweeps in instances */
+    bvh_frontier in_level, in_bodies, in_instances;
+    bvh_workspace work;
+} tracer;
+
+/* The direction has length one. */
+BVH_INLINE void ray_begin(tracer *t, size_t ray, const query_scope *scope, rsv_vec3 origin,
+                          rsv_vec3 direction, float reach, float radius)
+{
+    rays_set(t->rays.origin, ray, origin);
+    rays_set(t->rays.direction, ray, direction);
+    t->rays.start[ray] = 0;
+    t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f; /* takes the sign off a zero */
+    t->rays.radius[ray] = radius;
+    t->hits[ray].body = NO_INDEX;
+    t->scopes[ray] = scope;
+    t->spared_slots[ray] = NO_INDEX;
+    t->rays.entries[ray] = scope_entries(t->world, scope);
+}
+
+/* Makes a ray go on from its cursor, which is set. */
+BVH_INLINE void ray_resume(tracer *t, size_t ray, float reach)
+{
+    t->rays.start[ray] = t->cursors[ray].distance;
+    t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f;
+    t->hits[ray].body = NO_INDEX;
+}
+
+BVH_INLINE rsv_vec3 ray_origin(const tracer *t, size_t ray)
+{
+    return rays_get(t->rays.origin, ray);
+}
+
+BVH_INLINE rsv_vec3 ray_direction(const tracer *t, size_t ray)
+{
+    return rays_get(t->rays.direction, ray);
+}
+
+BVH_INLINE rsv_vec3 ray_point(const tracer *t, size_t ray, float distance)
+{
+    return rsv_vec3_along(ray_origin(t, ray), ray_direction(t, ray), distance);
+}
+
+/* An empty wave, for rays below `count`. */
+BVH_INLINE ray_wave wave_below(size_t count, bool sweeps)
+{
+    return (ray_wave){{.group_count = (uint32_t)(count + 7) / 8}, sweeps, false, 0};
+}
+
+BVH_INLINE void wave_add(ray_wave *wave, size_t ray)
+{
+    wave->rays.groups[ray / 8] |= (uint8_t)(1u << ray % 8);
+}
+
+BVH_INLINE void wave_drop(ray_wave *wave, size_t ray)
+{
+    wave->rays.groups[ray / 8] &= (uint8_t) ~(1u << ray % 8);
+}
+
+BVH_INLINE bool wave_has(const ray_wave *wave, size_t ray)
+{
+    return wave->rays.groups[ray / 8] >> ray % 8 & 1;
+}
+
+BVH_INLINE size_t wave_count(const ray_wave *wave)
+{
+    size_t count = 0;
+    for (size_t first = 0; first < wave->rays.group_count; first += 8)
+        count += bits_count_64(bits_of_bytes(wave->rays.groups + first));
+    return count;
+}
+
+#define FOR_EACH_RAY(ray, wave) FOR_EACH_BIT (ray, (wave)->rays.groups, (wave)->rays.group_count)
+
+/* Of a float that is not negative. */
+BVH_INLINE float next_up(float x)
+{
+    return float_of_bits(float_bits(x) + 1);
+}
+
+/* Hits on one mesh that are no further apart than this, at this distance, are one crossing.
+ * A back end's rounding goes by the size of its triangles too. */
+BVH_INLINE float merge_tolerance(rsv_vec3 origin, const body_record *body, float distance)
+{
+    const float size = body->mesh->backend ? body->mesh->extent * vec3_largest(body->scale) : 0;
+    return vec3_largest(origin) * 0x1p-22f + (distance + size) * 0x1p-20f;
+}
+
+#endif
