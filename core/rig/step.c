@@ -139,13 +139,17 @@ static rsv_quat heading_rotation(const rsv_rig *rig, vec2 heading)
     return quat_make(rsv_vec3_scale(rig->turn_axis, half.y * factor), half.x * factor);
 }
 
-static rsv_vec3 locate_eye(const rsv_rig *rig, const character *c)
+/* The arm must hold the gun beside the trunk, to aim down or back. A side view cannot show that
+ * depth, and a shot that left from there would cross the plane of the game instead of following it.
+ */
+static void flatten_shot(const rsv_rig *rig, character *c)
 {
-    if (vec3_is_zero(c->intent.to_camera))
-        return c->marks.eye;
     vec2 seen = vec2_seen_from(horizontal_part(c->intent.to_camera), c->state->heading);
     rsv_vec3 normal = basis_apply(&rig->body, rsv_vec3_make(seen.x, c->intent.to_camera.y, seen.y));
-    return vec3_across(c->marks.center, normal);
+    c->hand = vec3_across(c->hand, normal);
+    c->marks.muzzle = vec3_across(c->marks.muzzle, normal);
+    c->marks.shoulder = vec3_across(c->marks.shoulder, normal);
+    c->marks.eye = vec3_across(c->marks.center, normal);
 }
 
 static void report(const rsv_rig *rig, const character *c, rsv_transform *root,
@@ -164,7 +168,7 @@ static void report(const rsv_rig *rig, const character *c, rsv_transform *root,
     result->hand = rsv_vec3_add(origin, basis_apply(&world, c->hand));
     result->muzzle = rsv_vec3_add(origin, basis_apply(&world, c->marks.muzzle));
     result->shoulder = rsv_vec3_add(origin, basis_apply(&world, c->marks.shoulder));
-    result->eye = rsv_vec3_add(origin, basis_apply(&world, locate_eye(rig, c)));
+    result->eye = rsv_vec3_add(origin, basis_apply(&world, c->marks.eye));
     result->gun.position = rsv_vec3_add(origin, basis_apply(&world, c->marks.gun.position));
     result->gun.rotation = rsv_quat_multiply(rotation, c->marks.gun.rotation);
 
@@ -211,8 +215,11 @@ static void step_wave(const rsv_rig *rig, const rsv_rig_batch *batch, const step
         c->state = (rig_state *)batch->states + c->index;
         move_state(rig, c, rates);
     }
-    for (character *c = wave; c < last; c++)
+    for (character *c = wave; c < last; c++) {
         pose_body(rig, batch, c);
+        if (!vec3_is_zero(c->intent.to_camera))
+            flatten_shot(rig, c);
+    }
     for (const character *c = wave; c < last; c++) {
         rsv_rig_result room;
         rsv_rig_result *result =

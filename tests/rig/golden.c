@@ -6,7 +6,7 @@
 #include "tests/rig/character.h"
 #include "tests/support/random.h"
 
-#define GOLDEN_HASH UINT64_C(0x1421b44d0ba1971f)
+#define GOLDEN_HASH UINT64_C(0x36418e4e630cddea)
 
 static float draw(generator *random)
 {

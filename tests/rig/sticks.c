@@ -66,14 +66,26 @@ TEST(the_aim_stays_on_the_screen_when_gravity_turns)
     assert_between(result.shoulder.y, -1.5, -1.1);
 }
 
-TEST(in_a_side_view_the_shots_camera_lies_in_the_plane_of_the_game)
+TEST(in_a_side_view_a_shots_points_lie_in_the_plane_of_the_game)
 {
-    rsv_rig_input input = sticks(0, 0, 1, 0);
-    input.root.position = xyz(5, 0, 7);
-    rsv_rig_result result = settled(input);
-    assert_near(result.eye.z, 7, 1e-5);
-    assert_near(result.eye.y, result.gun.position.y, 1e-4);
-    assert_between(result.hand.z, 7.1, 7.3);
+    character person = character_open(NULL);
+    for (int step = 0; step < 720; step++) {
+        rsv_rig_input input = side_view(step / 20 % 2 ? 1.0f : -1.0f);
+        input.root.position = xyz(5, 0, 7);
+        if (step % 100 < 80)
+            rsv_sin_cos((float)step * RSV_DEGREE, &input.aim_stick[1], &input.aim_stick[0]);
+        character_step(&person, input, TICK);
+        const rsv_rig_result *result = &person.result;
+        rsv_vec3 palm = character_point(&person, RSV_HUMANOID_RIGHT_HAND, xyz(0, 0, 0));
+        rsv_vec3 muzzle = rsv_transform_point(result->gun, xyz(0, 0.06f, 0.25f));
+        assert_vec3_near(result->hand, xyz(palm.x, palm.y, 7), 1e-5);
+        assert_vec3_near(result->muzzle, xyz(muzzle.x, muzzle.y, 7), 1e-3);
+        assert_near(result->shoulder.z, 7, 1e-5);
+        assert_near(result->eye.z, 7, 1e-5);
+    }
+    character_close(&person);
+    rsv_rig_result level = settled(sticks(0, 0, 1, 0));
+    assert_near(level.eye.y, level.gun.position.y, 1e-4);
 }
 
 TEST(the_arm_is_up_while_firing_starting_to_fire_or_aiming)
@@ -149,7 +161,7 @@ int main(void)
         cmocka_unit_test(an_aim_that_is_given_outranks_the_sticks),
         cmocka_unit_test(the_aim_stays_on_the_screen_when_the_camera_rolls),
         cmocka_unit_test(the_aim_stays_on_the_screen_when_gravity_turns),
-        cmocka_unit_test(in_a_side_view_the_shots_camera_lies_in_the_plane_of_the_game),
+        cmocka_unit_test(in_a_side_view_a_shots_points_lie_in_the_plane_of_the_game),
         cmocka_unit_test(the_arm_is_up_while_firing_starting_to_fire_or_aiming),
         cmocka_unit_test(the_arm_takes_its_time_to_rise_and_fall_but_a_shot_does_not_wait),
         cmocka_unit_test(no_input_centred_sticks_and_aims_along_every_axis_give_no_nan),

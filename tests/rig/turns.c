@@ -29,7 +29,8 @@ static void assert_arm_is_clear(const character *person)
     assert_ok(rsv_humanoid_hitboxes(NULL, hitboxes, sizeof *hitboxes, NULL));
     const rsv_vec3 line[] = {character_joint(person, RSV_HUMANOID_RIGHT_UPPER_ARM),
                              character_joint(person, RSV_HUMANOID_RIGHT_FOREARM),
-                             person->result.hand, person->result.muzzle};
+                             character_point(person, RSV_HUMANOID_RIGHT_HAND, xyz(0, 0, 0)),
+                             rsv_transform_point(person->result.gun, xyz(0, 0.06f, 0.25f))};
     for (uint32_t segment = 0; segment + 1 < COUNT_OF(line); segment++) {
         float margin = segment ? hitboxes[RSV_HUMANOID_RIGHT_FOREARM].radius : 0;
         for (int i = 0; i < 6; i++) {

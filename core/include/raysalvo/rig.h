@@ -152,15 +152,15 @@ enum {
     RSV_RIG_RESULT_TURNING = 8       /* the body has yet to reach its facing */
 };
 
-/* A record, in the world's frame. */
+/* A record, in the world's frame. In a side view the four points of a shot are moved along the line
+ * of sight into the plane that the root lies in; the gun and the bones are not. */
 typedef struct rsv_rig_result {
     rsv_status status;
     uint32_t flags;
     rsv_vec3 hand, muzzle; /* for the shot */
     /* The shot's hand instead, if a character can stand within an arm's length of a wall. */
     rsv_vec3 shoulder;
-    /* The first-person camera. In a side view, the shot's camera: the centre of the sweep, moved
-     * into the plane that the root lies in. */
+    /* The first-person camera. In a side view, the shot's camera: the centre of the sweep. */
     rsv_vec3 eye;
     rsv_vec3 aim, right, up; /* of length one: the aim, level to its right, and the root's up */
     rsv_transform gun;
