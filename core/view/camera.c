@@ -7,6 +7,9 @@
 /* Booms swept in one call, from arrays on the stack. */
 enum { WAVE = 64 };
 
+/* The walls beside the eye that a boom may have to leave, as in a corner. */
+enum { MAX_WALLS = 4 };
+
 typedef struct boom_shape {
     float right, up, back, radius;
     rsv_filter filter;
@@ -90,6 +93,51 @@ static void begin_camera(const rsv_camera_batch *batch, uint32_t index, const bo
                                           .filter = boom->filter};
 }
 
+/* This and the next ask what the wave's sweep has just asked, so neither can fail. */
+static bool cast_one(const rsv_world *world, rsv_scratch *scratch, const rsv_ray *ray, rsv_hit *hit)
+{
+    rsv_result result = {0};
+    rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES, .count = 1, .rays = ray, .results = &result,
+                            .hits = hit};
+    (void)rsv_cast(world, scratch, &batch, NULL);
+    return result.hit_count > 0;
+}
+
+static bool find_nearest(const rsv_world *world, rsv_scratch *scratch, const rsv_ray *ray,
+                         rsv_hit *hit)
+{
+    rsv_sphere sphere = {
+        .center = ray->origin, .radius = ray->radius, .time = ray->time, .filter = ray->filter};
+    rsv_result result = {0};
+    rsv_overlap_batch batch = {RSV_OVERLAP_BATCH_SIZES, .count = 1, .spheres = &sphere,
+                               .results = &result, .hits = hit};
+    (void)rsv_overlap(world, scratch, &batch, NULL);
+    return result.hit_count > 0;
+}
+
+/* How far out a boom gets whose sphere touches scenery at the eye. If it leads away from that
+ * scenery, its sweep starts where the sphere has come free. */
+static float leave_walls(const rsv_world *world, rsv_scratch *scratch, const rsv_ray *boom)
+{
+    const rsv_vec3 way = rsv_vec3_unit(boom->direction);
+    const float margin = boom->radius / 256 + vec3_largest(boom->origin) * (8 * FLT_EPSILON);
+    rsv_ray rest = *boom, gap = *boom;
+    gap.reach = gap.radius = 0;
+    rsv_hit hit;
+    for (uint32_t walls = 0; find_nearest(world, scratch, &rest, &hit); walls++) {
+        float depth = boom->radius - hit.distance + margin, rate = rsv_vec3_dot(way, hit.normal);
+        if (walls == MAX_WALLS || depth >= rate * rest.reach)
+            return 0;
+        gap.reach += depth / rate;
+        rest.origin = rsv_vec3_along(boom->origin, way, gap.reach);
+        rest.reach = greatest(boom->reach - gap.reach, 0);
+    }
+    if (cast_one(world, scratch, &gap, &hit))
+        return 0;
+    return cast_one(world, scratch, &rest, &hit) ? least(gap.reach + hit.distance, boom->reach)
+                                                 : boom->reach;
+}
+
 static rsv_status sweep_booms(const rsv_world *world, rsv_scratch *scratch,
                               const rsv_camera_batch *batch, const boom_wave *wave,
                               rsv_error *error)
@@ -103,7 +151,8 @@ static rsv_status sweep_booms(const rsv_world *world, rsv_scratch *scratch,
         const rsv_ray *ray = &wave->rays[i];
         rsv_camera_result result = {.status = outcomes[i].status, .flags = outcomes[i].flags};
         if (!result.status) {
-            result.extension = outcomes[i].hit_count > 0 ? hits[i].distance / ray->reach : 1;
+            float out = outcomes[i].hit_count > 0 ? hits[i].distance : ray->reach;
+            result.extension = (out > 0 ? out : leave_walls(world, scratch, ray)) / ray->reach;
             result.position = rsv_vec3_along(ray->origin, ray->direction, result.extension);
         }
         deliver(batch, wave->cameras[i], result);

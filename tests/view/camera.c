@@ -157,6 +157,33 @@ TEST(a_bad_camera_is_marked_and_a_bad_batch_refused)
     scene_close(&scene);
 }
 
+TEST(a_wall_beside_the_eye_that_the_boom_leaves_does_not_shorten_it)
+{
+    const float gaps[] = {0.002f, 0.05f, 0.149f};
+    for (uint32_t i = 0; i < COUNT_OF(gaps); i++) {
+        test_scene scene = scene_open();
+        const rsv_camera camera = looking_ahead(RSV_VIEW_THIRD_PERSON);
+        scene_add_box(&scene, xyz(-9, 0, gaps[i]), xyz(9, 9, 1), 0);
+        scene_commit(&scene, 0);
+        assert_near(place(&scene, camera).extension, 1, 0);
+
+        scene_add_box(&scene, xyz(gaps[i], 0, -9), xyz(1, 9, 9), 0); /* a corner */
+        scene_commit(&scene, 1);
+        rsv_camera later = camera;
+        later.time.tick = 1;
+        assert_near(place(&scene, later).extension, 1, 0);
+
+        add_wall_behind(&scene, -2.15f);
+        scene_commit(&scene, ++later.time.tick);
+        assert_near(place(&scene, later).extension, 0.8, 1e-4);
+
+        add_wall_behind(&scene, -0.16f); /* the sphere would come free only beyond it */
+        scene_commit(&scene, ++later.time.tick);
+        assert_between(place(&scene, later).position.z, -0.0101, 0);
+        scene_close(&scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +193,7 @@ int main(void)
         cmocka_unit_test(the_default_boom_is_in_the_worlds_units),
         cmocka_unit_test(the_shoulder_camera_never_ends_up_behind_a_wall),
         cmocka_unit_test(a_bad_camera_is_marked_and_a_bad_batch_refused),
+        cmocka_unit_test(a_wall_beside_the_eye_that_the_boom_leaves_does_not_shorten_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

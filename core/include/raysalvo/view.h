@@ -41,7 +41,8 @@ typedef struct rsv_camera_result {
 } rsv_camera_result;
 
 /* In first person the camera is the eye. Otherwise a sphere is swept from the eye to the end of a
- * boom, and the camera stops where it first touches scenery. Defaults are in the world's units. */
+ * boom, and the camera stops where it first touches scenery, other than scenery beside the eye that
+ * the boom leads away from. Defaults are in the world's units. */
 typedef struct rsv_camera_batch {
     uint32_t size, camera_size, result_size;
     uint32_t count;
