@@ -56,6 +56,7 @@ typedef struct workspace {
     uint64_t *order, *spare_order;
     uint64_t *cloud_heap;
     rsv_hitbox *hitboxes;
+    rsv_body_id *skips; /* the lists in the rays' filters */
     rsv_ray *rays;
     rsv_result *results;
     rsv_hit *hits;

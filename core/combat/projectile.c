@@ -79,5 +79,12 @@ void rsv_projectile_land(const resolver *tick, const impact *landing)
     rsv_vec3 direction = rsv_vec3_unit(shell->velocity);
     if (struck)
         rsv_health_strike(tick, &from, hit, shell->flown, &direction);
-    rsv_blast_set_off(tick, shell, &from, &direction);
+    if (tick->combat->weapons[shell->weapon].given.blast)
+        rsv_blast_set_off(tick, &(blast){.from = from,
+                                         .center = shell->position,
+                                         .direction = direction,
+                                         .ignore_layers = shell->ignore_layers,
+                                         .spared_team = shell->spared_team,
+                                         .id = shell->id,
+                                         .thrower = shell->skip[SKIP_SHOOTER]});
 }

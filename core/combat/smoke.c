@@ -18,7 +18,7 @@ static void sift_down(uint64_t *heap, uint32_t count, uint32_t at, uint64_t key)
     heap[at] = key;
 }
 
-void rsv_smoke_start(const resolver *tick, const projectile *shell)
+void rsv_smoke_start(const resolver *tick, const cause *from, rsv_vec3 center, uint32_t id)
 {
     const rsv_combat *combat = tick->combat;
     uint64_t *heap = tick->work->cloud_heap;
@@ -30,12 +30,12 @@ void rsv_smoke_start(const resolver *tick, const projectile *shell)
     uint32_t index = (uint32_t)(heap[0] % RSV_MAX_CLOUDS);
     cloud *place = &tick->state.clouds[index];
     tick->report->clouds_cut += place->life > 0;
-    float seconds = combat->weapons[shell->weapon].given.blast_time;
+    float seconds = combat->weapons[from->weapon].given.blast_time;
     *place = (cloud){.life = subticks_of_seconds(seconds, combat->desc.ticks_per_second),
-                     .center = shell->position,
-                     .id = shell->id,
-                     .instigator = shell->instigator,
-                     .weapon = shell->weapon};
+                     .center = center,
+                     .id = id,
+                     .instigator = from->instigator,
+                     .weapon = from->weapon};
     sift_down(heap, count, 0, key_of(tick, index));
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/combat/resolver.h"
 
-void rsv_smoke_start(const resolver *tick, const projectile *shell);
+void rsv_smoke_start(const resolver *tick, const cause *from, rsv_vec3 center, uint32_t id);
 
 void rsv_smoke_age(const resolver *tick);
 

@@ -331,6 +331,30 @@ TEST(no_flash_cures_another_or_is_lost_behind_a_briefer_one)
     assert_blindness_is_the_greatest(6, 5, 0.5);
 }
 
+/* The blast lies against an obstacle that starts 5 cm below it, and someone stands behind that. */
+static void assert_shields(float height, bool under_a_shelf, bool shields)
+{
+    range *self = with_grenades_that_hang(0);
+    scene_add_box(&self->scene, xyz(-9, 0, 0.06f), xyz(9, 0.95f + height, 9), 0);
+    if (under_a_shelf)
+        scene_add_sheet(&self->scene, xyz(0, 1.1f, 0), xyz(9, 0, 0), xyz(0, 0, 0.07f), 0);
+    range_add_person(self, 0, xyz(0, 0.95f + height, 1.2f), LASER);
+    range_aim(self, 0, xyz(0, 2.5f + height, 1.2f), xyz(0, -1.5f - height, -1.2f));
+    set_off(self, RSV_EXPLOSIVE_GRENADE);
+    set_off(self, RSV_FLASH_GRENADE);
+    assert_near(lost(self, 0), shields ? 0 : 60, 1e-3);
+    assert_near(range_player(self, 0).blindness, shields ? 0 : 1, 1e-5);
+    range_close(self);
+}
+
+TEST(a_kerb_or_a_step_shields_nobody_but_a_ledge_or_a_shelf_does)
+{
+    assert_shields(0.18f, false, false);
+    assert_shields(0.4f, false, false);
+    assert_shields(1, false, true);
+    assert_shields(0.18f, true, true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +374,7 @@ int main(void)
         cmocka_unit_test(a_blast_casts_one_ray_to_each_of_the_living_and_none_to_the_dead),
         cmocka_unit_test(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end),
         cmocka_unit_test(no_flash_cures_another_or_is_lost_behind_a_briefer_one),
+        cmocka_unit_test(a_kerb_or_a_step_shields_nobody_but_a_ledge_or_a_shelf_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
