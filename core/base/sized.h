@@ -63,6 +63,7 @@ enum {
     FIRST_SIZE_rsv_combat_report = 36,
     FIRST_SIZE_rsv_fire_batch = 80,
     FIRST_SIZE_rsv_damage = 40,
+    FIRST_SIZE_rsv_detonation = 48,
     FIRST_SIZE_rsv_combat_event = 60,
     FIRST_SIZE_rsv_resolve_batch = 80,
     FIRST_SIZE_rsv_tracer_record = 28,

@@ -15,13 +15,19 @@ static bool is_spared(const resolver *tick, const blast *bang, rsv_body_id body)
            !rsv_body_id_equal(body, bang->thrower);
 }
 
+static bool blasts_scenery(const resolver *tick, const blast *bang)
+{
+    return weapon_of(tick, bang)->switches & RSV_WEAPON_BLASTS_SCENERY;
+}
+
 static bool can_hurt(const resolver *tick, const blast *bang, const rsv_hit *hit)
 {
     uint32_t player = player_of(tick->combat, &tick->state, hit->body);
     if (player != RSV_NO_PLAYER && !(tick->state.vitals[player].health > 0.0f))
         return false;
-    return hit->flags & RSV_HIT_CHARACTER ? !is_spared(tick, bang, hit->body)
-                                          : player != RSV_NO_PLAYER;
+    if (hit->flags & RSV_HIT_CHARACTER)
+        return !is_spared(tick, bang, hit->body);
+    return player != RSV_NO_PLAYER || blasts_scenery(tick, bang);
 }
 
 static bool is_scenery(const resolver *tick, rsv_body_id body)
@@ -52,7 +58,8 @@ static uint32_t find_victims(const resolver *tick, const blast *bang)
         .center = bang->center,
         .radius = weapon_of(tick, bang)->blast_radius,
         .time = bang->from.seen,
-        .filter = {.ignore_layers = bang->ignore_layers, .ignore_kinds = unhurt_kinds(tick)}};
+        .filter = {.ignore_layers = bang->ignore_layers,
+                   .ignore_kinds = blasts_scenery(tick, bang) ? 0 : unhurt_kinds(tick)}};
     rsv_result result;
     rsv_overlap_batch batch = {RSV_OVERLAP_BATCH_SIZES,
                                .count = 1,
@@ -158,4 +165,18 @@ void rsv_blast_set_off(const resolver *tick, const blast *bang)
         flash(tick, bang);
     else
         rsv_smoke_start(tick, &bang->from, bang->center, bang->id);
+}
+
+void rsv_blast_detonate(const resolver *tick, const rsv_detonation *order)
+{
+    blast bang = {.from = {order->instigator, order->weapon, order->fraction, tick->now},
+                  .center = order->point,
+                  .ignore_layers = order->ignore_layers,
+                  .spared_team = order->spared_team,
+                  .id = ++tick->state.match->launches};
+    if (order->instigator != RSV_NO_PLAYER)
+        bang.thrower = tick->state.bindings[order->instigator].body;
+    if (is_scenery(tick, order->casing))
+        bang.casing = order->casing;
+    rsv_blast_set_off(tick, &bang);
 }

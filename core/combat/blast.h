@@ -7,4 +7,7 @@
 /* Its weapon must have a blast. */
 void rsv_blast_set_off(const resolver *tick, const blast *bang);
 
+/* The order must have been checked. */
+void rsv_blast_detonate(const resolver *tick, const rsv_detonation *order);
+
 #endif

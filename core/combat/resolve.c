@@ -1,5 +1,6 @@
 /* One tick's consequences. Everything that can hurt is gathered first and applied in the order of
  * time, each straight to the state, so that no buffer that could fill lies on damage's way. */
+#include "core/combat/blast.h"
 #include "core/combat/health.h"
 #include "core/combat/order.h"
 #include "core/combat/prefetch.h"
@@ -9,7 +10,7 @@
 
 /* An action's number is its kind and its index. At equal times, the lower applies first. */
 enum { KIND_SHIFT = 28, INDEX_MASK = (1 << KIND_SHIFT) - 1 };
-typedef enum action_kind { LANDING, BULLET, RUSHED_PROJECTILE, OWN_DAMAGE } action_kind;
+typedef enum action_kind { LANDING, BULLET, RUSHED_PROJECTILE, OWN_DAMAGE, DETONATION } action_kind;
 
 typedef struct action_queue {
     uint64_t *keys;
@@ -41,6 +42,12 @@ static const rsv_hit *hit_at(const resolver *tick, size_t shot, uint32_t rank, r
 static const rsv_damage *damage_at(const resolver *tick, size_t index, rsv_damage *room)
 {
     return SIZED_READ(rsv_damage, tick->batch->damages, tick->batch->damage_size, index, room);
+}
+
+static const rsv_detonation *detonation_at(const resolver *tick, size_t index, rsv_detonation *room)
+{
+    return SIZED_READ(rsv_detonation, tick->batch->detonations, tick->batch->detonation_size, index,
+                      room);
 }
 
 static bool is_valid_shot(const resolver *tick, const rsv_shot_source *source,
@@ -108,6 +115,13 @@ static bool is_valid_damage(const rsv_combat *combat, const rsv_damage *damage)
            rsv_vec3_in_range(damage->point) && rsv_vec3_in_range(damage->direction);
 }
 
+static bool is_valid_detonation(const rsv_combat *combat, const rsv_detonation *order)
+{
+    return order->weapon < combat->desc.weapon_count &&
+           combat->weapons[order->weapon].given.blast && is_instigator(combat, order->instigator) &&
+           is_fraction(order->fraction) && rsv_vec3_in_range(order->point) && !order->reserved;
+}
+
 static void prefetch_tracer(const resolver *tick, const rsv_shot_source *source)
 {
     const rsv_combat_desc *desc = &tick->combat->desc;
@@ -131,6 +145,14 @@ static action_queue gather(const resolver *tick)
         const rsv_damage *damage = damage_at(tick, i, &room);
         if (is_valid_damage(tick->combat, damage))
             schedule(&due, damage->fraction, OWN_DAMAGE, i);
+        else
+            tick->report->invalid++;
+    }
+    for (uint32_t i = 0; i < batch->detonation_count; i++) {
+        rsv_detonation room;
+        const rsv_detonation *order = detonation_at(tick, i, &room);
+        if (is_valid_detonation(tick->combat, order))
+            schedule(&due, order->fraction, DETONATION, i);
         else
             tick->report->invalid++;
     }
@@ -166,6 +188,12 @@ static void apply_own_damage(const resolver *tick, uint32_t index)
                    .point = &damage->point,
                    .direction = &damage->direction};
     rsv_health_change(tick, &from, &blow);
+}
+
+static void apply_detonation(const resolver *tick, uint32_t index)
+{
+    rsv_detonation room;
+    rsv_blast_detonate(tick, detonation_at(tick, index, &room));
 }
 
 static action_kind kind_of(uint64_t key)
@@ -207,6 +235,9 @@ static void apply_in_order(const resolver *tick, action_queue due)
         case RUSHED_PROJECTILE:
             apply_rush(tick, &wave, key, end);
             break;
+        case DETONATION:
+            apply_detonation(tick, index_of(*key));
+            break;
         case OWN_DAMAGE:
             apply_own_damage(tick, index_of(*key));
             break;
@@ -233,9 +264,13 @@ static rsv_status check_batch(const rsv_combat_desc *desc, const rsv_resolve_bat
     TRY(CHECK_RECORDS(rsv_combat_event, batch->events, batch->event_size, batch->max_events,
                       error));
     TRY(CHECK_DESCRIPTOR(rsv_combat_report, batch->report, error));
-    if ((uint64_t)shot_count + batch->damage_count > desc->max_shots)
-        return rsv_error_set(error, RSV_FULL, "%u shots and %u damages, but max_shots is %u",
-                             shot_count, batch->damage_count, desc->max_shots);
+    if (batch->detonation_count)
+        TRY(CHECK_RECORDS(rsv_detonation, batch->detonations, batch->detonation_size,
+                          batch->detonation_count, error));
+    if ((uint64_t)shot_count + batch->damage_count + batch->detonation_count > desc->max_shots)
+        return rsv_error_set(
+            error, RSV_FULL, "%u shots, %u damages and %u detonations, but max_shots is %u",
+            shot_count, batch->damage_count, batch->detonation_count, desc->max_shots);
     if (batch->aim_count > desc->max_players)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "aim_count is %u, but max_players is %u",
                              batch->aim_count, desc->max_players);

@@ -76,7 +76,7 @@ static rsv_status check_kicks(const rsv_turn *kicks, uint32_t count, const char 
 static const char *contradiction(const rsv_weapon *weapon)
 {
     bool lingers = weapon->blast == RSV_BLAST_FLASH || weapon->blast == RSV_BLAST_SMOKE;
-    if (weapon->switches & ~(uint32_t)(RSV_WEAPON_AUTO_RELOAD | RSV_WEAPON_BOUNCES))
+    if (weapon->switches >= 2 * RSV_WEAPON_BLASTS_SCENERY)
         return "switches has an unknown bit";
     if (weapon->trigger > RSV_TRIGGER_THROW)
         return "trigger is unknown";

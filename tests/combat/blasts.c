@@ -355,6 +355,86 @@ TEST(a_kerb_or_a_step_shields_nobody_but_a_ledge_or_a_shelf_does)
     assert_shields(0.18f, true, true);
 }
 
+static rsv_detonation *detonate(range *self, uint32_t weapon, rsv_vec3 point)
+{
+    rsv_detonation *order = &self->detonations[self->detonation_count++];
+    *order = (rsv_detonation){.weapon = weapon, .instigator = RSV_NO_PLAYER, .point = point};
+    return order;
+}
+
+TEST(a_detonation_may_lie_on_the_floor_inside_a_barrel_and_takes_its_turn)
+{
+    range *self = with_grenades_that_hang(0);
+    scene_add_box(&self->scene, xyz(-9, -1, -9), xyz(9, 0, 9), 0);
+    rsv_body_id barrel = scene_add_box(&self->scene, xyz(-0.3f, 0, -0.3f), xyz(0.3f, 1, 0.3f), 0);
+    stand(self, 0, xyz(0, 0, 1), 1);
+    detonate(self, RSV_EXPLOSIVE_GRENADE, xyz(0, 0, 0));
+    range_tick(self);
+    assert_near(lost(self, 0), 0, 0);
+
+    rsv_detonation *order = detonate(self, RSV_EXPLOSIVE_GRENADE, xyz(0, 0, 0));
+    order->casing = barrel;
+    order->instigator = 3;
+    order->fraction = 0.5f;
+    self->damages[self->damage_count++] =
+        (rsv_damage){.instigator = 4, .amount = 50, .fraction = 0.25f};
+    range_tick(self);
+    assert_int_equal(self->events[1].kind, RSV_EVENT_BLAST);
+    assert_near(self->events[2].amount, 50, 0);
+    assert_int_equal(range_player(self, 0).killer, 3);
+    range_close(self);
+}
+
+TEST(a_detonation_has_its_weapons_kind_spares_a_team_and_is_checked)
+{
+    range *self = with_grenades_that_hang(0);
+    for (uint32_t player = 0; player < 3; player++)
+        assert_ok(rsv_body_set_team(self->scene.world, stand(self, player, xyz(0, 0, -1), 1),
+                                    1 + player / 2, NULL));
+    *detonate(self, 0, xyz(0, 0, 0)) = (rsv_detonation){
+        .weapon = RSV_EXPLOSIVE_GRENADE, .point = {0, 1, 0}, .casing = {77, 9}, .spared_team = 1};
+    detonate(self, RSV_FLASH_GRENADE, xyz(0, 1.875f, 3));
+    detonate(self, RSV_SMOKE_GRENADE, xyz(30, 0, 0));
+    range_tick(self);
+    assert_vec3_near(xyz(lost(self, 0), lost(self, 1), lost(self, 2)), xyz(60, 0, 60), 1e-3);
+    assert_near(range_player(self, 1).blindness, 1, 1e-6);
+    assert_vec3_near(range_projectile(self).position, xyz(30, 0, 0), 0);
+
+    detonate(self, RSV_RIFLE, xyz(0, 0, 0));
+    detonate(self, RANGE_WEAPONS, xyz(0, 0, 0));
+    detonate(self, RSV_FLASH_GRENADE, xyz(NAN, 0, 0));
+    detonate(self, RSV_FLASH_GRENADE, xyz(0, 0, 0))->instigator = RANGE_PLAYERS;
+    range_tick(self);
+    assert_int_equal(self->resolved.invalid, 4);
+    assert_int_equal(self->resolved.event_count, 0);
+    range_close(self);
+}
+
+TEST(a_weapon_that_blasts_scenery_gives_an_event_for_each_mesh_that_it_reaches)
+{
+    range *self = range_open();
+    self->weapons[DART] = self->weapons[RSV_EXPLOSIVE_GRENADE];
+    self->weapons[DART].switches |= RSV_WEAPON_BLASTS_SCENERY;
+    range_start(self);
+    rsv_body_id near = scene_add_box(&self->scene, xyz(-3, -3, 1), xyz(3, 3, 2), 0);
+    rsv_body_id far = scene_add_box(&self->scene, xyz(5, -3, -3), xyz(6, 3, 0.5f), 0);
+    scene_add_box(&self->scene, xyz(-1, -1, 3), xyz(1, 1, 4), 0); /* behind the first */
+    scene_add_box(&self->scene, xyz(-9, -1, -1), xyz(-8.1f, 1, 1), 0);
+    detonate(self, RSV_EXPLOSIVE_GRENADE, xyz(0, 0, 0));
+    range_tick(self);
+    assert_int_equal(self->resolved.event_count, 1);
+    detonate(self, DART, xyz(0, 0, 0));
+    range_tick(self);
+    assert_int_equal(self->resolved.event_count, 3);
+    assert_int_equal(range_count_events(self, RSV_EVENT_HIT), 2);
+    assert_body(self->events[1].body, near);
+    assert_near(self->events[1].amount, 120, 0);
+    assert_body(self->events[2].body, far);
+    assert_near(self->events[2].amount, 60, 1e-3);
+    assert_vec3_near(self->events[2].point, xyz(5, 0, 0), 1e-5);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +455,9 @@ int main(void)
         cmocka_unit_test(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end),
         cmocka_unit_test(no_flash_cures_another_or_is_lost_behind_a_briefer_one),
         cmocka_unit_test(a_kerb_or_a_step_shields_nobody_but_a_ledge_or_a_shelf_does),
+        cmocka_unit_test(a_detonation_may_lie_on_the_floor_inside_a_barrel_and_takes_its_turn),
+        cmocka_unit_test(a_detonation_has_its_weapons_kind_spares_a_team_and_is_checked),
+        cmocka_unit_test(a_weapon_that_blasts_scenery_gives_an_event_for_each_mesh_that_it_reaches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

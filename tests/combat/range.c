@@ -124,14 +124,17 @@ void range_tick_rewound(range *self, uint32_t ticks_back)
                                .events = self->events,
                                .max_events = self->max_events,
                                .report = &self->resolved,
-                               .counters = &self->work};
+                               .counters = &self->work,
+                               .detonations = self->detonations,
+                               .detonation_count = self->detonation_count,
+                               .detonation_size = sizeof(rsv_detonation)};
     self->work = (rsv_counters){.size = sizeof self->work};
     test_scene *scene = &self->scene;
     assert_ok(rsv_shoot(scene->world, scene->scratch, &shots, NULL));
     assert_ok(
         rsv_combat_resolve(self->combat, self->state, scene->world, scene->scratch, &batch, NULL));
     assert_ok(rsv_combat_place_smoke(self->combat, self->state, scene->world, NULL));
-    self->damage_count = 0;
+    self->damage_count = self->detonation_count = 0;
 }
 
 void range_tick(range *self)

@@ -30,6 +30,8 @@ typedef struct range {
     rsv_shot aims[RANGE_PLAYERS];
     rsv_damage damages[RANGE_SHOTS]; /* for the next tick alone */
     uint32_t damage_count;
+    rsv_detonation detonations[4]; /* likewise */
+    uint32_t detonation_count;
 
     rsv_weapon_output outputs[RANGE_PLAYERS];
     rsv_shot shots[RANGE_SHOTS];

@@ -53,7 +53,7 @@ typedef struct rsv_combat_desc {
     uint32_t slot_count;         /* weapons that a player can carry; default 4 */
     uint32_t max_projectiles;    /* in flight; default 1024 */
     uint32_t max_clouds;         /* of smoke; default 64 */
-    uint32_t max_shots;          /* and damages, in one resolve; default 1024 + 16 * max_players */
+    uint32_t max_shots;          /* with damages and detonations; default 1024 + 16 * max_players */
     uint32_t tracer_ring_length; /* records kept for each slot; default 10 */
     uint32_t hit_ring_length;    /* records kept for each player; default 4 */
     uint32_t reserved;
@@ -155,7 +155,7 @@ typedef struct rsv_combat_report {
     uint32_t size;
     uint32_t shot_count;  /* written by rsv_combat_fire */
     uint32_t event_count; /* written by rsv_combat_resolve */
-    uint32_t invalid;     /* inputs, shots and damages that were passed over */
+    uint32_t invalid;     /* inputs, shots, damages and detonations that were passed over */
     /* The rest count what a capacity was too small for. */
     uint32_t rounds_held_back;
     uint32_t events_dropped; /* the latest; their damage and their deaths are in the state */
@@ -199,17 +199,29 @@ typedef struct rsv_damage {
     rsv_vec3 point, direction;
 } rsv_damage;
 
+/* A record: a blast of the game's own, such as a barrel's or a mine's. */
+typedef struct rsv_detonation {
+    uint32_t weapon;     /* whose blast it is; one without a blast is invalid */
+    uint32_t instigator; /* or RSV_NO_PLAYER */
+    float fraction;      /* when in the tick: 0 to 1 */
+    rsv_vec3 point;      /* may lie on a surface */
+    rsv_body_id casing;  /* a body that it is in, which shields nothing from it; or none */
+    uint64_t ignore_layers;
+    uint32_t spared_team; /* but for the instigator; 0 spares nobody */
+    uint32_t reserved;
+} rsv_detonation;
+
 /* Later releases may add kinds. */
 typedef uint32_t rsv_event_kind;
 enum {
     /* A shot, a projectile or a blast struck a body that is no player's. The amount is the damage
      * that it would do, for a game that keeps that body's health itself. Scenery gets one only
-     * from a projectile. */
+     * from a projectile, or from the explosion of a weapon with RSV_WEAPON_BLASTS_SCENERY. */
     RSV_EVENT_HIT = 0,
     RSV_EVENT_DAMAGE = 1, /* the amount is the health really taken */
     RSV_EVENT_DEATH = 2,  /* follows the damage that caused it; once in a life */
     RSV_EVENT_HEAL = 3,   /* the amount is the health really given */
-    RSV_EVENT_BLAST = 4,  /* a projectile went off at the point; what it did follows */
+    RSV_EVENT_BLAST = 4,  /* a blast went off at the point; what it did follows */
     RSV_EVENT_FLASH = 5   /* the amount is how much it blinded: 0 to 1 */
 };
 
@@ -246,6 +258,9 @@ typedef struct rsv_resolve_batch {
     rsv_combat_event *events; /* in the order in which they happened */
     rsv_combat_report *report;
     rsv_counters *counters; /* of the queries that projectiles and blasts make; may be NULL */
+    const rsv_detonation *detonations;
+    uint32_t detonation_count;
+    uint32_t detonation_size; /* needed only with detonations, and not set by the macro */
 } rsv_resolve_batch;
 
 #define RSV_RESOLVE_BATCH_SIZES                                                                    \

@@ -40,8 +40,9 @@ enum {
 
 /* Bits of a weapon's switches. */
 enum {
-    RSV_WEAPON_AUTO_RELOAD = 1, /* an empty magazine starts a reload */
-    RSV_WEAPON_BOUNCES = 2      /* its projectile bounces and rolls, and ends only by its fuse */
+    RSV_WEAPON_AUTO_RELOAD = 1,   /* an empty magazine starts a reload */
+    RSV_WEAPON_BOUNCES = 2,       /* its projectile bounces and rolls, and ends only by its fuse */
+    RSV_WEAPON_BLASTS_SCENERY = 4 /* its explosion gives an event for each mesh that it reaches */
 };
 
 /* Filled by rsv_weapon_preset, changed at will, and then read literally: a zero is read as zero,

@@ -3,7 +3,7 @@
 #include "tests/growth/calls/calls.h"
 
 enum { WEAPONS = RSV_SMOKE_GRENADE + 1, TICKS = 12, MAX_SHOTS = 2 * COUNT, MAX_EVENTS = 200 };
-enum { DAMAGES = 5, RING = 3 };
+enum { DAMAGES = 5, DETONATIONS = 2, RING = 3 };
 
 typedef struct fight {
     const crowd *scene;
@@ -70,6 +70,21 @@ static const rsv_fire_batch *fire(fight *game, uint32_t tick)
     return batch;
 }
 
+static void add_detonations(rsv_resolve_batch *batch)
+{
+#if RELEASED_HEADERS
+    (void)batch;
+#else
+    rsv_detonation *detonations = NEW_ARRAY(rsv_detonation, DETONATIONS);
+    for (uint32_t i = 0; i < DETONATIONS; i++)
+        detonations[i] = (rsv_detonation){
+            .weapon = RSV_EXPLOSIVE_GRENADE + i, .instigator = i, .point = chest_of(i)};
+    batch->detonations = detonations;
+    batch->detonation_count = DETONATIONS;
+    batch->detonation_size = sizeof *detonations;
+#endif
+}
+
 static void resolve(fight *game, const rsv_fire_batch *fired)
 {
     const crowd *scene = game->scene;
@@ -87,11 +102,12 @@ static void resolve(fight *game, const rsv_fire_batch *fired)
                                   .amount = (float)(5 * i),
                                   .point = chest_of(i),
                                   .direction = aim_of(i)};
-    const rsv_resolve_batch *batch =
+    rsv_resolve_batch *batch =
         NEW(rsv_resolve_batch, RSV_RESOLVE_BATCH_SIZES, .damage_count = DAMAGES, .shots = shots,
             .sources = fired->sources, .damages = damages, .aims = fired->aims, .aim_count = COUNT,
             .max_events = MAX_EVENTS, .events = NEW_ARRAY(rsv_combat_event, MAX_EVENTS),
             .report = fired->report);
+    add_detonations(batch);
     SUCCEEDS(rsv_combat_resolve(game->combat, game->state, scene->world, scene->scratch, batch,
                                 &last_error));
     SUCCEEDS(rsv_combat_place_smoke(game->combat, game->state, scene->world, &last_error));
