@@ -135,6 +135,7 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     if (work->query_room < desc->max_projectiles)
         work->query_room = desc->max_projectiles;
     work->steps = take(combat, memory, steps, sizeof(projectile_step));
+    work->fumbles = take(combat, memory, desc->max_players, sizeof(fumble));
     work->rush = take(combat, memory, 1, sizeof(rush_room));
     work->cloud_heap = take(combat, memory, desc->max_clouds, sizeof(uint64_t));
     work->impacts = take(combat, memory, desc->max_projectiles, sizeof(impact));

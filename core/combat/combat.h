@@ -34,6 +34,14 @@ typedef struct impact {
     float fraction;
 } impact;
 
+/* A grenade that was armed when its holder died. */
+typedef struct fumble {
+    uint32_t player;
+    float held; /* seconds */
+    float fraction;
+    rsv_vec3 point; /* of the blow */
+} fumble;
+
 enum { RUSH_WAVE = 64 };
 
 typedef struct rush_room {
@@ -52,6 +60,7 @@ typedef struct sight_occluder {
 typedef struct workspace {
     projectile_step *steps;
     impact *impacts;
+    fumble *fumbles;
     rush_room *rush;
     uint64_t *order, *spare_order;
     uint64_t *cloud_heap;

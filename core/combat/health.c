@@ -1,6 +1,7 @@
 #include "core/combat/health.h"
 
 #include "core/combat/prefetch.h"
+#include "core/combat/weapon_state.h"
 
 void rsv_health_place_hits(const resolver *tick)
 {
@@ -35,9 +36,22 @@ static void record_hit(const resolver *tick, const cause *from, const effect *bl
         rsv_health_place_hits(tick);
 }
 
-static void die(const resolver *tick, uint32_t player, uint32_t killer)
+static void let_go_of_grenade(const resolver *tick, const cause *from, const effect *blow)
 {
-    tick->state.vitals[player].killer_plus_one = killer + 1;
+    loadout own = loadout_of(tick->combat, &tick->state, blow->player);
+    if (own.state->activity != RSV_ACTIVITY_ARMED || !own.weapon->given.blast)
+        return;
+    subticks armed = own.state->activity_end, held = later_of(own.timer->now, armed) - armed;
+    own.slot->magazine--;
+    tick->work->fumbles[(*tick->fumble_count)++] =
+        (fumble){blow->player, seconds_in(tick->combat, held), from->fraction, *blow->point};
+}
+
+static void die(const resolver *tick, const cause *from, const effect *blow)
+{
+    uint32_t player = blow->player;
+    let_go_of_grenade(tick, from, blow);
+    tick->state.vitals[player].killer_plus_one = from->instigator + 1;
     tick->state.weapon_states[player].alive = false;
     tick->state.weapon_states[player].activity = RSV_ACTIVITY_READY;
     tick->state.timers[player].recoil = (rsv_turn){0.0f, 0.0f};
@@ -59,7 +73,7 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow)
     blow->amount = fabsf(taken);
     emit(tick, from, blow);
     if (life->health == 0.0f) {
-        die(tick, blow->player, from->instigator);
+        die(tick, from, blow);
         blow->kind = RSV_EVENT_DEATH;
         emit(tick, from, blow);
     }

@@ -14,17 +14,11 @@ static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot
     return SIZED_READ(rsv_shot_rules, shots->rules, shots->rules->size, shot->rules, room);
 }
 
-projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
+static projectile launched(const resolver *tick, const rsv_shot *shot,
+                           const rsv_shot_source *source, const rsv_shot_result *result)
 {
-    rsv_shot shot_room;
-    rsv_shot_result result_room;
-    rsv_shot_source source_room;
-    rsv_shot_rules rules_room;
-    const rsv_shot *shot =
-        SIZED_READ(rsv_shot, tick->shots->shots, tick->shots->shot_size, index, &shot_room);
-    const rsv_shot_result *result = result_at(tick, index, &result_room);
-    const rsv_shot_source *source = source_at(tick, index, &source_room);
-    const rsv_shot_rules *rules = rules_of(tick, shot, &rules_room);
+    rsv_shot_rules room;
+    const rsv_shot_rules *rules = rules_of(tick, shot, &room);
     const rsv_weapon *weapon = &tick->combat->weapons[source->weapon].given;
     float fuse = fuse_after(weapon, source->held);
     return (projectile){
@@ -42,13 +36,54 @@ projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
     };
 }
 
-bool rsv_projectile_launch(const resolver *tick, uint32_t index)
+projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
+{
+    rsv_shot shot_room;
+    rsv_shot_result result_room;
+    rsv_shot_source source_room;
+    const rsv_shot *shot =
+        SIZED_READ(rsv_shot, tick->shots->shots, tick->shots->shot_size, index, &shot_room);
+    return launched(tick, shot, source_at(tick, index, &source_room),
+                    result_at(tick, index, &result_room));
+}
+
+/* The middle of the body is never beyond a wall, as an outstretched hand may be. */
+static rsv_vec3 place_of(const resolver *tick, const fumble *lost, const rsv_shot *aim)
+{
+    rsv_location location = {0};
+    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES, .count = 1,
+                              .bodies = &tick->state.bindings[lost->player].body,
+                              .locations = &location};
+    (void)rsv_locate(tick->world, &batch, NULL);
+    if (location.present)
+        return location.middle;
+    return aim && rsv_vec3_in_range(aim->hand) ? aim->hand : lost->point;
+}
+
+projectile rsv_projectile_of_fumble(const resolver *tick, const fumble *lost)
+{
+    const rsv_resolve_batch *batch = tick->batch;
+    const rsv_shot *aim = lost->player < batch->aim_count
+                              ? SIZED_AT(rsv_shot, batch->aims, batch->shot_size, lost->player)
+                              : NULL;
+    uint32_t slot = tick->state.weapon_states[lost->player].slot;
+    uint32_t weapon =
+        tick->state.slots[slot_index(tick->combat, lost->player, slot)].weapon_plus_one - 1;
+    const rsv_shot shot = {.shooter = tick->state.bindings[lost->player].body,
+                           .ignore_layers = aim ? aim->ignore_layers : 0,
+                           .rules = weapon};
+    const rsv_shot_source source = {
+        .player = lost->player, .weapon = weapon, .slot = slot, .held = lost->held};
+    return launched(tick, &shot, &source,
+                    &(rsv_shot_result){.origin = place_of(tick, lost, aim), .time = tick->now});
+}
+
+projectile *rsv_projectile_add(const resolver *tick)
 {
     match_record *match = tick->state.match;
     if (match->projectile_count == tick->combat->desc.max_projectiles)
-        return false;
-    tick->state.projectiles[match->projectile_count++] = rsv_projectile_of_shot(tick, index);
-    return true;
+        return NULL;
+    return &tick->state.projectiles[match->projectile_count++];
 }
 
 uint32_t rsv_projectile_move_all(const resolver *tick)

@@ -7,8 +7,11 @@
 /* What the batch's shot `index` launches. It counts as a launch. */
 projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index);
 
-/* Launches the batch's shot `index`. Returns false if the pool is full. */
-bool rsv_projectile_launch(const resolver *tick, uint32_t index);
+/* The same for a grenade that falls from a dead hand. Its first tick is the next. */
+projectile rsv_projectile_of_fumble(const resolver *tick, const fumble *lost);
+
+/* A new place in the pool for the caller to fill, or NULL if the pool is full. */
+projectile *rsv_projectile_add(const resolver *tick);
 
 /* Moves the pool on by a tick. Those that end leave it for the workspace's impacts; it returns how
  * many. */

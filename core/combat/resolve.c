@@ -77,6 +77,20 @@ static void record_bullet(const resolver *tick, uint32_t index, const rsv_shot_s
     record_tracer(tick, source->player, source->slot, source->weapon, &result->tracer_end, last);
 }
 
+static void gather_launch(const resolver *tick, uint32_t index, const rsv_shot_source *source,
+                          const rsv_shot_result *result, action_queue *due)
+{
+    if (!rsv_vec3_in_range(result->origin) || !rsv_vec3_in_range(result->direction)) {
+        tick->report->invalid++;
+        return;
+    }
+    projectile *place = rsv_projectile_add(tick);
+    if (place)
+        *place = rsv_projectile_of_shot(tick, index);
+    else
+        schedule(due, source->fraction, RUSHED_PROJECTILE, index);
+}
+
 static void gather_shot(const resolver *tick, uint32_t index, action_queue *due)
 {
     rsv_shot_source source_room;
@@ -90,10 +104,7 @@ static void gather_shot(const resolver *tick, uint32_t index, action_queue *due)
     if (result->verdict == RSV_VERDICT_NONE && result->breaches)
         return;
     if (tick->combat->weapons[source->weapon].given.speed > 0.0f) {
-        if (!rsv_vec3_in_range(result->origin) || !rsv_vec3_in_range(result->direction))
-            tick->report->invalid++;
-        else if (!rsv_projectile_launch(tick, index))
-            schedule(due, source->fraction, RUSHED_PROJECTILE, index);
+        gather_launch(tick, index, source, result, due);
         return;
     }
     record_bullet(tick, index, source, result);
@@ -220,6 +231,20 @@ static void apply_rush(const resolver *tick, rush_wave *wave, const uint64_t *ke
     rsv_rush_land_next(tick, wave);
 }
 
+/* One that is rushed may kill the holders of more. */
+static void drop_fumbles(const resolver *tick)
+{
+    for (uint32_t i = 0; i < *tick->fumble_count; i++) {
+        projectile grenade = rsv_projectile_of_fumble(tick, &tick->work->fumbles[i]);
+        projectile *place = rsv_projectile_add(tick);
+        if (place)
+            *place = grenade;
+        else
+            rsv_rush_alone(tick, grenade, tick->work->fumbles[i].fraction);
+    }
+    *tick->fumble_count = 0;
+}
+
 static void apply_in_order(const resolver *tick, action_queue due)
 {
     const uint64_t *key = rsv_order_sort(due.keys, tick->work->spare_order, due.count);
@@ -242,6 +267,8 @@ static void apply_in_order(const resolver *tick, action_queue due)
             apply_own_damage(tick, index_of(*key));
             break;
         }
+        if (*tick->fumble_count)
+            drop_fumbles(tick);
     }
 }
 
@@ -307,6 +334,7 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
                            .report = batch->report,
                            .now = rsv_world_now(world),
                            .unplaced = &unplaced,
+                           .fumble_count = &(uint32_t){0},
                            .cache = &(tick_cache){0}};
     rsv_health_date_births(&tick);
 

@@ -34,6 +34,7 @@ typedef struct resolver {
     rsv_combat_report *report;
     rsv_time now;
     unplaced_hits *unplaced;
+    uint32_t *fumble_count; /* in the workspace, until the action that killed is over */
     tick_cache *cache;
 } resolver;
 

@@ -3,7 +3,7 @@
 #include "core/combat/ballistics.h"
 #include "core/combat/projectile.h"
 
-static void fly_to_the_end(const resolver *tick, uint32_t count)
+static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landings)
 {
     rush_room *room = tick->work->rush;
     uint32_t places[RUSH_WAVE];
@@ -16,8 +16,8 @@ static void fly_to_the_end(const resolver *tick, uint32_t count)
         uint32_t ended = rsv_ballistics_step(tick, room->flying, count, room->ended);
         for (uint32_t i = 0; i < ended; i++) {
             uint32_t place = places[room->ended[i].index];
-            room->landings[place] = room->ended[i];
-            room->landings[place].fraction = launch_times[place];
+            landings[place] = room->ended[i];
+            landings[place].fraction = launch_times[place];
         }
         for (uint32_t i = count; i-- > 0;) {
             projectile *shell = &room->flying[i];
@@ -39,7 +39,7 @@ void rsv_rush_fly(const resolver *tick, rush_wave *wave, const uint32_t *shots, 
 {
     for (uint32_t i = 0; i < count; i++)
         tick->work->rush->flying[i] = rsv_projectile_of_shot(tick, shots[i]);
-    fly_to_the_end(tick, count);
+    fly_to_the_end(tick, count, tick->work->rush->landings);
     *wave = (rush_wave){.count = count};
 }
 
@@ -47,4 +47,14 @@ void rsv_rush_land_next(const resolver *tick, rush_wave *wave)
 {
     tick->report->projectiles_rushed++;
     rsv_projectile_land(tick, &tick->work->rush->landings[wave->landed++]);
+}
+
+void rsv_rush_alone(const resolver *tick, projectile shell, float fraction)
+{
+    impact landing;
+    tick->work->rush->flying[0] = shell;
+    fly_to_the_end(tick, 1, &landing);
+    landing.fraction = fraction;
+    tick->report->projectiles_rushed++;
+    rsv_projectile_land(tick, &landing);
 }

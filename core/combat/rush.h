@@ -14,4 +14,7 @@ void rsv_rush_fly(const resolver *tick, rush_wave *wave, const uint32_t *shots, 
 
 void rsv_rush_land_next(const resolver *tick, rush_wave *wave);
 
+/* Flies one and lands it at `fraction` of the tick, and leaves a wave that is waiting as it is. */
+void rsv_rush_alone(const resolver *tick, projectile shell, float fraction);
+
 #endif

@@ -435,6 +435,48 @@ TEST(a_weapon_that_blasts_scenery_gives_an_event_for_each_mesh_that_it_reaches)
     range_close(self);
 }
 
+/* Players 0 and 1 have held grenades armed for a second, 1.5 m apart, when the first is killed. */
+static range *with_a_holder_killed(uint32_t max_projectiles)
+{
+    range *self = range_open();
+    self->desc.max_projectiles = max_projectiles;
+    range_start(self);
+    scene_add_box(&self->scene, xyz(-9, -1, -9), xyz(9, 0, 9), 0);
+    for (uint32_t player = 0; player < 2; player++) {
+        range_add_person(self, player, xyz(1.5f * (float)player, 0, 0), RSV_EXPLOSIVE_GRENADE);
+        self->inputs[player].buttons = RSV_INPUT_FIRE;
+    }
+    range_run(self, 59);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    range_aim(self, THROWER, xyz(0, 9, 0), xyz(0, 1, 0));
+    self->damages[self->damage_count++] = (rsv_damage){.instigator = 5, .amount = 100};
+    range_tap(self, THROWER);
+    return self;
+}
+
+TEST(an_armed_grenade_falls_where_its_holder_dies_and_keeps_its_fuse)
+{
+    range *self = with_a_holder_killed(0);
+    assert_int_equal(range_player(self, 0).item.magazine, 0);
+    range_arm(self, 0, LASER, RSV_NO_WEAPON); /* a respawn does not take it back */
+    self->inputs[0].buttons = 0;
+    assert_int_equal(range_ticks_before_event(self, RSV_EVENT_BLAST), 120);
+    assert_vec3_near(self->events[0].point, xyz(0, 0.05f, 0), 0.01);
+    assert_int_equal(range_player(self, 1).killer, 0);
+    assert_int_equal(range_ticks_before_event(self, RSV_EVENT_BLAST), 30); /* min_fuse */
+    assert_int_equal(self->events[0].instigator, 1);
+    range_close(self);
+}
+
+TEST(with_a_full_pool_such_grenades_go_off_at_once_one_after_another)
+{
+    range *self = with_a_holder_killed(1);
+    assert_int_equal(self->resolved.projectiles_rushed, 2);
+    assert_int_equal(range_count_events(self, RSV_EVENT_BLAST), 2);
+    assert_int_equal(range_count_events(self, RSV_EVENT_DEATH), 2);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -458,6 +500,8 @@ int main(void)
         cmocka_unit_test(a_detonation_may_lie_on_the_floor_inside_a_barrel_and_takes_its_turn),
         cmocka_unit_test(a_detonation_has_its_weapons_kind_spares_a_team_and_is_checked),
         cmocka_unit_test(a_weapon_that_blasts_scenery_gives_an_event_for_each_mesh_that_it_reaches),
+        cmocka_unit_test(an_armed_grenade_falls_where_its_holder_dies_and_keeps_its_fuse),
+        cmocka_unit_test(with_a_full_pool_such_grenades_go_off_at_once_one_after_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
