@@ -68,16 +68,20 @@ static void end_projectile(ballistics_pass *pass, const projectile_step *step, c
     shell->life = NEVER;
 }
 
-/* Watching where it stays, rather than the forces on it, finds rest in a gully or a pit too. */
+/* Watching where it stays, rather than the forces on it, finds rest in a gully or a pit too.
+ * Ticks in which it gathers speed do not count, for it starts down a gentle slope very slowly. */
 static void settle(const resolver *tick, projectile *shell)
 {
     float seconds = tick->combat->tick_seconds;
     float jitter = 4.0f * skin_at(tick, shell->position) +
                    fabsf(weapon_of(tick, shell)->gravity) * seconds * seconds;
+    float speed = rsv_vec3_length(shell->velocity);
+    bool gathers_speed = speed > shell->rolling_speed;
+    shell->rolling_speed = speed;
     if (rsv_vec3_distance(shell->position, shell->anchor) > jitter) {
         shell->anchor = shell->position;
         shell->settling_ticks = 0;
-    } else if ((float)++shell->settling_ticks * seconds >= SETTLING_TIME) {
+    } else if (!gathers_speed && (float)++shell->settling_ticks * seconds >= SETTLING_TIME) {
         shell->phase = RSV_PROJECTILE_RESTING;
         shell->velocity = rsv_vec3_make(0.0f, 0.0f, 0.0f);
     }
@@ -154,14 +158,27 @@ static void approach(const resolver *tick, projectile *shell, projectile_step *s
                      const rsv_ray *ray, const rsv_hit *hit)
 {
     rsv_vec3 direction = rsv_vec3_unit(ray->direction);
-    float steepness = greatest(-rsv_vec3_dot(direction, hit->normal), 0.01f);
-    float clear = hit->distance - skin_at(tick, hit->point) / steepness;
-    shell->position = rsv_vec3_along(shell->position, direction, greatest(clear, 0.0f));
-    shell->flown += hit->distance;
-    float share = hit->distance < step->length ? hit->distance / step->length : 1.0f;
+    float clear = clear_way(tick, direction, hit);
+    shell->position = rsv_vec3_along(shell->position, direction, clear);
+    /* One that goes on is charged only for the way that it went. A rolling one meets the ground in
+     * every tick, and would otherwise lose most of each to the skin. */
+    float way = weapon_of(tick, shell)->switches & RSV_WEAPON_BOUNCES ? clear : hit->distance;
+    shell->flown += way;
+    float share = way < step->length ? way / step->length : 1.0f;
     step->elapsed = least(step->elapsed + (step->end - step->elapsed) * share, step->end);
     fall(tick, shell, step->gain * share);
     step->gain -= step->gain * share;
+}
+
+/* Rounding wears down the skin of one that rolls, until every sweep along the ground would graze
+ * it. Its radius is at least two skins, so this takes its centre through nothing. */
+static void restore_skin(const resolver *tick, projectile *shell, const rsv_ray *ray,
+                         const rsv_hit *hit)
+{
+    float gap = -rsv_vec3_dot(rsv_vec3_unit(ray->direction), hit->normal) * hit->distance;
+    float half_skin = skin_at(tick, hit->point) / 2.0f;
+    if (gap < half_skin / 2.0f)
+        shell->position = rsv_vec3_along(shell->position, hit->normal, half_skin);
 }
 
 /* The surface takes all the speed into it, and friction a share of that from the speed along it. */
@@ -223,11 +240,23 @@ static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         return true;
     }
     approach(pass->tick, shell, step, ray, hit);
-    if (bounces)
-        rebound(pass->tick, shell, step, hit);
-    else
+    if (!bounces) {
         end_projectile(pass, step, hit);
-    return bounces;
+        return false;
+    }
+    restore_skin(pass->tick, shell, ray, hit);
+    rebound(pass->tick, shell, step, hit);
+    return true;
+}
+
+/* One that bounces touches the ground as soon as it would enter its skin. In a short tick it falls
+ * less than that, and would otherwise roll in hops, with no drag between them. */
+static bool touches(const resolver *tick, const projectile *shell, const projectile_step *step,
+                    const rsv_ray *ray, const rsv_hit *hit)
+{
+    return hit->distance <= step->touch ||
+           (weapon_of(tick, shell)->switches & RSV_WEAPON_BOUNCES && !step->rolling &&
+            clear_way(tick, rsv_vec3_unit(ray->direction), hit) <= step->length);
 }
 
 static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray *ray,
@@ -238,7 +267,7 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         return true;
     if (result->hit_count && !(hit->flags & RSV_HIT_CHARACTER) && !names_a_body(shell->neighbour))
         shell->neighbour = hit->body;
-    if (result->hit_count && hit->distance <= step->touch)
+    if (result->hit_count && touches(pass->tick, shell, step, ray, hit))
         return collide(pass, step, ray, hit);
     if (result->status) { /* it has left the range of coordinates */
         end_projectile(pass, step, NULL);

@@ -104,6 +104,13 @@ static inline float skin_at(const resolver *tick, rsv_vec3 point)
     return greatest(0.001f * tick->combat->desc.units_per_metre, extent * (8.0f * FLT_EPSILON));
 }
 
+/* How far along `direction` a sweep can go and stay a skin off the surface that it hit. */
+static inline float clear_way(const resolver *tick, rsv_vec3 direction, const rsv_hit *hit)
+{
+    float steepness = greatest(-rsv_vec3_dot(direction, hit->normal), 0.01f);
+    return greatest(hit->distance - skin_at(tick, hit->point) / steepness, 0.0f);
+}
+
 /* Field by field here and below: a record that was just written so and is then copied whole stalls
  * the processor until every earlier store has reached the cache. */
 static inline void emit(const resolver *tick, const cause *from, const effect *on)

@@ -99,6 +99,8 @@ typedef struct projectile {
     rsv_projectile_phase phase;
     uint32_t settling_ticks; /* for which it has stayed near `anchor` */
     rsv_vec3 anchor;
+    float rolling_speed; /* at the end of the last tick in which it rolled */
+    uint32_t unused;
     uint32_t bounces;
     rsv_body_id neighbour; /* the body that it is on, or is about to hit */
     uint32_t on_neighbour; /* it rolls or rests there */

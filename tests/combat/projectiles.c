@@ -387,6 +387,41 @@ TEST(projectiles_that_are_rushed_together_end_where_they_would_have_in_the_pool)
     }
 }
 
+/* Rolls it up a ramp that rises toward +Z, and gives its speed and place along that after 6 s. */
+static rsv_projectile_info roll_up_a_ramp(float degrees, float hz, rsv_vec3 *uphill)
+{
+    range *self = with_long_fuse(2, hz);
+    *uphill = xyz(0, sinf(degrees * RSV_DEGREE), cosf(degrees * RSV_DEGREE));
+    scene_add_sheet(&self->scene, xyz(0, 0, 0), rsv_vec3_scale(*uphill, 50), xyz(50, 0, 0), 0);
+    throw_from(self, xyz(0, 0.052f / uphill->z, 0), *uphill);
+    range_run(self, (uint32_t)(6 * hz) - 1);
+    rsv_projectile_info grenade = range_projectile(self);
+    range_close(self);
+    return grenade;
+}
+
+/* With a drag of 1.5, speed closes in on force / 1.5 exponentially. The steps are of
+ * the first order, so their error goes by the length of a tick. */
+TEST(a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_rate)
+{
+    const float slopes[] = {9, 10, 12, 20}, rates[] = {20, 30, 60, 128, 240};
+    for (uint32_t i = 0; i < COUNT_OF(slopes); i++)
+        for (uint32_t j = 0; j < COUNT_OF(rates); j++) {
+            rsv_vec3 uphill;
+            rsv_projectile_info grenade = roll_up_a_ramp(slopes[i], rates[j], &uphill);
+            double climbing = 9.81 * (double)(uphill.y + 0.15f * uphill.z) / 1.5;
+            double falling = 9.81 * (double)(uphill.y - 0.15f * uphill.z) / 1.5;
+            double turn = log(1 + 2 / climbing) / 1.5, top = 2 / 1.5 - climbing * turn;
+            double back = falling * (6 - turn - 1 / 1.5);
+            assert_int_equal(grenade.phase, RSV_PROJECTILE_MOVING);
+            assert_near(rsv_vec3_dot(grenade.position, uphill), top - back,
+                        0.02 + 4 / (double)rates[j] + 0.03 * back);
+        }
+    rsv_vec3 uphill;
+    for (uint32_t j = 0; j < COUNT_OF(rates); j++)
+        assert_int_equal(roll_up_a_ramp(8, rates[j], &uphill).phase, RSV_PROJECTILE_RESTING);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -408,6 +443,8 @@ int main(void)
         cmocka_unit_test(the_fuse_runs_down_while_held_to_its_minimum),
         cmocka_unit_test(
             projectiles_that_are_rushed_together_end_where_they_would_have_in_the_pool),
+        cmocka_unit_test(
+            a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
