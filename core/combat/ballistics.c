@@ -13,21 +13,13 @@ enum { MAX_SWEEPS = 8 };
 /* One that has stayed in one place on a floor for this many seconds is at rest. */
 #define SETTLING_TIME 0.5f
 
-/* In metres a second. A sweep looks ahead for bodies that could come at it this fast. */
-#define FASTEST_NEIGHBOUR 15.0f
-
 typedef struct ballistics_pass {
     const resolver *tick;
     projectile *pool;
     impact *impacts;
     uint32_t impact_count;
-    neighbour_move last_neighbour;
+    neighbourhood *around;
 } ballistics_pass;
-
-static const rsv_weapon *weapon_of(const resolver *tick, const projectile *shell)
-{
-    return &tick->combat->weapons[shell->weapon].given;
-}
 
 static void fall(const resolver *tick, projectile *shell, float speed)
 {
@@ -74,7 +66,7 @@ static void settle(const resolver *tick, projectile *shell)
 {
     float seconds = tick->combat->tick_seconds;
     float jitter = 4.0f * skin_at(tick, shell->position) +
-                   fabsf(weapon_of(tick, shell)->gravity) * seconds * seconds;
+                   fabsf(weapon_of_projectile(tick, shell)->gravity) * seconds * seconds;
     float speed = rsv_vec3_length(shell->velocity);
     bool gathers_speed = speed > shell->rolling_speed;
     shell->rolling_speed = speed;
@@ -108,14 +100,14 @@ static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *s
     }
     shell->life -= earlier_of(span, shell->life);
     shell->delay = 0.0f;
-    bool undisturbed = names_a_body(shell->neighbour) &&
-                       rsv_projectile_follow_neighbour(pass->tick, shell, &pass->last_neighbour);
+    uint32_t number = index % SURVEY_WAVE;
+    bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
+                       rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
+    shell->has_flown = true;
     if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING) {
         end_tick(pass, step);
         return false;
     }
-    if (undisturbed)
-        shell->neighbour = (rsv_body_id){0, 0};
     shell->phase = RSV_PROJECTILE_MOVING;
     shell->on_neighbour = false;
     return true;
@@ -132,7 +124,7 @@ static float radius_of(const rsv_weapon *weapon, float skin)
 static inline void aim_sweep(const resolver *tick, const projectile *shell, projectile_step *step,
                              float lookahead, rsv_ray *ray)
 {
-    const rsv_weapon *weapon = weapon_of(tick, shell);
+    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
     rsv_vec3 up = tick->combat->desc.up;
     float seconds = (step->end - step->elapsed) * tick->combat->tick_seconds;
     step->gain = step->rolling ? 0.0f : weapon->gravity * seconds;
@@ -162,7 +154,8 @@ static void approach(const resolver *tick, projectile *shell, projectile_step *s
     shell->position = rsv_vec3_along(shell->position, direction, clear);
     /* One that goes on is charged only for the way that it went. A rolling one meets the ground in
      * every tick, and would otherwise lose most of each to the skin. */
-    float way = weapon_of(tick, shell)->switches & RSV_WEAPON_BOUNCES ? clear : hit->distance;
+    float way =
+        weapon_of_projectile(tick, shell)->switches & RSV_WEAPON_BOUNCES ? clear : hit->distance;
     shell->flown += way;
     float share = way < step->length ? way / step->length : 1.0f;
     step->elapsed = least(step->elapsed + (step->end - step->elapsed) * share, step->end);
@@ -184,7 +177,7 @@ static void restore_skin(const resolver *tick, projectile *shell, const rsv_ray 
 /* The surface takes all the speed into it, and friction a share of that from the speed along it. */
 static void roll(const resolver *tick, projectile *shell, projectile_step *step, const rsv_hit *hit)
 {
-    const rsv_weapon *weapon = weapon_of(tick, shell);
+    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
     float slowing = 1.0f;
     if (!step->rolling) {
         fall(tick, shell, step->gain);
@@ -202,7 +195,7 @@ static void roll(const resolver *tick, projectile *shell, projectile_step *step,
 static void rebound(const resolver *tick, projectile *shell, projectile_step *step,
                     const rsv_hit *hit)
 {
-    const rsv_weapon *weapon = weapon_of(tick, shell);
+    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
     float closing = -rsv_vec3_dot(shell->velocity, hit->normal);
     shell->skip[SKIP_COVER] = (rsv_body_id){0, 0};
     if (closing * weapon->bounce <= fabsf(weapon->gravity) * LEAST_HOP) {
@@ -224,7 +217,7 @@ static void get_clear(const resolver *tick, projectile *shell, projectile_step *
     }
     float depth = greatest(ray->radius - rsv_vec3_distance(shell->position, hit->point), 0.0f);
     rsv_vec3 way = rsv_vec3_scale(hit->normal, depth + skin_at(tick, hit->point));
-    rsv_projectile_nudge(tick, shell, way, (rsv_body_id){0, 0});
+    rsv_projectile_nudge(tick, shell, way);
 }
 
 /* This and the next return whether it sweeps again. */
@@ -232,7 +225,7 @@ static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray 
                     const rsv_hit *hit)
 {
     projectile *shell = &pass->pool[step->index];
-    bool bounces = weapon_of(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES;
+    bool bounces = weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES;
     bool leaving_scenery =
         !(hit->flags & RSV_HIT_CHARACTER) && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f;
     if (hit->flags & RSV_HIT_INSIDE && (bounces || leaving_scenery)) {
@@ -255,7 +248,7 @@ static bool touches(const resolver *tick, const projectile *shell, const project
                     const rsv_ray *ray, const rsv_hit *hit)
 {
     return hit->distance <= step->touch ||
-           (weapon_of(tick, shell)->switches & RSV_WEAPON_BOUNCES && !step->rolling &&
+           (weapon_of_projectile(tick, shell)->switches & RSV_WEAPON_BOUNCES && !step->rolling &&
             clear_way(tick, rsv_vec3_unit(ray->direction), hit) <= step->length);
 }
 
@@ -281,18 +274,23 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
 }
 
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
-                             impact *impacts)
+                             impact *impacts, bool rushed)
 {
-    ballistics_pass pass = {.tick = tick, .pool = pool, .impacts = impacts};
+    neighbourhood around;
+    rsv_neighbourhood_begin(tick, &around, rushed);
+    ballistics_pass pass = {.tick = tick, .pool = pool, .impacts = impacts, .around = &around};
     workspace work = *tick->work;
-    float lookahead =
-        FASTEST_NEIGHBOUR * tick->combat->desc.units_per_metre * tick->combat->tick_seconds;
+    float lookahead = around.reach;
     uint32_t flying = 0;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % SURVEY_WAVE == 0)
+            rsv_neighbourhood_survey(tick, &around, &pool[i],
+                                     count - i < SURVEY_WAVE ? count - i : SURVEY_WAVE);
         if (begin_tick(&pass, i, &work.steps[flying])) {
             aim_sweep(tick, &pool[i], &work.steps[flying], lookahead, &work.rays[flying]);
             flying++;
         }
+    }
     for (uint32_t sweep = 0; sweep < MAX_SWEEPS && flying; sweep++) {
         cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
         uint32_t again = 0;

@@ -5,8 +5,8 @@
 #include "core/combat/resolver.h"
 
 /* Moves `count` projectiles on by a tick. Those that end get a life of NEVER, and an entry in
- * `impacts`; it returns how many. */
+ * `impacts`; it returns how many. For `rushed` ones the world stands still. */
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
-                             impact *impacts);
+                             impact *impacts, bool rushed);
 
 #endif

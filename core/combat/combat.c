@@ -143,6 +143,7 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     work->spare_order = take(combat, memory, actions, sizeof(uint64_t));
     work->hitboxes = take(combat, memory, RSV_MAX_HITBOXES, sizeof(rsv_hitbox));
     work->skips = take(combat, memory, 2 * (size_t)work->query_room, sizeof(rsv_body_id));
+    work->spheres = take(combat, memory, SURVEY_WAVE, sizeof(rsv_sphere));
     work->rays = take(combat, memory, work->query_room, sizeof(rsv_ray));
     work->results = take(combat, memory, work->query_room, sizeof(rsv_result));
     work->hits = take(combat, memory, work->query_room, sizeof(rsv_hit));

@@ -42,7 +42,7 @@ typedef struct fumble {
     rsv_vec3 point; /* of the blow */
 } fumble;
 
-enum { RUSH_WAVE = 64 };
+enum { RUSH_WAVE = 64, SURVEY_WAVE = 64 };
 
 typedef struct rush_room {
     projectile flying[RUSH_WAVE];
@@ -65,7 +65,8 @@ typedef struct workspace {
     uint64_t *order, *spare_order;
     uint64_t *cloud_heap;
     rsv_hitbox *hitboxes;
-    rsv_body_id *skips; /* the lists in the rays' filters */
+    rsv_body_id *skips;  /* the lists in the rays' filters */
+    rsv_sphere *spheres; /* SURVEY_WAVE of them */
     rsv_ray *rays;
     rsv_result *results;
     rsv_hit *hits;

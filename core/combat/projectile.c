@@ -90,7 +90,9 @@ uint32_t rsv_projectile_move_all(const resolver *tick)
 {
     projectile *pool = tick->state.projectiles;
     uint32_t count = tick->state.match->projectile_count;
-    uint32_t ended = rsv_ballistics_step(tick, pool, count, tick->work->impacts);
+    if (count == 0)
+        return 0;
+    uint32_t ended = rsv_ballistics_step(tick, pool, count, tick->work->impacts, false);
     /* Each gap is filled with the last one that flies on. */
     for (uint32_t i = 0; i < ended; i++) {
         while (count && pool[count - 1].life == NEVER)

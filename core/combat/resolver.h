@@ -111,6 +111,11 @@ static inline float clear_way(const resolver *tick, rsv_vec3 direction, const rs
     return greatest(hit->distance - skin_at(tick, hit->point) / steepness, 0.0f);
 }
 
+static inline const rsv_weapon *weapon_of_projectile(const resolver *tick, const projectile *shell)
+{
+    return &tick->combat->weapons[shell->weapon].given;
+}
+
 /* Field by field here and below: a record that was just written so and is then copied whole stalls
  * the processor until every earlier store has reached the cache. */
 static inline void emit(const resolver *tick, const cause *from, const effect *on)

@@ -13,7 +13,7 @@ static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landing
         launch_times[i] = room->flying[i].delay;
     }
     while (count) {
-        uint32_t ended = rsv_ballistics_step(tick, room->flying, count, room->ended);
+        uint32_t ended = rsv_ballistics_step(tick, room->flying, count, room->ended, true);
         for (uint32_t i = 0; i < ended; i++) {
             uint32_t place = places[room->ended[i].index];
             landings[place] = room->ended[i];

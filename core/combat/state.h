@@ -100,7 +100,7 @@ typedef struct projectile {
     uint32_t settling_ticks; /* for which it has stayed near `anchor` */
     rsv_vec3 anchor;
     float rolling_speed; /* at the end of the last tick in which it rolled */
-    uint32_t unused;
+    uint32_t has_flown;  /* it has been through a tick */
     uint32_t bounces;
     rsv_body_id neighbour; /* the body that it is on, or is about to hit */
     uint32_t on_neighbour; /* it rolls or rests there */

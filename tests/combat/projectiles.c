@@ -422,6 +422,96 @@ TEST(a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_
         assert_int_equal(roll_up_a_ramp(8, rates[j], &uphill).phase, RSV_PROJECTILE_RESTING);
 }
 
+enum { SPRAY = 60 };
+
+static range *with_a_spray_of_grenades(float hz)
+{
+    range *self = range_open();
+    rsv_weapon *grenade = &self->weapons[GRENADE];
+    grenade->lifetime = 20;
+    grenade->pellets = SPRAY;
+    grenade->dispersion_rest = grenade->dispersion_peak = grenade->dispersion_max = RSV_PI;
+    self->desc.ticks_per_second = hz;
+    range_start(self);
+    return self;
+}
+
+/* Throws the spray in a room of 4 m, whose `moving` bodies go at `velocity` for four seconds. */
+static void assert_spray_stays_inside(range *self, const rsv_body_id *moving, uint32_t count,
+                                      rsv_vec3 velocity)
+{
+    float hz = self->desc.ticks_per_second;
+    throw_from(self, xyz(0, 0, 0), xyz(0, 0, 1));
+    for (int tick = 1; tick < (int)(4 * hz); tick++) {
+        rsv_vec3 middle = rsv_vec3_scale(velocity, (float)tick / hz);
+        for (uint32_t i = 0; i < count; i++)
+            scene_move(&self->scene, moving[i], middle);
+        range_tick(self);
+        rsv_projectile_info all[SPRAY];
+        uint32_t left = 0;
+        assert_ok(rsv_combat_list_projectiles(self->combat, self->state, all, sizeof *all, SPRAY,
+                                              &left, NULL));
+        assert_int_equal(left, SPRAY);
+        for (uint32_t i = 0; i < SPRAY; i++) {
+            rsv_vec3 at = rsv_vec3_sub(all[i].position, middle);
+            assert_between(at.x, -2, 2);
+            assert_between(at.y, -2, INFINITY);
+            assert_between(at.z, -2, 2);
+        }
+    }
+    range_close(self);
+}
+
+/* The floor, four walls of this half height, and a ceiling. */
+static void add_sheets_of_a_room(range *self, float half_height, rsv_body_id sheets[6])
+{
+    const rsv_vec3 x = xyz(2.5f, 0, 0), y = xyz(0, half_height, 0), z = xyz(0, 0, 2.5f);
+    sheets[0] = scene_add_sheet(&self->scene, xyz(0, -2, 0), z, x, 0);
+    for (int i = 0; i < 2; i++) {
+        sheets[1 + i] = scene_add_sheet(&self->scene, xyz(i ? 2 : -2, 0, 0), y, z, 0);
+        sheets[3 + i] = scene_add_sheet(&self->scene, xyz(0, 0, i ? 2 : -2), x, y, 0);
+    }
+    sheets[5] = scene_add_sheet(&self->scene, xyz(0, half_height - 0.5f, 0), x, z, 0);
+}
+
+TEST(no_grenade_leaves_a_room_that_moves_or_falls_through_a_lift_in_its_shaft)
+{
+    const float rates[] = {20, 60, 128};
+    const rsv_vec3 velocities[] = {{3, 0, 0}, {-9, 0, 7}, {0, 0, 28}, {10, 12, -10}, {2, -20, 0}};
+    rsv_body_id bodies[6];
+    for (uint32_t i = 0; i < COUNT_OF(rates); i++)
+        for (uint32_t k = 0; k < COUNT_OF(velocities); k++) {
+            range *self = with_a_spray_of_grenades(rates[i]);
+            bodies[0] = scene_add_box(&self->scene, xyz(-2, -2, -2), xyz(2, 2, 2), 0);
+            assert_spray_stays_inside(self, bodies, 1, velocities[k]);
+
+            self = with_a_spray_of_grenades(rates[i]);
+            add_sheets_of_a_room(self, 2.5f, bodies);
+            assert_spray_stays_inside(self, bodies, 6, velocities[k]);
+
+            self = with_a_spray_of_grenades(rates[i]);
+            add_sheets_of_a_room(self, 200, bodies);
+            assert_spray_stays_inside(self, bodies, 1, xyz(0, 2 + 6 * (float)k, 0));
+        }
+}
+
+TEST(a_wall_that_slides_up_to_a_resting_grenade_pushes_it)
+{
+    range *self = with_long_fuse(0.1f, 60);
+    add_floor(self, xyz(0, 0, 0));
+    rsv_body_id wall = scene_add_sheet(&self->scene, xyz(-1, 1, 0), xyz(0, 2, 0), xyz(0, 0, 2), 0);
+    throw_from(self, xyz(0, 0.5f, 0), xyz(0, -1, 0));
+    run_to_rest(self);
+    range_tick(self);
+    assert_int_equal(self->work.rays, 0);
+    for (int tick = 1; tick <= 30; tick++) {
+        scene_move(&self->scene, wall, xyz(0.2f * (float)tick, 0, 0));
+        range_tick(self);
+    }
+    assert_vec3_near(range_projectile(self).position, xyz(5.05f, 0.05f, 0), 0.01);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -445,6 +535,8 @@ int main(void)
             projectiles_that_are_rushed_together_end_where_they_would_have_in_the_pool),
         cmocka_unit_test(
             a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_rate),
+        cmocka_unit_test(no_grenade_leaves_a_room_that_moves_or_falls_through_a_lift_in_its_shaft),
+        cmocka_unit_test(a_wall_that_slides_up_to_a_resting_grenade_pushes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
