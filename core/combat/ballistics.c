@@ -88,31 +88,6 @@ static void end_tick(ballistics_pass *pass, projectile_step *step)
         settle(pass->tick, &pass->pool[step->index]);
 }
 
-/* Returns whether it has to sweep. */
-static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *step)
-{
-    projectile *shell = &pass->pool[index];
-    subticks span = ONE_TICK - subticks_of_fraction(shell->delay);
-    *step = (projectile_step){.index = index, .elapsed = shell->delay, .end = 1.0f};
-    if (shell->life < span) {
-        step->fuse_ends = true;
-        step->end = least(shell->delay + subticks_in_ticks(shell->life), 1.0f);
-    }
-    shell->life -= earlier_of(span, shell->life);
-    shell->delay = 0.0f;
-    uint32_t number = index % SURVEY_WAVE;
-    bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
-                       rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
-    shell->has_flown = true;
-    if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING) {
-        end_tick(pass, step);
-        return false;
-    }
-    shell->phase = RSV_PROJECTILE_MOVING;
-    shell->on_neighbour = false;
-    return true;
-}
-
 static float radius_of(const rsv_weapon *weapon, float skin)
 {
     /* What lives on after touching a surface needs a body, to tell which side of it it is on. */
@@ -220,7 +195,19 @@ static void get_clear(const resolver *tick, projectile *shell, projectile_step *
     rsv_projectile_nudge(tick, shell, way);
 }
 
-/* This and the next return whether it sweeps again. */
+/* From here on, each function that takes a pass returns whether its projectile has yet to sweep. */
+
+static bool strike(ballistics_pass *pass, projectile_step *step, const rsv_hit *hit)
+{
+    projectile *shell = &pass->pool[step->index];
+    if (weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES) {
+        rebound(pass->tick, shell, step, hit);
+        return true;
+    }
+    end_projectile(pass, step, hit);
+    return false;
+}
+
 static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray *ray,
                     const rsv_hit *hit)
 {
@@ -233,13 +220,9 @@ static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         return true;
     }
     approach(pass->tick, shell, step, ray, hit);
-    if (!bounces) {
-        end_projectile(pass, step, hit);
-        return false;
-    }
-    restore_skin(pass->tick, shell, ray, hit);
-    rebound(pass->tick, shell, step, hit);
-    return true;
+    if (bounces)
+        restore_skin(pass->tick, shell, ray, hit);
+    return strike(pass, step, hit);
 }
 
 /* One that bounces touches the ground as soon as it would enter its skin. In a short tick it falls
@@ -266,11 +249,47 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         end_projectile(pass, step, NULL);
         return false;
     }
+    if (result->hit_count && hit->flags & RSV_HIT_CHARACTER)
+        shell->oncoming = hit->body;
     shell->position = step->target;
     shell->flown += step->length;
     fall(pass->tick, shell, step->gain);
     end_tick(pass, step);
     return false;
+}
+
+static bool meet_oncoming(ballistics_pass *pass, projectile_step *step)
+{
+    const resolver *tick = pass->tick;
+    projectile *shell = &pass->pool[step->index];
+    float radius = radius_of(weapon_of_projectile(tick, shell), skin_at(tick, shell->position));
+    rsv_hit hit;
+    return !rsv_projectile_meet_oncoming(tick, pass->around, shell, radius, &hit) ||
+           strike(pass, step, &hit);
+}
+
+static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *step)
+{
+    projectile *shell = &pass->pool[index];
+    subticks span = ONE_TICK - subticks_of_fraction(shell->delay);
+    *step = (projectile_step){.index = index, .elapsed = shell->delay, .end = 1.0f};
+    if (shell->life < span) {
+        step->fuse_ends = true;
+        step->end = least(shell->delay + subticks_in_ticks(shell->life), 1.0f);
+    }
+    shell->life -= earlier_of(span, shell->life);
+    shell->delay = 0.0f;
+    uint32_t number = index % SURVEY_WAVE;
+    bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
+                       rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
+    shell->has_flown = true;
+    if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING) {
+        end_tick(pass, step);
+        return false;
+    }
+    shell->phase = RSV_PROJECTILE_MOVING;
+    shell->on_neighbour = false;
+    return !names_a_body(shell->oncoming) || meet_oncoming(pass, step);
 }
 
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,

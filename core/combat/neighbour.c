@@ -189,3 +189,33 @@ bool rsv_projectile_follow_neighbours(const resolver *tick, neighbourhood *aroun
         shell->neighbour = (rsv_body_id){0, 0};
     return undisturbed;
 }
+
+/* By its middle, since its root may stay behind its bones, or snap round. */
+bool rsv_projectile_meet_oncoming(const resolver *tick, const neighbourhood *around,
+                                  projectile *shell, float radius, rsv_hit *hit)
+{
+    const rsv_time time = tick->now, times[2] = {{time.tick - 1, time.fraction}, time};
+    const rsv_body_id bodies[2] = {shell->oncoming, shell->oncoming};
+    shell->oncoming = (rsv_body_id){0, 0};
+    rsv_location places[2] = {{0}, {0}};
+    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES, .count = 2, .bodies = bodies, .times = times,
+                              .locations = places};
+    (void)rsv_locate(tick->world, &batch, NULL);
+    rsv_vec3 jump = rsv_vec3_sub(places[0].middle, places[1].middle);
+    float length = rsv_vec3_length(jump);
+    if (!places[0].present || !places[1].present || length == 0.0f || length > 2.0f * around->reach)
+        return false;
+    rsv_ray ray = {
+        .origin = rsv_vec3_sub(shell->position, jump),
+        .reach = length,
+        .direction = jump,
+        .radius = radius,
+        .time = time,
+        .filter = {.ignore_layers = shell->ignore_layers, .ignore_kinds = RSV_KIND_SCENERY}};
+    if (!cast_at(tick, &ray, bodies[0], hit) || rsv_vec3_dot(shell->velocity, hit->normal) >= 0.0f)
+        return false;
+    rsv_vec3 direction = rsv_vec3_unit(jump);
+    rsv_projectile_nudge(tick, shell,
+                         rsv_vec3_scale(direction, clear_way(tick, direction, hit) - length));
+    return true;
+}

@@ -38,6 +38,11 @@ void rsv_neighbourhood_survey(const resolver *tick, neighbourhood *around, const
 bool rsv_projectile_follow_neighbours(const resolver *tick, neighbourhood *around, uint32_t number,
                                       projectile *shell);
 
+/* Whether the character that was just ahead of a projectile of this radius has since run into it or
+ * past it. If so, it is moved back to where they touch. Either way the character is forgotten. */
+bool rsv_projectile_meet_oncoming(const resolver *tick, const neighbourhood *around,
+                                  projectile *shell, float radius, rsv_hit *hit);
+
 /* Moves its centre by `way`, or half as far as scenery lets it. */
 void rsv_projectile_nudge(const resolver *tick, projectile *shell, rsv_vec3 way);
 

@@ -28,7 +28,7 @@ static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landing
             }
             /* The world stands still meanwhile, so no neighbour moves it and nothing would wake it.
              */
-            shell->neighbour = (rsv_body_id){0, 0};
+            shell->neighbour = shell->oncoming = (rsv_body_id){0, 0};
             if (shell->phase == RSV_PROJECTILE_RESTING)
                 shell->life = 0;
         }

@@ -105,6 +105,7 @@ typedef struct projectile {
     rsv_body_id neighbour; /* the body that it is on, or is about to hit */
     uint32_t on_neighbour; /* it rolls or rests there */
     uint32_t id, instigator, slot;
+    rsv_body_id oncoming; /* the character that its last sweep saw just ahead */
 } projectile;
 
 typedef struct cloud {

@@ -512,6 +512,41 @@ TEST(a_wall_that_slides_up_to_a_resting_grenade_pushes_it)
     range_close(self);
 }
 
+/* A ball of 10 cm runs at the thrower along a line `aside` of the projectile's. */
+static uint32_t hits_on_a_runner(float hz, float speed, float radius, float start, float aside)
+{
+    range *self = range_open();
+    self->weapons[DART].speed = 40;
+    self->weapons[DART].lifetime = 2;
+    self->weapons[DART].radius = radius;
+    self->desc.ticks_per_second = hz;
+    self->weapons[DART].trigger = RSV_TRIGGER_SINGLE;
+    range_start(self);
+    rsv_body_id runner = scene_add_ball(&self->scene, xyz(aside, 1, start), 0.05f);
+    range_arm(self, THROWER, DART, RSV_NO_WEAPON);
+    range_tap(self, THROWER);
+    uint32_t hits = 0;
+    while (range_projectile_count(self)) {
+        scene_move(&self->scene, runner, xyz(aside, 1, start - speed * (float)self->tick / hz));
+        range_tick(self);
+        hits += range_count_events(self, RSV_EVENT_HIT);
+    }
+    range_close(self);
+    return hits;
+}
+
+TEST(no_projectile_steps_over_an_oncoming_character_at_any_tick_rate)
+{
+    const float rates[] = {2, 10, 20, 30, 60, 128}, speeds[] = {4, 10, 29};
+    generator random = {3};
+    for (uint32_t i = 0; i < 360; i++) {
+        float hz = rates[i % 6], speed = speeds[i / 6 % 3], radius = i / 18 % 2 ? 0.02f : 0.0f;
+        float start = random_between(&random, 40, 60);
+        assert_int_equal(hits_on_a_runner(hz, speed, radius, start, 0.04f), 1);
+        assert_int_equal(hits_on_a_runner(hz, speed, radius, start, 0.08f), 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -537,6 +572,7 @@ int main(void)
             a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_rate),
         cmocka_unit_test(no_grenade_leaves_a_room_that_moves_or_falls_through_a_lift_in_its_shaft),
         cmocka_unit_test(a_wall_that_slides_up_to_a_resting_grenade_pushes_it),
+        cmocka_unit_test(no_projectile_steps_over_an_oncoming_character_at_any_tick_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
