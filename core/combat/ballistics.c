@@ -116,7 +116,7 @@ static inline void aim_sweep(const resolver *tick, const projectile *shell, proj
     ray->reach = step->touch + lookahead;
     ray->direction = squared > 0.0f ? way : up;
     ray->radius = radius;
-    ray->time = tick->now;
+    ray->time = time_of(tick, shell);
     set_filter(&ray->filter, shell, step);
 }
 

@@ -23,7 +23,8 @@ static bool blasts_scenery(const resolver *tick, const blast *bang)
 static bool can_hurt(const resolver *tick, const blast *bang, const rsv_hit *hit)
 {
     uint32_t player = player_of(tick->combat, &tick->state, hit->body);
-    if (player != RSV_NO_PLAYER && !(tick->state.vitals[player].health > 0.0f))
+    if (player != RSV_NO_PLAYER && (!(tick->state.vitals[player].health > 0.0f) ||
+                                    rsv_health_saw_earlier_life(tick, player, bang->from.seen)))
         return false;
     if (hit->flags & RSV_HIT_CHARACTER)
         return !is_spared(tick, bang, hit->body);

@@ -156,6 +156,7 @@ static tuned_weapon tune(const rsv_weapon *given, rsv_turn *kicks, float ticks_p
         .interval = subticks_between_rounds(given->rounds_per_minute, ticks_per_second),
         .reload_time = subticks_of_seconds(given->reload_time, ticks_per_second),
         .switch_time = subticks_of_seconds(given->switch_time, ticks_per_second),
+        .max_lag = subticks_of_seconds(given->max_lag, ticks_per_second),
         .recovery_delay = subticks_of_seconds(given->recovery_delay, ticks_per_second),
     };
     if (given->trigger == RSV_TRIGGER_AUTOMATIC)

@@ -9,7 +9,7 @@
 /* A weapon with its times in subticks. */
 typedef struct tuned_weapon {
     rsv_weapon given; /* its recoil arrays point to the combat's copy, the loop after the start */
-    subticks interval, reload_time, switch_time, recovery_delay;
+    subticks interval, reload_time, switch_time, recovery_delay, max_lag;
 } tuned_weapon;
 
 /* A projectile's progress through one tick. Times are shares of the tick. */

@@ -92,7 +92,7 @@ void rsv_health_prefetch(const resolver *tick, rsv_body_id body)
 }
 
 /* A game that respawns a body by a teleport leaves the old life in the world's history. */
-static bool saw_earlier_life(const resolver *tick, uint32_t player, rsv_time seen)
+bool rsv_health_saw_earlier_life(const resolver *tick, uint32_t player, rsv_time seen)
 {
     const binding *bound = &tick->state.bindings[player];
     uint32_t seen_tick = seen.tick + (seen.fraction >= 1.0f);
@@ -117,7 +117,7 @@ void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *h
     const rsv_combat_desc *desc = &tick->combat->desc;
     const rsv_weapon *weapon = &tick->combat->weapons[from->weapon].given;
     uint32_t player = player_of(tick->combat, &tick->state, hit->body);
-    if (player != RSV_NO_PLAYER && saw_earlier_life(tick, player, from->seen))
+    if (player != RSV_NO_PLAYER && rsv_health_saw_earlier_life(tick, player, from->seen))
         return;
     float amount = weapon->damage * fade(distance, weapon->falloff_start, weapon->falloff_end);
     if (hit->flags & RSV_HIT_CHARACTER && hit->part < desc->part_count)

@@ -11,6 +11,9 @@ void rsv_health_change(const resolver *tick, const cause *from, effect *blow);
 /* A spawn takes the next tick for its life's first. This corrects that if ticks were skipped. */
 void rsv_health_date_births(const resolver *tick);
 
+/* Whether at that time the player's body was still that of a life before this one. */
+bool rsv_health_saw_earlier_life(const resolver *tick, uint32_t player, rsv_time seen);
+
 /* Applies a bullet's or a projectile's hit, made after flying `distance`. */
 void rsv_health_strike(const resolver *tick, const cause *from, const rsv_hit *hit, float distance,
                        const rsv_vec3 *direction);

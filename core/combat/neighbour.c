@@ -51,7 +51,7 @@ void rsv_neighbourhood_survey(const resolver *tick, neighbourhood *around, const
         spheres[batch.count++] =
             (rsv_sphere){.center = shells[i].position,
                          .radius = around->reach + weapon_of_projectile(tick, &shells[i])->radius,
-                         .time = tick->now,
+                         .time = time_of(tick, &shells[i]),
                          .filter = {.ignore_layers = shells[i].ignore_layers,
                                     .ignore_kinds = RSV_KIND_CHARACTER}};
         around->surveys[i] = (uint8_t)batch.count;
@@ -67,7 +67,7 @@ static rsv_ray scenery_ray(const resolver *tick, const projectile *shell, rsv_ve
         .origin = from,
         .reach = rsv_vec3_length(way) + skin_at(tick, from),
         .direction = way,
-        .time = tick->now,
+        .time = time_of(tick, shell),
         .filter = {.ignore_layers = shell->ignore_layers, .ignore_kinds = RSV_KIND_CHARACTER}};
 }
 
@@ -153,7 +153,7 @@ static void add_surveyed(const resolver *tick, neighbourhood *around, uint32_t s
 {
     const rsv_hit *hits = &tick->work->hits[(size_t)survey * MAX_NEARBY];
     for (uint32_t i = 0; i < tick->work->results[survey].hit_count; i++) {
-        const body_move *move = look_up(tick, around, hits[i].body, tick->now);
+        const body_move *move = look_up(tick, around, hits[i].body, time_of(tick, shell));
         if (!move->moved || rsv_body_id_equal(move->body, shell->neighbour))
             continue;
         add_mover(near, move, shell->position);
@@ -170,7 +170,7 @@ bool rsv_projectile_follow_neighbours(const resolver *tick, neighbourhood *aroun
     near.count = 0;
     bool supported = false;
     if (names_a_body(shell->neighbour)) {
-        const body_move *move = look_up(tick, around, shell->neighbour, tick->now);
+        const body_move *move = look_up(tick, around, shell->neighbour, time_of(tick, shell));
         supported = move->places[1].present && !(move->places[1].layers & shell->ignore_layers);
         if (supported && move->moved)
             add_mover(&near, move, shell->position);
@@ -194,7 +194,7 @@ bool rsv_projectile_follow_neighbours(const resolver *tick, neighbourhood *aroun
 bool rsv_projectile_meet_oncoming(const resolver *tick, const neighbourhood *around,
                                   projectile *shell, float radius, rsv_hit *hit)
 {
-    const rsv_time time = tick->now, times[2] = {{time.tick - 1, time.fraction}, time};
+    const rsv_time time = time_of(tick, shell), times[2] = {{time.tick - 1, time.fraction}, time};
     const rsv_body_id bodies[2] = {shell->oncoming, shell->oncoming};
     shell->oncoming = (rsv_body_id){0, 0};
     rsv_location places[2] = {{0}, {0}};

@@ -14,6 +14,17 @@ static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot
     return SIZED_READ(rsv_shot_rules, shots->rules, shots->rules->size, shot->rules, room);
 }
 
+static rsv_time lag_of(const resolver *tick, rsv_time seen, subticks cap)
+{
+    uint32_t age = tick->now.tick - seen.tick;
+    if (cap == 0 || age == 0 || age > INT32_MAX || !is_fraction(seen.fraction))
+        return (rsv_time){0, 0.0f};
+    if (age * ONE_TICK - subticks_of_fraction(seen.fraction) <= cap)
+        return (rsv_time){0u - age, seen.fraction};
+    subticks ticks = (cap + ONE_TICK - 1) / ONE_TICK;
+    return (rsv_time){0u - (uint32_t)ticks, subticks_in_ticks(ticks * ONE_TICK - cap)};
+}
+
 static projectile launched(const resolver *tick, const rsv_shot *shot,
                            const rsv_shot_source *source, const rsv_shot_result *result)
 {
@@ -27,6 +38,7 @@ static projectile launched(const resolver *tick, const rsv_shot *shot,
         .life = subticks_of_seconds(fuse, tick->combat->desc.ticks_per_second),
         .ignore_layers = rules->ignore_layers | shot->ignore_layers,
         .skip = {[SKIP_SHOOTER] = shot->shooter, [SKIP_COVER] = shot->cover},
+        .lag = lag_of(tick, result->time, tick->combat->weapons[source->weapon].max_lag),
         .spared_team = rules->switches & RSV_RULE_FRIENDLY_FIRE ? 0 : team_of(tick, shot->shooter),
         .weapon = source->weapon,
         .delay = source->fraction,
@@ -112,7 +124,7 @@ void rsv_projectile_land(const resolver *tick, const impact *landing)
     bool struck = names_a_body(hit->body);
     record_tracer(tick, shell->instigator, shell->slot, shell->weapon,
                   struck ? &hit->point : &shell->position, struck ? hit : NULL);
-    cause from = {shell->instigator, shell->weapon, landing->fraction, tick->now};
+    cause from = {shell->instigator, shell->weapon, landing->fraction, time_of(tick, shell)};
     rsv_vec3 direction = rsv_vec3_unit(shell->velocity);
     if (struck)
         rsv_health_strike(tick, &from, hit, shell->flown, &direction);

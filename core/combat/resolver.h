@@ -111,6 +111,12 @@ static inline float clear_way(const resolver *tick, rsv_vec3 direction, const rs
     return greatest(hit->distance - skin_at(tick, hit->point) / steepness, 0.0f);
 }
 
+/* The time of the world that a projectile meets in this tick. */
+static inline rsv_time time_of(const resolver *tick, const projectile *shell)
+{
+    return (rsv_time){tick->now.tick + shell->lag.tick, shell->lag.fraction};
+}
+
 static inline const rsv_weapon *weapon_of_projectile(const resolver *tick, const projectile *shell)
 {
     return &tick->combat->weapons[shell->weapon].given;

@@ -92,6 +92,7 @@ typedef struct projectile {
     subticks life;
     uint64_t ignore_layers;
     rsv_body_id skip[SKIP_COUNT];
+    rsv_time lag; /* added to now, with a tick that wraps, it gives the time that it flies in */
     uint32_t spared_team;
     uint32_t weapon;
     float delay; /* the share of its first tick that passed before its launch */

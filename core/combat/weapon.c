@@ -55,6 +55,7 @@ static rsv_status check_numbers(const rsv_weapon *weapon, rsv_error *error)
         FIELD(blast_radius, 0, RSV_MAX_COORDINATE),
         FIELD(blast_damage, 0, MAX_AMOUNT),
         FIELD(blast_time, 0, RSV_MAX_SECONDS),
+        FIELD(max_lag, 0, RSV_MAX_SECONDS),
     };
 #undef FIELD
     return check_fields(fields, sizeof fields / sizeof *fields, error);
@@ -78,6 +79,8 @@ static const char *contradiction(const rsv_weapon *weapon)
     bool lingers = weapon->blast == RSV_BLAST_FLASH || weapon->blast == RSV_BLAST_SMOKE;
     if (weapon->switches >= 2 * RSV_WEAPON_BLASTS_SCENERY)
         return "switches has an unknown bit";
+    if (weapon->reserved)
+        return "reserved must be zero";
     if (weapon->trigger > RSV_TRIGGER_THROW)
         return "trigger is unknown";
     if (weapon->blast > RSV_BLAST_SMOKE)

@@ -304,7 +304,7 @@ RSV_API rsv_status rsv_combat_swap_item(const rsv_combat *combat, rsv_combat_sta
 RSV_API rsv_status rsv_combat_fire(const rsv_combat *combat, rsv_combat_state *state,
                                    const rsv_fire_batch *batch, rsv_error *error);
 
-/* Projectiles and blasts meet the world as it is now. */
+/* Projectiles and blasts meet the world as it is now, unless their weapon has a max_lag. */
 RSV_API rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state,
                                       const rsv_world *world, rsv_scratch *scratch,
                                       const rsv_resolve_batch *batch, rsv_error *error);
