@@ -3,15 +3,11 @@
  * of the tick, in a batch of their own. */
 #include "core/combat/ballistics.h"
 
+#include "core/combat/bounce.h"
 #include "core/combat/neighbour.h"
 
 /* One that is still bouncing after this many sweeps, as in a wedge, waits for the next tick. */
 enum { MAX_SWEEPS = 8 };
-
-/* A bounce that gravity would undo within this many seconds is rolling. */
-#define LEAST_HOP 0.05f
-/* One that has stayed in one place on a floor for this many seconds is at rest. */
-#define SETTLING_TIME 0.5f
 
 typedef struct ballistics_pass {
     const resolver *tick;
@@ -20,11 +16,6 @@ typedef struct ballistics_pass {
     uint32_t impact_count;
     neighbourhood *around;
 } ballistics_pass;
-
-static void fall(const resolver *tick, projectile *shell, float speed)
-{
-    shell->velocity = rsv_vec3_along(shell->velocity, tick->combat->desc.up, -speed);
-}
 
 /* Few sweeps come near their shooter or its cover, and those two may be long gone. So a sweep names
  * one only after it has run into it, which spares the rest the cost of a list. */
@@ -60,32 +51,13 @@ static void end_projectile(ballistics_pass *pass, const projectile_step *step, c
     shell->life = NEVER;
 }
 
-/* Watching where it stays, rather than the forces on it, finds rest in a gully or a pit too.
- * Ticks in which it gathers speed do not count, for it starts down a gentle slope very slowly. */
-static void settle(const resolver *tick, projectile *shell)
-{
-    float seconds = tick->combat->tick_seconds;
-    float jitter = 4.0f * skin_at(tick, shell->position) +
-                   fabsf(weapon_of_projectile(tick, shell)->gravity) * seconds * seconds;
-    float speed = rsv_vec3_length(shell->velocity);
-    bool gathers_speed = speed > shell->rolling_speed;
-    shell->rolling_speed = speed;
-    if (rsv_vec3_distance(shell->position, shell->anchor) > jitter) {
-        shell->anchor = shell->position;
-        shell->settling_ticks = 0;
-    } else if (!gathers_speed && (float)++shell->settling_ticks * seconds >= SETTLING_TIME) {
-        shell->phase = RSV_PROJECTILE_RESTING;
-        shell->velocity = rsv_vec3_make(0.0f, 0.0f, 0.0f);
-    }
-}
-
 static void end_tick(ballistics_pass *pass, projectile_step *step)
 {
     step->elapsed = step->end;
     if (step->fuse_ends)
         end_projectile(pass, step, NULL);
     else if (step->rolling)
-        settle(pass->tick, &pass->pool[step->index]);
+        rsv_bounce_settle(pass->tick, &pass->pool[step->index]);
 }
 
 static float radius_of(const rsv_weapon *weapon, float skin)
@@ -138,50 +110,6 @@ static void approach(const resolver *tick, projectile *shell, projectile_step *s
     step->gain -= step->gain * share;
 }
 
-/* Rounding wears down the skin of one that rolls, until every sweep along the ground would graze
- * it. Its radius is at least two skins, so this takes its centre through nothing. */
-static void restore_skin(const resolver *tick, projectile *shell, const rsv_ray *ray,
-                         const rsv_hit *hit)
-{
-    float gap = -rsv_vec3_dot(rsv_vec3_unit(ray->direction), hit->normal) * hit->distance;
-    float half_skin = skin_at(tick, hit->point) / 2.0f;
-    if (gap < half_skin / 2.0f)
-        shell->position = rsv_vec3_along(shell->position, hit->normal, half_skin);
-}
-
-/* The surface takes all the speed into it, and friction a share of that from the speed along it. */
-static void roll(const resolver *tick, projectile *shell, projectile_step *step, const rsv_hit *hit)
-{
-    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
-    float slowing = 1.0f;
-    if (!step->rolling) {
-        fall(tick, shell, step->gain);
-        slowing += weapon->drag * tick->combat->tick_seconds;
-        step->rolling = true;
-        shell->neighbour = hit->body;
-        shell->on_neighbour = true;
-    }
-    float pressing = greatest(-rsv_vec3_dot(shell->velocity, hit->normal), 0.0f);
-    rsv_vec3 along = rsv_vec3_along(shell->velocity, hit->normal, pressing);
-    float speed = greatest(rsv_vec3_length(along) - weapon->friction * pressing, 0.0f) / slowing;
-    shell->velocity = rsv_vec3_scale(rsv_vec3_unit(along), speed);
-}
-
-static void rebound(const resolver *tick, projectile *shell, projectile_step *step,
-                    const rsv_hit *hit)
-{
-    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
-    float closing = -rsv_vec3_dot(shell->velocity, hit->normal);
-    shell->skip[SKIP_COVER] = (rsv_body_id){0, 0};
-    if (closing * weapon->bounce <= fabsf(weapon->gravity) * LEAST_HOP) {
-        roll(tick, shell, step, hit);
-        return;
-    }
-    rsv_vec3 mirrored = rsv_vec3_along(shell->velocity, hit->normal, 2.0f * closing);
-    shell->velocity = rsv_vec3_scale(mirrored, weapon->bounce);
-    shell->bounces++;
-}
-
 /* A sweep that starts in touch with something sees nothing else, so it must get clear first. */
 static void get_clear(const resolver *tick, projectile *shell, projectile_step *step,
                       const rsv_ray *ray, const rsv_hit *hit)
@@ -201,7 +129,8 @@ static bool strike(ballistics_pass *pass, projectile_step *step, const rsv_hit *
 {
     projectile *shell = &pass->pool[step->index];
     if (weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES) {
-        rebound(pass->tick, shell, step, hit);
+        shell->skip[SKIP_COVER] = (rsv_body_id){0, 0};
+        rsv_bounce_off(pass->tick, shell, step, hit);
         return true;
     }
     end_projectile(pass, step, hit);
@@ -221,7 +150,7 @@ static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray 
     }
     approach(pass->tick, shell, step, ray, hit);
     if (bounces)
-        restore_skin(pass->tick, shell, ray, hit);
+        rsv_bounce_restore_skin(pass->tick, shell, ray, hit);
     return strike(pass, step, hit);
 }
 

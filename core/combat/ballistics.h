@@ -1,4 +1,4 @@
-/* Projectiles through one tick: sweeps, bounces, rolling and rest. */
+/* Projectiles through one tick: their sweeps, and what comes of the hits. */
 #ifndef RSV_COMBAT_BALLISTICS_H
 #define RSV_COMBAT_BALLISTICS_H
 
