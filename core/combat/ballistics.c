@@ -1,63 +1,92 @@
-/* A projectile only ever moves along a line that a query has just found clear, which is why none
- * passes a wall however thin. All sweep in one batch; the few that bounce sweep again for the rest
- * of the tick, in a batch of their own. */
+/* A projectile only ever moves along a line that a query has just found clear or paid for, which is
+ * why none slips through a wall however thin. All sweep in one batch; the few that bounce or
+ * penetrate sweep again for the rest of the tick, in a batch of their own. */
 #include "core/combat/ballistics.h"
 
 #include "core/combat/bounce.h"
 #include "core/combat/neighbour.h"
+#include "core/combat/penetration.h"
 
-/* One that is still bouncing after this many sweeps, as in a wedge, waits for the next tick. */
-enum { MAX_SWEEPS = 8 };
+/* One that is still bouncing after this many contacts, as in a wedge, waits for the next tick. */
+enum { MAX_CONTACTS = 8 };
 
 typedef struct ballistics_pass {
     const resolver *tick;
     projectile *pool;
     impact *impacts;
     uint32_t impact_count;
+    penetration_list *passed;
     neighbourhood *around;
 } ballistics_pass;
 
-/* Few sweeps come near their shooter or its cover, and those two may be long gone. So a sweep names
- * one only after it has run into it, which spares the rest the cost of a list. */
-static void set_filter(rsv_filter *filter, const projectile *shell, const projectile_step *step)
+static rsv_body_id *skip_list(const resolver *tick, const projectile_step *step)
 {
-    uint32_t shooter = step->active_skips >> SKIP_SHOOTER & 1u,
-             cover = step->active_skips >> SKIP_COVER & 1u;
+    return &tick->work->skips[(size_t)step->index * SKIP_COUNT];
+}
+
+static void set_filter(const resolver *tick, const projectile *shell, const projectile_step *step,
+                       rsv_filter *filter)
+{
     filter->ignore_layers = shell->ignore_layers;
-    filter->ignore_kinds = step->inside_character ? RSV_KIND_CHARACTER : 0;
+    filter->ignore_kinds = (step->inside_character ? RSV_KIND_CHARACTER : 0u) |
+                           (shell->in_wall > 0.0f ? RSV_KIND_SCENERY : 0u);
     filter->ignore_team = shell->spared_team;
-    filter->skip = &shell->skip[shooter ? SKIP_SHOOTER : SKIP_COVER];
-    filter->skip_count = shooter + cover;
+    filter->skip = skip_list(tick, step);
+    filter->skip_count = step->skip_count;
     filter->reserved = 0;
 }
 
-static bool hit_skipped_body(const projectile *shell, projectile_step *step, const rsv_hit *hit)
+static void skip_for_this_tick(const resolver *tick, projectile_step *step, rsv_body_id body)
 {
-    for (uint32_t i = 0; i < SKIP_COUNT; i++)
+    if (step->skip_count == SKIP_COUNT)
+        step->skip_count = 0;
+    skip_list(tick, step)[step->skip_count++] = body;
+}
+
+/* Few sweeps come near a body that they pass, and it may be long gone. So a sweep names one only
+ * after it has run into it, which spares the rest the cost of a list. */
+static bool hit_skipped_body(const resolver *tick, const projectile *shell, projectile_step *step,
+                             const rsv_hit *hit)
+{
+    for (uint32_t i = 0; i < SKIP_COUNT && i < SKIP_PIERCED + (uint32_t)shell->pierced; i++)
         if (rsv_body_id_equal(hit->body, shell->skip[i])) {
-            step->active_skips |= (uint8_t)(1u << i);
+            skip_for_this_tick(tick, step, hit->body);
             return true;
         }
-    return false;
+    if (!(hit->flags & RSV_HIT_CHARACTER && shell->flown + hit->distance < shell->spared_until))
+        return false;
+    /* Bystanders leave room in the list for the shooter and the cover. */
+    if (step->skip_count < MAX_PIERCED)
+        skip_for_this_tick(tick, step, hit->body);
+    else
+        step->inside_character = true;
+    return true;
 }
 
 static void end_projectile(ballistics_pass *pass, const projectile_step *step, const rsv_hit *hit)
 {
     projectile *shell = &pass->pool[step->index];
-    pass->impacts[pass->impact_count++] = (impact){.spent = *shell,
-                                                   .hit = hit ? *hit : (rsv_hit){.distance = 0.0f},
-                                                   .index = step->index,
-                                                   .fraction = step->elapsed};
+    impact *landing = &pass->impacts[pass->impact_count++];
+    landing->spent = *shell;
+    landing->hit = hit ? *hit : (rsv_hit){.distance = 0.0f};
+    landing->hit.share *= shell->share;
+    landing->index = step->index;
+    landing->fraction = step->elapsed;
     shell->life = NEVER;
 }
 
-static void end_tick(ballistics_pass *pass, projectile_step *step)
+static void note_penetration(ballistics_pass *pass, const projectile_step *step, const rsv_hit *hit,
+                             float flown)
 {
-    step->elapsed = step->end;
-    if (step->fuse_ends)
-        end_projectile(pass, step, NULL);
-    else if (step->rolling)
-        rsv_bounce_settle(pass->tick, &pass->pool[step->index]);
+    projectile *shell = &pass->pool[step->index];
+    penetration *noted = &pass->passed->items[pass->passed->count++];
+    *noted =
+        (penetration){*hit,
+                      {shell->instigator, shell->weapon, step->elapsed, time_of(pass->tick, shell)},
+                      rsv_vec3_unit(shell->velocity),
+                      flown};
+    noted->hit.share *= shell->share;
+    shell->surfaces_left--;
 }
 
 static float radius_of(const rsv_weapon *weapon, float skin)
@@ -67,7 +96,7 @@ static float radius_of(const rsv_weapon *weapon, float skin)
                                                  : weapon->radius;
 }
 
-/* The chord of its arc over the rest of the tick. */
+/* The chord of its arc over the rest of the tick, or the straight way out of a wall. */
 static inline void aim_sweep(const resolver *tick, const projectile *shell, projectile_step *step,
                              float lookahead, rsv_ray *ray)
 {
@@ -75,6 +104,15 @@ static inline void aim_sweep(const resolver *tick, const projectile *shell, proj
     rsv_vec3 up = tick->combat->desc.up;
     float seconds = (step->end - step->elapsed) * tick->combat->tick_seconds;
     step->gain = step->rolling ? 0.0f : weapon->gravity * seconds;
+    step->sweep_end = step->end;
+    if (shell->in_wall > 0.0f) {
+        float needed = shell->in_wall / rsv_vec3_length(shell->velocity);
+        if (needed < seconds) {
+            seconds = needed;
+            step->sweep_end = least(step->elapsed + needed / tick->combat->tick_seconds, step->end);
+        }
+        step->gain = 0.0f;
+    }
     rsv_vec3 mean_velocity = rsv_vec3_along(shell->velocity, up, -0.5f * step->gain);
     step->target = rsv_vec3_along(shell->position, mean_velocity, seconds);
     /* Taken from the rounded target, so that the sweep ends exactly where the next one starts. */
@@ -89,7 +127,7 @@ static inline void aim_sweep(const resolver *tick, const projectile *shell, proj
     ray->direction = squared > 0.0f ? way : up;
     ray->radius = radius;
     ray->time = time_of(tick, shell);
-    set_filter(&ray->filter, shell, step);
+    set_filter(tick, shell, step, &ray->filter);
 }
 
 /* Stops it a skin short of the surface. */
@@ -104,8 +142,9 @@ static void approach(const resolver *tick, projectile *shell, projectile_step *s
     float way =
         weapon_of_projectile(tick, shell)->switches & RSV_WEAPON_BOUNCES ? clear : hit->distance;
     shell->flown += way;
+    shell->in_wall = greatest(shell->in_wall - clear, 0.0f);
     float share = way < step->length ? way / step->length : 1.0f;
-    step->elapsed = least(step->elapsed + (step->end - step->elapsed) * share, step->end);
+    step->elapsed = least(step->elapsed + (step->sweep_end - step->elapsed) * share, step->end);
     fall(tick, shell, step->gain * share);
     step->gain -= step->gain * share;
 }
@@ -125,14 +164,55 @@ static void get_clear(const resolver *tick, projectile *shell, projectile_step *
 
 /* From here on, each function that takes a pass returns whether its projectile has yet to sweep. */
 
-static bool strike(ballistics_pass *pass, projectile_step *step, const rsv_hit *hit)
+static bool end_tick(ballistics_pass *pass, projectile_step *step)
+{
+    step->elapsed = step->end;
+    if (step->fuse_ends)
+        end_projectile(pass, step, NULL);
+    else if (step->rolling)
+        rsv_bounce_settle(pass->tick, &pass->pool[step->index]);
+    return false;
+}
+
+static bool count_contact(ballistics_pass *pass, projectile_step *step)
+{
+    return ++step->contacts < MAX_CONTACTS || end_tick(pass, step);
+}
+
+static bool bounce(ballistics_pass *pass, projectile_step *step, const rsv_hit *hit)
 {
     projectile *shell = &pass->pool[step->index];
-    if (weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES) {
+    /* It has left the line on which its shot passed these. */
+    if (names_a_body(shell->skip[SKIP_COVER]) || shell->spared_until > 0.0f) {
         shell->skip[SKIP_COVER] = (rsv_body_id){0, 0};
-        rsv_bounce_off(pass->tick, shell, step, hit);
-        return true;
+        shell->spared_until = 0.0f;
+        step->skip_count = 0;
     }
+    rsv_bounce_off(pass->tick, shell, step, hit);
+    return count_contact(pass, step);
+}
+
+static bool pierce(ballistics_pass *pass, projectile_step *step, const rsv_hit *hit)
+{
+    projectile *shell = &pass->pool[step->index];
+    if (pass->passed->count == pass->passed->room)
+        return end_tick(pass, step);
+    note_penetration(pass, step, hit, shell->flown);
+    shell->share *= shell->character_multiplier;
+    shell->spared_until = 0.0f;
+    shell->skip[SKIP_PIERCED + shell->pierced++ % MAX_PIERCED] = hit->body;
+    skip_for_this_tick(pass->tick, step, hit->body);
+    return true;
+}
+
+static bool strike(ballistics_pass *pass, projectile_step *step, const rsv_hit *hit)
+{
+    const projectile *shell = &pass->pool[step->index];
+    if (weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES)
+        return bounce(pass, step, hit);
+    if (hit->flags & RSV_HIT_CHARACTER && shell->pierced < shell->pierce &&
+        shell->surfaces_left > 1 && shell->share * shell->character_multiplier > 0.0f)
+        return pierce(pass, step, hit);
     end_projectile(pass, step, hit);
     return false;
 }
@@ -140,18 +220,53 @@ static bool strike(ballistics_pass *pass, projectile_step *step, const rsv_hit *
 static bool collide(ballistics_pass *pass, projectile_step *step, const rsv_ray *ray,
                     const rsv_hit *hit)
 {
+    const resolver *tick = pass->tick;
     projectile *shell = &pass->pool[step->index];
-    bool bounces = weapon_of_projectile(pass->tick, shell)->switches & RSV_WEAPON_BOUNCES;
-    bool leaving_scenery =
-        !(hit->flags & RSV_HIT_CHARACTER) && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f;
-    if (hit->flags & RSV_HIT_INSIDE && (bounces || leaving_scenery)) {
-        get_clear(pass->tick, shell, step, ray, hit);
+    bool bounces = weapon_of_projectile(tick, shell)->switches & RSV_WEAPON_BOUNCES;
+    bool scenery = !(hit->flags & RSV_HIT_CHARACTER);
+    if (hit->flags & RSV_HIT_INSIDE &&
+        (bounces || (scenery && rsv_vec3_dot(ray->direction, hit->normal) >= 0.0f))) {
+        get_clear(tick, shell, step, ray, hit);
+        return count_contact(pass, step);
+    }
+    approach(tick, shell, step, ray, hit);
+    if (bounces)
+        rsv_bounce_restore_skin(tick, shell, ray, hit);
+    if (!scenery || shell->surfaces_left <= 1 || !rsv_penetration_may_enter(tick, shell, hit))
+        return strike(pass, step, hit);
+    step->wall_margin = (ray->radius + skin_at(tick, hit->point)) /
+                        steepness_of(rsv_vec3_unit(ray->direction), hit);
+    return true;
+}
+
+static bool enter_wall(ballistics_pass *pass, projectile_step *step, uint32_t shot)
+{
+    projectile *shell = &pass->pool[step->index];
+    wall_crossing wall;
+    bool known = rsv_penetration_cross(pass->tick, shell, shot, step->wall_margin, &wall);
+    step->wall_margin = 0.0f;
+    if (!known || wall.count >= shell->surfaces_left) {
+        shell->surfaces_left = 0;
         return true;
     }
-    approach(pass->tick, shell, step, ray, hit);
-    if (bounces)
-        rsv_bounce_restore_skin(pass->tick, shell, ray, hit);
-    return strike(pass, step, hit);
+    uint32_t crossed = wall.count - wall.stopped;
+    if (pass->passed->room - pass->passed->count < crossed)
+        return end_tick(pass, step);
+    for (uint32_t i = 0; i < crossed; i++)
+        note_penetration(pass, step, &wall.hits[i], shell->flown + wall.hits[i].distance);
+    if (wall.stopped) {
+        shell->flown += wall.hits[crossed].distance;
+        end_projectile(pass, step, &wall.hits[crossed]);
+        return false;
+    }
+    /* A sphere may only graze a wall that its centre misses. That counts too, so that flights end.
+     */
+    shell->surfaces_left -= wall.count == 0;
+    shell->share *= wall.share;
+    shell->in_wall = wall.length;
+    shell->neighbour = (rsv_body_id){0, 0};
+    step->contacts = 0;
+    return true;
 }
 
 /* One that bounces touches the ground as soon as it would enter its skin. In a short tick it falls
@@ -168,7 +283,7 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
                     const rsv_result *result, const rsv_hit *hit)
 {
     projectile *shell = &pass->pool[step->index];
-    if (result->hit_count && hit_skipped_body(shell, step, hit))
+    if (result->hit_count && hit_skipped_body(pass->tick, shell, step, hit))
         return true;
     if (result->hit_count && !(hit->flags & RSV_HIT_CHARACTER) && !names_a_body(shell->neighbour))
         shell->neighbour = hit->body;
@@ -178,13 +293,18 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         end_projectile(pass, step, NULL);
         return false;
     }
-    if (result->hit_count && hit->flags & RSV_HIT_CHARACTER)
-        shell->oncoming = hit->body;
     shell->position = step->target;
     shell->flown += step->length;
+    if (step->sweep_end < step->end) {
+        step->elapsed = step->sweep_end;
+        shell->in_wall = 0.0f;
+        return true;
+    }
+    if (result->hit_count && hit->flags & RSV_HIT_CHARACTER)
+        shell->oncoming = hit->body;
+    shell->in_wall = greatest(shell->in_wall - step->length, 0.0f);
     fall(pass->tick, shell, step->gain);
-    end_tick(pass, step);
-    return false;
+    return end_tick(pass, step);
 }
 
 static bool meet_oncoming(ballistics_pass *pass, projectile_step *step)
@@ -212,21 +332,51 @@ static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *s
     bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
                        rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
     shell->has_flown = true;
-    if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING) {
-        end_tick(pass, step);
-        return false;
-    }
+    if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING)
+        return end_tick(pass, step);
     shell->phase = RSV_PROJECTILE_MOVING;
     shell->on_neighbour = false;
     return !names_a_body(shell->oncoming) || meet_oncoming(pass, step);
 }
 
+/* Fires the shots of the steps from `first` on that are at walls, as far as they make one wave, and
+ * returns the step after the last that it has looked at. */
+static uint32_t shoot_walls(const ballistics_pass *pass, const projectile_step *steps,
+                            uint32_t first, uint32_t count)
+{
+    const projectile *shells[WALL_WAVE];
+    uint32_t shots = 0, next = first;
+    for (; next < count && shots < WALL_WAVE; next++) {
+        const projectile *shell = &pass->pool[steps[next].index];
+        if (steps[next].wall_margin == 0.0f)
+            continue;
+        if (shots && shell->weapon != shells[0]->weapon)
+            break;
+        shells[shots++] = shell;
+    }
+    if (shots)
+        rsv_penetration_shoot(pass->tick, shells, shots);
+    return next;
+}
+
+/* Keeps the steps that have yet to sweep, and returns how many. */
+static uint32_t enter_walls(ballistics_pass *pass, projectile_step *steps, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count;)
+        for (uint32_t end = shoot_walls(pass, steps, i, count), shot = 0; i < end; i++)
+            if (steps[i].wall_margin == 0.0f || enter_wall(pass, &steps[i], shot++))
+                steps[kept++] = steps[i];
+    return kept;
+}
+
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
-                             impact *impacts, bool rushed)
+                             impact *impacts, penetration_list *passed, bool rushed)
 {
     neighbourhood around;
     rsv_neighbourhood_begin(tick, &around, rushed);
-    ballistics_pass pass = {.tick = tick, .pool = pool, .impacts = impacts, .around = &around};
+    ballistics_pass pass = {
+        .tick = tick, .pool = pool, .impacts = impacts, .passed = passed, .around = &around};
     workspace work = *tick->work;
     float lookahead = around.reach;
     uint32_t flying = 0;
@@ -239,18 +389,15 @@ uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t co
             flying++;
         }
     }
-    for (uint32_t sweep = 0; sweep < MAX_SWEEPS && flying; sweep++) {
+    while (flying) {
         cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
         uint32_t again = 0;
         for (uint32_t i = 0; i < flying; i++)
-            if (advance(&pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i])) {
-                projectile_step *step = &work.steps[again];
-                *step = work.steps[i];
-                aim_sweep(tick, &pool[step->index], step, lookahead, &work.rays[again++]);
-            }
-        flying = again;
+            if (advance(&pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i]))
+                work.steps[again++] = work.steps[i];
+        flying = enter_walls(&pass, work.steps, again);
+        for (uint32_t i = 0; i < flying; i++)
+            aim_sweep(tick, &pool[work.steps[i].index], &work.steps[i], lookahead, &work.rays[i]);
     }
-    for (uint32_t i = 0; i < flying; i++)
-        end_tick(&pass, &work.steps[i]);
     return pass.impact_count;
 }

@@ -5,8 +5,9 @@
 #include "core/combat/resolver.h"
 
 /* Moves `count` projectiles on by a tick. Those that end get a life of NEVER, and an entry in
- * `impacts`; it returns how many. For `rushed` ones the world stands still. */
+ * `impacts`; it returns how many. One that finds no room in `passed` waits for the next tick. For
+ * `rushed` ones the world stands still. */
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
-                             impact *impacts, bool rushed);
+                             impact *impacts, penetration_list *passed, bool rushed);
 
 #endif

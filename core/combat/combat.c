@@ -63,9 +63,9 @@ static rsv_status check_tables(const rsv_combat_desc *desc, rsv_error *error)
     TRY(CHECK_ARRAY(desc->part_multipliers, desc->part_count, error));
     for (uint32_t i = 0; i < desc->weapon_count; i++) {
         const rsv_weapon *weapon = SIZED_AT(rsv_weapon, desc->weapons, desc->weapons->size, i);
-        rsv_error cause;
-        if (CHECK_STRIDE(desc->weapons, weapon, &cause) || rsv_weapon_check(weapon, &cause))
-            return rsv_error_set(error, cause.status, "weapon %u: %s", i, cause.message);
+        rsv_error failure;
+        if (CHECK_STRIDE(desc->weapons, weapon, &failure) || rsv_weapon_check(weapon, &failure))
+            return rsv_error_set(error, failure.status, "weapon %u: %s", i, failure.message);
     }
     for (uint32_t i = 0; i < desc->part_count; i++)
         if (!(desc->part_multipliers[i] >= 0.0f && desc->part_multipliers[i] <= 1e6f))
@@ -101,6 +101,7 @@ static rsv_status lay_out_state(rsv_combat *combat, rsv_error *error)
         [ARRAY_BINDINGS] = {players, sizeof(binding)},
         [ARRAY_BUCKETS] = {(uint64_t)1 << combat->bucket_bits, sizeof(uint32_t)},
         [ARRAY_PROJECTILES] = {desc->max_projectiles, sizeof(projectile)},
+        [ARRAY_WALL_RULES] = {combat->penetrating_weapons, sizeof(wall_rules)},
         [ARRAY_CLOUDS] = {desc->max_clouds, sizeof(cloud)},
     };
     uint64_t bytes = 0;
@@ -129,12 +130,18 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
 {
     const rsv_combat_desc *desc = &combat->desc;
     workspace *work = &combat->work;
-    size_t actions = (size_t)desc->max_shots + desc->max_projectiles;
+    work->penetration_room =
+        combat->penetrating_weapons ? 2 * desc->max_projectiles + RSV_MAX_SHOT_SURFACES : 0;
+    size_t actions = (size_t)desc->max_shots + desc->max_projectiles + work->penetration_room;
     size_t steps = desc->max_projectiles > RUSH_WAVE ? desc->max_projectiles : RUSH_WAVE;
     work->query_room = desc->max_players + SPARE_BLAST_HITS;
     if (work->query_room < desc->max_projectiles)
         work->query_room = desc->max_projectiles;
     work->steps = take(combat, memory, steps, sizeof(projectile_step));
+    work->penetrations =
+        take(combat, memory, work->penetration_room + RSV_MAX_SHOT_SURFACES, sizeof(penetration));
+    work->wall_shots = take(combat, memory, WALL_WAVE, sizeof(rsv_shot));
+    work->wall_results = take(combat, memory, WALL_WAVE, sizeof(rsv_shot_result));
     work->fumbles = take(combat, memory, desc->max_players, sizeof(fumble));
     work->rush = take(combat, memory, 1, sizeof(rush_room));
     work->cloud_heap = take(combat, memory, desc->max_clouds, sizeof(uint64_t));
@@ -142,7 +149,7 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     work->order = take(combat, memory, actions, sizeof(uint64_t));
     work->spare_order = take(combat, memory, actions, sizeof(uint64_t));
     work->hitboxes = take(combat, memory, RSV_MAX_HITBOXES, sizeof(rsv_hitbox));
-    work->skips = take(combat, memory, 2 * (size_t)work->query_room, sizeof(rsv_body_id));
+    work->skips = take(combat, memory, SKIP_COUNT * (size_t)work->query_room, sizeof(rsv_body_id));
     work->spheres = take(combat, memory, SURVEY_WAVE, sizeof(rsv_sphere));
     work->rays = take(combat, memory, work->query_room, sizeof(rsv_ray));
     work->results = take(combat, memory, work->query_room, sizeof(rsv_result));
@@ -176,14 +183,17 @@ static void lay_out(rsv_combat *combat, char *memory)
     rsv_combat_desc *desc = &combat->desc;
     combat->bytes = (size_t)aligned(sizeof *combat);
     combat->weapons = take(combat, memory, desc->weapon_count, sizeof(tuned_weapon));
-    for (uint32_t i = 0; i < desc->weapon_count; i++) {
+    for (uint32_t i = 0, penetrating = 0; i < desc->weapon_count; i++) {
         rsv_weapon room;
         const rsv_weapon *given =
             SIZED_READ(rsv_weapon, desc->weapons, desc->weapons->size, i, &room);
         uint32_t kick_count = given->recoil_start_count + given->recoil_loop_count;
         rsv_turn *kicks = take(combat, memory, kick_count, sizeof *kicks);
-        if (memory)
-            combat->weapons[i] = tune(given, kicks, desc->ticks_per_second);
+        if (!memory)
+            continue;
+        combat->weapons[i] = tune(given, kicks, desc->ticks_per_second);
+        combat->weapons[i].wall_rules = penetrating;
+        penetrating += can_penetrate(given);
     }
     float *parts = take(combat, memory, desc->part_count, sizeof *parts);
     combat->occluders = take(combat, memory, desc->max_clouds, sizeof(sight_occluder));
@@ -206,6 +216,9 @@ static rsv_status create(const rsv_combat_desc *desc, rsv_combat **created, rsv_
     TRY(rsv_shot_rules_preset(&draft.default_rules, RSV_PRESET_THREE_TRACE,
                               draft.desc.units_per_metre, error));
     TRY(check_tables(&draft.desc, error));
+    for (uint32_t i = 0; i < desc->weapon_count; i++)
+        draft.penetrating_weapons +=
+            can_penetrate(SIZED_AT(rsv_weapon, desc->weapons, desc->weapons->size, i));
     TRY(lay_out_state(&draft, error));
     draft.tick_seconds = 1.0f / draft.desc.ticks_per_second;
 
@@ -265,6 +278,7 @@ state_view rsv_state_view(const rsv_combat *combat, const rsv_combat_state *stat
         .bindings = array_in(combat, state, ARRAY_BINDINGS),
         .buckets = array_in(combat, state, ARRAY_BUCKETS),
         .projectiles = array_in(combat, state, ARRAY_PROJECTILES),
+        .wall_rules = array_in(combat, state, ARRAY_WALL_RULES),
         .clouds = array_in(combat, state, ARRAY_CLOUDS),
     };
 }

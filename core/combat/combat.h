@@ -10,7 +10,13 @@
 typedef struct tuned_weapon {
     rsv_weapon given; /* its recoil arrays point to the combat's copy, the loop after the start */
     subticks interval, reload_time, switch_time, recovery_delay, max_lag;
+    uint32_t wall_rules; /* its place in a state's, if it can penetrate */
 } tuned_weapon;
+
+static inline bool can_penetrate(const rsv_weapon *weapon)
+{
+    return weapon->speed > 0.0f && !(weapon->switches & RSV_WEAPON_BOUNCES);
+}
 
 /* A projectile's progress through one tick. Times are shares of the tick. */
 typedef struct projectile_step {
@@ -19,11 +25,14 @@ typedef struct projectile_step {
     float touch;    /* a hit within this distance is a collision; one beyond, a neighbour */
     float gain;     /* the speed that gravity adds over that sweep */
     uint32_t index; /* in the pool */
-    float elapsed, end;
-    bool fuse_ends;        /* at `end` */
-    bool rolling;          /* the rest of the tick's gravity is in its velocity already */
+    float elapsed, sweep_end, end;
+    float wall_margin; /* if it is about to enter a wall, how far from touching a face to being on
+                          it */
+    bool fuse_ends;    /* at `end` */
+    bool rolling;      /* the rest of the tick's gravity is in its velocity already */
     bool inside_character; /* so it passes through characters for the rest of the tick */
-    uint8_t active_skips;  /* a bit for each of its skipped bodies that has been in its way */
+    uint8_t skip_count;    /* in its list in the workspace */
+    uint8_t contacts;      /* since it last got through something */
 } projectile_step;
 
 /* How a projectile ended. */
@@ -34,6 +43,26 @@ typedef struct impact {
     float fraction;
 } impact;
 
+/* Half of an event. One cause, such as a blast, can have many effects. */
+typedef struct cause {
+    uint32_t instigator, weapon;
+    float fraction;
+    rsv_time seen; /* the world's time that its points belong to */
+} cause;
+
+/* A hit that a projectile flew on from. */
+typedef struct penetration {
+    rsv_hit hit;
+    cause from;
+    rsv_vec3 direction;
+    float flown;
+} penetration;
+
+typedef struct penetration_list {
+    penetration *items;
+    uint32_t count, room;
+} penetration_list;
+
 /* A grenade that was armed when its holder died. */
 typedef struct fumble {
     uint32_t player;
@@ -42,7 +71,7 @@ typedef struct fumble {
     rsv_vec3 point; /* of the blow */
 } fumble;
 
-enum { RUSH_WAVE = 64, SURVEY_WAVE = 64 };
+enum { RUSH_WAVE = 64, SURVEY_WAVE = 64, WALL_WAVE = 16, WALL_HITS = 32 };
 
 typedef struct rush_room {
     projectile flying[RUSH_WAVE];
@@ -60,6 +89,10 @@ typedef struct sight_occluder {
 typedef struct workspace {
     projectile_step *steps;
     impact *impacts;
+    penetration *penetrations; /* the tick's, then RSV_MAX_SHOT_SURFACES for one that is rushed */
+    uint32_t penetration_room; /* for the tick's */
+    rsv_shot *wall_shots;      /* WALL_WAVE of these and of the next */
+    rsv_shot_result *wall_results;
     fumble *fumbles;
     rush_room *rush;
     uint64_t *order, *spare_order;
@@ -76,6 +109,7 @@ typedef struct workspace {
 struct rsv_combat {
     rsv_combat_desc desc; /* with its defaults filled in, `up` of length one, and its own parts */
     tuned_weapon *weapons;
+    uint32_t penetrating_weapons;
     float tick_seconds;
     uint32_t bucket_bits;
     size_t offsets[ARRAY_COUNT + 1]; /* the last is a state's size */

@@ -30,7 +30,7 @@ static bool needs_survey(const resolver *tick, const projectile *shell)
 {
     float fastest = FASTEST_SURVEYED * tick->combat->desc.units_per_metre;
     /* One that has just been launched was not there a tick ago. */
-    return shell->has_flown &&
+    return shell->has_flown && shell->in_wall == 0.0f &&
            (weapon_of_projectile(tick, shell)->switches & RSV_WEAPON_BOUNCES ||
             rsv_vec3_dot(shell->velocity, shell->velocity) <= fastest * fastest);
 }

@@ -3,6 +3,7 @@
 #include "core/combat/ballistics.h"
 #include "core/combat/blast.h"
 #include "core/combat/health.h"
+#include "core/combat/penetration.h"
 
 static const rsv_shot_rules *rules_of(const resolver *tick, const rsv_shot *shot,
                                       rsv_shot_rules *room)
@@ -32,7 +33,7 @@ static projectile launched(const resolver *tick, const rsv_shot *shot,
     const rsv_shot_rules *rules = rules_of(tick, shot, &room);
     const rsv_weapon *weapon = &tick->combat->weapons[source->weapon].given;
     float fuse = fuse_after(weapon, source->held);
-    return (projectile){
+    projectile shell = {
         .position = result->origin,
         .velocity = rsv_vec3_scale(rsv_vec3_unit(result->direction), weapon->speed),
         .life = subticks_of_seconds(fuse, tick->combat->desc.ticks_per_second),
@@ -45,7 +46,13 @@ static projectile launched(const resolver *tick, const rsv_shot *shot,
         .id = ++tick->state.match->launches,
         .instigator = source->player,
         .slot = source->slot,
+        .share = 1.0f,
     };
+    if (result->verdict == RSV_VERDICT_BYSTANDER)
+        shell.spared_until = rsv_vec3_distance(result->origin, result->crosshair);
+    if (penetrates(weapon, rules))
+        rsv_penetration_begin(tick, rules, &shell);
+    return shell;
 }
 
 projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
@@ -57,6 +64,15 @@ projectile rsv_projectile_of_shot(const resolver *tick, uint32_t index)
         SIZED_READ(rsv_shot, tick->shots->shots, tick->shots->shot_size, index, &shot_room);
     return launched(tick, shot, source_at(tick, index, &source_room),
                     result_at(tick, index, &result_room));
+}
+
+bool rsv_projectile_penetrates(const resolver *tick, uint32_t index)
+{
+    rsv_shot_rules rules_room;
+    rsv_shot_source source_room;
+    const rsv_shot *shot = SIZED_AT(rsv_shot, tick->shots->shots, tick->shots->shot_size, index);
+    uint32_t weapon = source_at(tick, index, &source_room)->weapon;
+    return penetrates(&tick->combat->weapons[weapon].given, rules_of(tick, shot, &rules_room));
 }
 
 /* The middle of the body is never beyond a wall, as an outstretched hand may be. */
@@ -98,13 +114,13 @@ projectile *rsv_projectile_add(const resolver *tick)
     return &tick->state.projectiles[match->projectile_count++];
 }
 
-uint32_t rsv_projectile_move_all(const resolver *tick)
+uint32_t rsv_projectile_move_all(const resolver *tick, penetration_list *passed)
 {
     projectile *pool = tick->state.projectiles;
     uint32_t count = tick->state.match->projectile_count;
     if (count == 0)
         return 0;
-    uint32_t ended = rsv_ballistics_step(tick, pool, count, tick->work->impacts, false);
+    uint32_t ended = rsv_ballistics_step(tick, pool, count, tick->work->impacts, passed, false);
     /* Each gap is filled with the last one that flies on. */
     for (uint32_t i = 0; i < ended; i++) {
         while (count && pool[count - 1].life == NEVER)
@@ -136,4 +152,9 @@ void rsv_projectile_land(const resolver *tick, const impact *landing)
                                          .spared_team = shell->spared_team,
                                          .id = shell->id,
                                          .thrower = shell->skip[SKIP_SHOOTER]});
+}
+
+void rsv_projectile_pass(const resolver *tick, const penetration *passed)
+{
+    rsv_health_strike(tick, &passed->from, &passed->hit, passed->flown, &passed->direction);
 }

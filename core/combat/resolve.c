@@ -10,7 +10,15 @@
 
 /* An action's number is its kind and its index. At equal times, the lower applies first. */
 enum { KIND_SHIFT = 28, INDEX_MASK = (1 << KIND_SHIFT) - 1 };
-typedef enum action_kind { LANDING, BULLET, RUSHED_PROJECTILE, OWN_DAMAGE, DETONATION } action_kind;
+typedef enum action_kind {
+    PENETRATION,
+    LANDING,
+    BULLET,
+    RUSHED_PROJECTILE,
+    RUSHED_ALONE,
+    OWN_DAMAGE,
+    DETONATION
+} action_kind;
 
 typedef struct action_queue {
     uint64_t *keys;
@@ -88,7 +96,8 @@ static void gather_launch(const resolver *tick, uint32_t index, const rsv_shot_s
     if (place)
         *place = rsv_projectile_of_shot(tick, index);
     else
-        schedule(due, source->fraction, RUSHED_PROJECTILE, index);
+        schedule(due, source->fraction,
+                 rsv_projectile_penetrates(tick, index) ? RUSHED_ALONE : RUSHED_PROJECTILE, index);
 }
 
 static void gather_shot(const resolver *tick, uint32_t index, action_queue *due)
@@ -167,7 +176,10 @@ static action_queue gather(const resolver *tick)
         else
             tick->report->invalid++;
     }
-    uint32_t landings = rsv_projectile_move_all(tick);
+    penetration_list passed = {tick->work->penetrations, 0, tick->work->penetration_room};
+    uint32_t landings = rsv_projectile_move_all(tick, &passed);
+    for (uint32_t i = 0; i < passed.count; i++)
+        schedule(&due, passed.items[i].from.fraction, PENETRATION, i);
     for (uint32_t i = 0; i < landings; i++)
         schedule(&due, tick->work->impacts[i].fraction, LANDING, i);
     return due;
@@ -231,6 +243,12 @@ static void apply_rush(const resolver *tick, rush_wave *wave, const uint64_t *ke
     rsv_rush_land_next(tick, wave);
 }
 
+static void apply_rush_alone(const resolver *tick, uint32_t index)
+{
+    projectile shell = rsv_projectile_of_shot(tick, index);
+    rsv_rush_alone(tick, shell, shell.delay);
+}
+
 /* One that is rushed may kill the holders of more. */
 static void drop_fumbles(const resolver *tick)
 {
@@ -251,6 +269,9 @@ static void apply_in_order(const resolver *tick, action_queue due)
     rush_wave wave = {0};
     for (const uint64_t *end = key + due.count; key < end; key++) {
         switch (kind_of(*key)) {
+        case PENETRATION:
+            rsv_projectile_pass(tick, &tick->work->penetrations[index_of(*key)]);
+            break;
         case LANDING:
             rsv_projectile_land(tick, &tick->work->impacts[index_of(*key)]);
             break;
@@ -262,6 +283,9 @@ static void apply_in_order(const resolver *tick, action_queue due)
             break;
         case DETONATION:
             apply_detonation(tick, index_of(*key));
+            break;
+        case RUSHED_ALONE:
+            apply_rush_alone(tick, index_of(*key));
             break;
         case OWN_DAMAGE:
             apply_own_damage(tick, index_of(*key));

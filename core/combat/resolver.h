@@ -38,13 +38,7 @@ typedef struct resolver {
     tick_cache *cache;
 } resolver;
 
-/* An event's two halves. One cause, such as a blast, can have many effects. */
-typedef struct cause {
-    uint32_t instigator, weapon;
-    float fraction;
-    rsv_time seen; /* the world's time that its points belong to */
-} cause;
-
+/* The other half of an event. */
 typedef struct effect {
     rsv_event_kind kind;
     float amount;
@@ -104,11 +98,16 @@ static inline float skin_at(const resolver *tick, rsv_vec3 point)
     return greatest(0.001f * tick->combat->desc.units_per_metre, extent * (8.0f * FLT_EPSILON));
 }
 
+/* The sine of the angle at which a unit direction meets a surface, kept fit to divide by. */
+static inline float steepness_of(rsv_vec3 direction, const rsv_hit *hit)
+{
+    return greatest(-rsv_vec3_dot(direction, hit->normal), 0.01f);
+}
+
 /* How far along `direction` a sweep can go and stay a skin off the surface that it hit. */
 static inline float clear_way(const resolver *tick, rsv_vec3 direction, const rsv_hit *hit)
 {
-    float steepness = greatest(-rsv_vec3_dot(direction, hit->normal), 0.01f);
-    return greatest(hit->distance - skin_at(tick, hit->point) / steepness, 0.0f);
+    return greatest(hit->distance - skin_at(tick, hit->point) / steepness_of(direction, hit), 0.0f);
 }
 
 /* The time of the world that a projectile meets in this tick. */

@@ -3,7 +3,8 @@
 #include "core/combat/ballistics.h"
 #include "core/combat/projectile.h"
 
-static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landings)
+static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landings,
+                           penetration_list *passed)
 {
     rush_room *room = tick->work->rush;
     uint32_t places[RUSH_WAVE];
@@ -13,7 +14,7 @@ static void fly_to_the_end(const resolver *tick, uint32_t count, impact *landing
         launch_times[i] = room->flying[i].delay;
     }
     while (count) {
-        uint32_t ended = rsv_ballistics_step(tick, room->flying, count, room->ended, true);
+        uint32_t ended = rsv_ballistics_step(tick, room->flying, count, room->ended, passed, true);
         for (uint32_t i = 0; i < ended; i++) {
             uint32_t place = places[room->ended[i].index];
             landings[place] = room->ended[i];
@@ -39,7 +40,7 @@ void rsv_rush_fly(const resolver *tick, rush_wave *wave, const uint32_t *shots, 
 {
     for (uint32_t i = 0; i < count; i++)
         tick->work->rush->flying[i] = rsv_projectile_of_shot(tick, shots[i]);
-    fly_to_the_end(tick, count, tick->work->rush->landings);
+    fly_to_the_end(tick, count, tick->work->rush->landings, &(penetration_list){0});
     *wave = (rush_wave){.count = count};
 }
 
@@ -53,7 +54,13 @@ void rsv_rush_alone(const resolver *tick, projectile shell, float fraction)
 {
     impact landing;
     tick->work->rush->flying[0] = shell;
-    fly_to_the_end(tick, 1, &landing);
+    penetration_list passed = {tick->work->penetrations + tick->work->penetration_room, 0,
+                               RSV_MAX_SHOT_SURFACES};
+    fly_to_the_end(tick, 1, &landing, &passed);
+    for (uint32_t i = 0; i < passed.count; i++) {
+        passed.items[i].from.fraction = fraction;
+        rsv_projectile_pass(tick, &passed.items[i]);
+    }
     landing.fraction = fraction;
     tick->report->projectiles_rushed++;
     rsv_projectile_land(tick, &landing);

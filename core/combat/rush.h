@@ -9,7 +9,8 @@ typedef struct rush_wave {
     uint32_t count, landed;
 } rush_wave;
 
-/* Flies the projectiles of up to RUSH_WAVE of the batch's shots to their ends. */
+/* Flies the projectiles of up to RUSH_WAVE of the batch's shots to their ends. None of them may
+ * penetrate. */
 void rsv_rush_fly(const resolver *tick, rush_wave *wave, const uint32_t *shots, uint32_t count);
 
 void rsv_rush_land_next(const resolver *tick, rush_wave *wave);

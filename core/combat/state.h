@@ -85,13 +85,14 @@ typedef struct ring {
     uint32_t head;  /* where the next goes: after a wrap, the count no longer tells */
 } ring;
 
-enum { SKIP_SHOOTER, SKIP_COVER, SKIP_COUNT };
+/* The bodies that a projectile passes: two from its shot, and the latest that it has pierced. */
+enum { MAX_PIERCED = 8 };
+enum { SKIP_SHOOTER, SKIP_COVER, SKIP_PIERCED, SKIP_COUNT = SKIP_PIERCED + MAX_PIERCED };
 
 typedef struct projectile {
     rsv_vec3 position, velocity;
     subticks life;
     uint64_t ignore_layers;
-    rsv_body_id skip[SKIP_COUNT];
     rsv_time lag; /* added to now, with a tick that wraps, it gives the time that it flies in */
     uint32_t spared_team;
     uint32_t weapon;
@@ -107,7 +108,23 @@ typedef struct projectile {
     uint32_t on_neighbour; /* it rolls or rests there */
     uint32_t id, instigator, slot;
     rsv_body_id oncoming; /* the character that its last sweep saw just ahead */
+    float spared_until;   /* it passes all characters until it has flown this far */
+
+    float share;   /* of its damage that penetration has left */
+    float in_wall; /* how much further it flies straight through scenery that it has paid for */
+    float character_multiplier;
+    uint16_t pierce, pierced; /* the characters that it may pass, and has passed */
+    uint32_t surfaces_left;   /* 0 if it penetrates nothing */
+    rsv_body_id skip[SKIP_COUNT];
 } projectile;
+
+/* The rules that a weapon's latest projectile was launched by. Rules are only borrowed for a call,
+ * and a tick without shots has none. */
+typedef struct wall_rules {
+    float range;
+    uint32_t material_count;
+    rsv_material_rule materials[RSV_MAX_PROJECTILE_MATERIALS];
+} wall_rules;
 
 typedef struct cloud {
     subticks life; /* 0 if this place is free */
@@ -130,6 +147,7 @@ typedef enum state_array {
     ARRAY_BINDINGS,
     ARRAY_BUCKETS,
     ARRAY_PROJECTILES,
+    ARRAY_WALL_RULES,
     ARRAY_CLOUDS,
     ARRAY_COUNT
 } state_array;
@@ -149,6 +167,7 @@ typedef struct state_view {
     binding *bindings;
     uint32_t *buckets; /* the first player of each chain, plus one */
     projectile *projectiles;
+    wall_rules *wall_rules; /* for each weapon that can penetrate */
     cloud *clouds;
 } state_view;
 

@@ -111,8 +111,8 @@ static rsv_status check(const rsv_weapon *weapon, rsv_error *error)
     TRY(check_numbers(weapon, error));
     TRY(check_kicks(weapon->recoil_start, weapon->recoil_start_count, "recoil_start", error));
     TRY(check_kicks(weapon->recoil_loop, weapon->recoil_loop_count, "recoil_loop", error));
-    const char *cause = contradiction(weapon);
-    return cause ? rsv_error_set(error, RSV_BAD_ARGUMENT, "%s", cause) : RSV_OK;
+    const char *reason = contradiction(weapon);
+    return reason ? rsv_error_set(error, RSV_BAD_ARGUMENT, "%s", reason) : RSV_OK;
 }
 
 rsv_status rsv_weapon_check(const rsv_weapon *weapon, rsv_error *error)

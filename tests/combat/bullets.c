@@ -80,11 +80,176 @@ TEST(a_compensated_rocket_explodes_in_its_shooters_time_and_spares_a_new_life)
     assert_near(splash_on_one_who_has_left(true), 0, 0);
 }
 
+enum { GLASS, WOOD, STEEL };
+
+static const rsv_material_rule MATERIALS[] = {[GLASS] = {0.9f, 0}, [WOOD] = {0.8f, 1}};
+
+static void fly_out(range *self)
+{
+    while (range_projectile_count(self))
+        range_tick(self);
+}
+
+/* The camera is a metre beside the muzzle, whose line to the far wall has a row of people on it. */
+static void assert_row_is_spared(rsv_preset preset, uint32_t unarmed, bool spared)
+{
+    range *self = range_open();
+    assert_ok(rsv_shot_rules_preset(&self->rules[DART], preset, 1, NULL));
+    range_start(self);
+    scene_add_backdrop(&self->scene, 40, STEEL);
+    for (uint32_t i = 0; i < unarmed; i++)
+        scene_add_ball(&self->scene, xyz(0.25f, 1, 8 + 0.3f * (float)i), 0.1f);
+    range_add_person(self, VICTIM, xyz(0.5f, 0, 20), RSV_NO_WEAPON);
+    range_arm(self, SHOOTER, DART, RSV_NO_WEAPON);
+    self->aims[SHOOTER].camera = xyz(1, 1, -3);
+    range_tap(self, SHOOTER);
+    fly_out(self);
+    assert_near(lost(self, VICTIM), spared ? 0 : 20, 0);
+    assert_near(self->events[0].point.z, spared ? 40 : 19.75, 0.01);
+    range_close(self);
+}
+
+TEST(the_crosshair_rule_spares_all_who_are_off_the_crosshair)
+{
+    assert_row_is_spared(RSV_PRESET_THREE_TRACE, 0, false);
+    assert_row_is_spared(RSV_PRESET_CROSSHAIR, 0, true);
+    assert_row_is_spared(RSV_PRESET_CROSSHAIR, 14, true);
+}
+
+static range *with_penetration(float speed, float radius, uint32_t pierce, uint32_t max_projectiles)
+{
+    range *self = range_open();
+    for (uint32_t weapon = LASER; weapon <= DART; weapon++) {
+        self->rules[weapon].pierce = pierce;
+        self->rules[weapon].character_multiplier = 0.75f;
+        self->rules[weapon].materials = MATERIALS;
+        self->rules[weapon].material_count = COUNT_OF(MATERIALS);
+        self->weapons[weapon].falloff_start = 5;
+        self->weapons[weapon].falloff_end = 100;
+    }
+    self->weapons[DART].speed = speed;
+    self->weapons[DART].radius = radius;
+    self->weapons[DART].lifetime = 80 / speed;
+    self->desc.max_projectiles = max_projectiles;
+    range_start(self);
+    return self;
+}
+
+/* Three people and three walls or panes in any order, some of which touch. */
+static void build_a_gauntlet(range *self, generator *random)
+{
+    float z = 8;
+    for (uint32_t people = 0, walls = 0; people + walls < RANGE_HITS;) {
+        if (people == 3 || (walls < 3 && random_one_in(random, 2))) {
+            uint16_t material =
+                random_one_in(random, 8) ? STEEL : (uint16_t)random_below(random, 2);
+            float thickness = random_one_in(random, 4) ? 0 : random_between(random, 0.01f, 1.2f);
+            if (thickness == 0)
+                scene_add_backdrop(&self->scene, z, material);
+            else
+                scene_add_box(&self->scene, xyz(-40, 0, z), xyz(40, 2, z + thickness), material);
+            z += thickness + (random_one_in(random, 2) ? 0.0005f : 3);
+            walls++;
+        } else {
+            range_add_person(self, VICTIM + people++, xyz(0.5f * (z + 1), 0, z + 1), RSV_NO_WEAPON);
+            z += 2;
+        }
+    }
+}
+
+TEST(a_projectile_does_the_damage_of_a_hitscan_shot_through_walls_and_people)
+{
+    const float speeds[] = {12, 100, 900, 5000};
+    generator random = {2};
+    uint32_t weakened = 0;
+    for (uint32_t i = 0; i < 400; i++) {
+        float radius = i % 3 ? 0.0f : 0.03f;
+        bool rushed = i % 5 == 0;
+        range *self =
+            with_penetration(speeds[i % 4], radius, random_below(&random, 4), rushed ? 1 : 0);
+        build_a_gauntlet(self, &random);
+        range_arm(self, SHOOTER, LASER, RSV_NO_WEAPON);
+        self->aims[SHOOTER].aim = xyz(0.5f, 0, 1);
+        range_tap(self, SHOOTER);
+        const float hitscan[] = {lost(self, VICTIM), lost(self, VICTIM + 1),
+                                 lost(self, VICTIM + 2)};
+
+        range_arm(self, RANGE_PLAYERS - 1, RSV_SMOKE_GRENADE,
+                  RSV_NO_WEAPON); /* takes the pool's place */
+        self->aims[RANGE_PLAYERS - 1].aim = xyz(0, 0, -1);
+        if (rushed) {
+            range_tap(self, RANGE_PLAYERS - 1);
+            range_tick(self);
+        }
+        range_arm(self, SHOOTER, DART, RSV_NO_WEAPON);
+        self->aims[SHOOTER].aim = xyz(0.5f, 0, 1);
+        range_tap(self, SHOOTER);
+        assert_int_equal(self->resolved.projectiles_rushed, rushed);
+        if (!rushed)
+            fly_out(self);
+        for (uint32_t k = 0; k < COUNT_OF(hitscan); k++) {
+            assert_near(lost(self, VICTIM + k) - hitscan[k], hitscan[k], 0.02);
+            weakened += hitscan[k] > 0 && hitscan[k] < 12;
+        }
+        range_close(self);
+    }
+    assert_true(weakened > 200);
+}
+
+TEST(a_wall_is_paid_for_with_nothing_behind_it_yet_and_in_ticks_without_shots)
+{
+    range *self = with_penetration(60, 0, 0, 0);
+    rsv_body_id wall = scene_add_box(&self->scene, xyz(-1, 0, 2), xyz(1, 2, 2.5f), WOOD);
+    rsv_body_id victim = range_add_person(self, VICTIM, xyz(9, 0, 0), RSV_NO_WEAPON);
+    range_arm(self, SHOOTER, DART, RSV_NO_WEAPON);
+    range_tap(self, SHOOTER);
+    rsv_resolve_batch quiet = {RSV_RESOLVE_BATCH_SIZES, .events = self->events, .max_events = 1,
+                               .report = &self->resolved};
+    scene_commit(&self->scene, self->tick++);
+    assert_ok(rsv_combat_resolve(self->combat, self->state, self->scene.world, self->scene.scratch,
+                                 &quiet, NULL));
+    assert_int_equal(range_count_events(self, RSV_EVENT_HIT), 1);
+    assert_body(self->events[0].body, wall);
+    assert_near(self->events[0].amount, 20, 0);
+    scene_move(&self->scene, victim, xyz(0, 0, 4.5f));
+    fly_out(self);
+    assert_near(lost(self, VICTIM), 20 * 0.8 * 0.5, 1e-4);
+    range_close(self);
+}
+
+TEST(more_penetrations_than_a_tick_has_room_for_come_later_and_none_is_lost)
+{
+    enum { PELLETS = 10, PANES = 30 };
+    range *self = range_open();
+    self->weapons[DART].pellets = self->desc.max_projectiles = PELLETS;
+    self->rules[DART].materials = MATERIALS;
+    self->rules[DART].material_count = COUNT_OF(MATERIALS);
+    range_start(self);
+    for (int pane = 0; pane < PANES; pane++)
+        scene_add_backdrop(&self->scene, 1 + 0.25f * (float)pane, GLASS);
+    range_add_person(self, VICTIM, xyz(0, 0, 12), RSV_NO_WEAPON);
+    range_arm(self, SHOOTER, DART, RSV_NO_WEAPON);
+    range_tap(self, SHOOTER);
+    uint32_t hits = range_count_events(self, RSV_EVENT_HIT);
+    assert_in_range(hits, 1, PELLETS * PANES - 1);
+    while (range_projectile_count(self)) {
+        range_tick(self);
+        hits += range_count_events(self, RSV_EVENT_HIT);
+    }
+    assert_int_equal(hits, PELLETS * PANES);
+    assert_near(lost(self, VICTIM), PELLETS * 20 * pow(0.9, PANES), 1e-3);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_exact_lead_a_compensated_round_hits_at_any_lag_up_to_the_cap),
         cmocka_unit_test(a_compensated_rocket_explodes_in_its_shooters_time_and_spares_a_new_life),
+        cmocka_unit_test(the_crosshair_rule_spares_all_who_are_off_the_crosshair),
+        cmocka_unit_test(a_projectile_does_the_damage_of_a_hitscan_shot_through_walls_and_people),
+        cmocka_unit_test(a_wall_is_paid_for_with_nothing_behind_it_yet_and_in_ticks_without_shots),
+        cmocka_unit_test(more_penetrations_than_a_tick_has_room_for_come_later_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,9 @@
 #define RSV_MAX_RING_LENGTH  1024u
 #define RSV_MAX_COMBAT_SHOTS (1u << 24) /* in a tick */
 
+/* A material beyond these stops a projectile, whatever its rules say. */
+#define RSV_MAX_PROJECTILE_MATERIALS 1024u
+
 #define RSV_NO_PLAYER UINT32_MAX
 #define RSV_NO_WEAPON UINT32_MAX
 
@@ -163,7 +166,8 @@ typedef struct rsv_combat_report {
     uint32_t projectiles_rushed;
     uint32_t clouds_cut; /* the one nearest its end gave way to a new one */
     /* Shots with more hits than their batch's max_hits, and blasts that met over 1024 bodies beyond
-     * max_players. Only the nearest were hurt. */
+     * max_players. Only the nearest were hurt. Also projectiles whose rules had too many materials.
+     */
     uint32_t truncated;
 } rsv_combat_report;
 
