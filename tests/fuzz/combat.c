@@ -17,12 +17,29 @@ typedef struct fuzz_fight {
     rsv_shot aims[PLAYERS];
 } fuzz_fight;
 
+/* Turns a gun into one of slow bullets, which the rules may let through walls and characters. */
+static void draw_bullets(fuzz_input *input, rsv_weapon *weapon, rsv_shot_rules *rules)
+{
+    static const rsv_material_rule materials[] = {{0.9f, 0}, {0.7f, 0.5f}, {1, 0}, {0, 0}};
+    REQUIRE(rsv_shot_rules_preset(rules, draw_below(input, RSV_PRESET_CORNER + 1), 1, NULL) ==
+            RSV_OK);
+    rules->pierce = draw_count(input, 12);
+    rules->materials = materials;
+    rules->material_count = draw_below(input, 1 + sizeof materials / sizeof *materials);
+    weapon->speed = (float)(1 + draw_below(input, 40));
+    weapon->lifetime = 2;
+    weapon->radius = (float)draw_below(input, 3) / 8;
+    weapon->max_lag = (float)draw_below(input, 4) / 3;
+}
+
 static void draw_weapon(fuzz_input *input, rsv_weapon *weapon, rsv_shot_rules *rules)
 {
     *weapon = (rsv_weapon){.size = sizeof *weapon};
     *rules = (rsv_shot_rules){RSV_SHOT_RULES_SIZES};
     const rsv_weapon_kind kind = draw_below(input, RSV_SMOKE_GRENADE + 1);
     REQUIRE(rsv_weapon_preset(weapon, rules, kind, 1, NULL) == RSV_OK);
+    if (weapon->speed == 0 && draw_below(input, 2))
+        draw_bullets(input, weapon, rules);
     float *const numbers[] = {&weapon->rounds_per_minute,
                               &weapon->reload_time,
                               &weapon->switch_time,
@@ -45,13 +62,14 @@ static void draw_weapon(fuzz_input *input, rsv_weapon *weapon, rsv_shot_rules *r
                               &weapon->blast_inner,
                               &weapon->blast_radius,
                               &weapon->blast_damage,
-                              &weapon->blast_time};
+                              &weapon->blast_time,
+                              &weapon->max_lag};
     for (uint32_t changes = draw_below(input, 4); changes > 0; changes--) {
         float *number = numbers[draw_below(input, sizeof numbers / sizeof *numbers)];
         *number = draw_amount(input, *number > 0 ? *number : 1);
     }
     if (draw_rarely(input)) {
-        weapon->switches ^= draw_count(input, 4);
+        weapon->switches ^= draw_count(input, 8);
         weapon->pellets = draw_count(input, 2 * MOST_SHOTS);
         weapon->magazine = draw_count(input, 4);
         weapon->reserve = draw_count(input, 4);
@@ -71,7 +89,7 @@ static bool open_combat(fuzz_fight *fight)
                             .max_players = PLAYERS,
                             .slot_count = SLOTS,
                             .max_clouds = 2,
-                            .max_shots = MOST_SHOTS + 1};
+                            .max_shots = MOST_SHOTS + 2};
     desc.ticks_per_second = (float)(2 + draw_below(&script->input, 16));
     desc.max_projectiles = 1 + draw_below(&script->input, 4);
     if (!script_succeeded(script, rsv_combat_create(&desc, &fight->combat, &script->error)))
@@ -166,6 +184,34 @@ static void check_state(const fuzz_fight *fight)
         REQUIRE(is_finite(flying[i].position) && is_finite(flying[i].velocity));
 }
 
+static rsv_detonation draw_detonation(fuzz_script *script)
+{
+    rsv_detonation detonation = {0};
+    detonation.weapon = draw_count(&script->input, WEAPONS);
+    detonation.instigator = draw_count(&script->input, PLAYERS + 1) - 1;
+    detonation.fraction = draw_amount(&script->input, 1);
+    detonation.point = draw_vec3(&script->input);
+    detonation.casing = script_draw_body(script);
+    detonation.spared_team = draw_count(&script->input, 3);
+    return detonation;
+}
+
+/* A tick that is rolled back and played again must not notice what the first left in the combat. */
+static void resolve_twice(fuzz_fight *fight, const rsv_resolve_batch *batch)
+{
+    const fuzz_script *script = &fight->script;
+    const size_t size = rsv_combat_state_size(fight->combat);
+    rsv_combat_state *copy = malloc(size);
+    REQUIRE(copy != NULL);
+    memcpy(copy, fight->state, size);
+    REQUIRE(rsv_combat_resolve(fight->combat, copy, script->world, script->scratch, batch, NULL) ==
+            RSV_OK);
+    REQUIRE(rsv_combat_resolve(fight->combat, fight->state, script->world, script->scratch, batch,
+                               NULL) == RSV_OK);
+    REQUIRE(memcmp(copy, fight->state, size) == 0);
+    free(copy);
+}
+
 static void resolve(fuzz_fight *fight, const rsv_shot_batch *shots, const rsv_shot_source *sources)
 {
     fuzz_script *script = &fight->script;
@@ -180,11 +226,18 @@ static void resolve(fuzz_fight *fight, const rsv_shot_batch *shots, const rsv_sh
         damage.player = draw_count(&script->input, PLAYERS);
         damage.amount = 20 * draw_float(&script->input);
     }
-    REQUIRE(rsv_combat_resolve(fight->combat, fight->state, script->world, script->scratch, &batch,
-                               NULL) == RSV_OK);
+    rsv_detonation detonation;
+    if (draw_rarely(&script->input)) {
+        detonation = draw_detonation(script);
+        batch.detonations = &detonation;
+        batch.detonation_count = 1;
+        batch.detonation_size = sizeof detonation;
+    }
+    resolve_twice(fight, &batch);
     REQUIRE(report.event_count <= MOST_EVENTS);
     for (uint32_t i = 0; i < report.event_count; i++) {
-        REQUIRE(events[i].amount >= 0 && is_finite(events[i].point));
+        REQUIRE(events[i].amount >= 0 && is_finite(events[i].point) &&
+                is_finite(events[i].direction));
         REQUIRE(i == 0 || events[i - 1].fraction <= events[i].fraction);
     }
 }
@@ -192,7 +245,9 @@ static void resolve(fuzz_fight *fight, const rsv_shot_batch *shots, const rsv_sh
 static void step_tick(fuzz_fight *fight)
 {
     fuzz_script *script = &fight->script;
-    REQUIRE(rsv_world_commit(script->world, rsv_world_now(script->world).tick + 1, NULL) == RSV_OK);
+    const uint32_t ticks = draw_rarely(&script->input) ? 3 : 1;
+    REQUIRE(rsv_world_commit(script->world, rsv_world_now(script->world).tick + ticks, NULL) ==
+            RSV_OK);
 
     rsv_weapon_output outputs[PLAYERS];
     rsv_shot shots[MOST_SHOTS];
@@ -202,6 +257,8 @@ static void step_tick(fuzz_fight *fight)
                                  fight->aims,          outputs, shots,   sources,    &report};
     REQUIRE(rsv_combat_fire(fight->combat, fight->state, &fire, NULL) == RSV_OK);
     REQUIRE(report.shot_count <= MOST_SHOTS);
+    for (uint32_t player = 0; player < PLAYERS; player++)
+        REQUIRE(isfinite(outputs[player].kick.yaw + outputs[player].kick.pitch));
 
     rsv_shot_result results[MOST_SHOTS];
     rsv_hit hits[MOST_SHOTS * MOST_HITS];
