@@ -1,5 +1,5 @@
 /* A projectile only ever moves along a line that a query has just found clear or paid for, which is
- * why none slips through a wall however thin. All sweep in one batch; the few that bounce or
+ * why none slips through a wall however thin. They sweep in batches; the few that bounce or
  * penetrate sweep again for the rest of the tick, in a batch of their own. */
 #include "core/combat/ballistics.h"
 
@@ -21,7 +21,7 @@ typedef struct ballistics_pass {
 
 static rsv_body_id *skip_list(const resolver *tick, const projectile_step *step)
 {
-    return &tick->work->skips[(size_t)step->index * SKIP_COUNT];
+    return &tick->work->skips[(size_t)(step->index % FLIGHT_WAVE) * SKIP_COUNT];
 }
 
 static void set_filter(const resolver *tick, const projectile *shell, const projectile_step *step,
@@ -48,7 +48,7 @@ static void skip_for_this_tick(const resolver *tick, projectile_step *step, rsv_
 static bool hit_skipped_body(const resolver *tick, const projectile *shell, projectile_step *step,
                              const rsv_hit *hit)
 {
-    for (uint32_t i = 0; i < SKIP_COUNT && i < SKIP_PIERCED + (uint32_t)shell->pierced; i++)
+    for (uint32_t i = 0; i < SKIP_COUNT && i < SKIP_PIERCED + shell->pierced; i++)
         if (rsv_body_id_equal(hit->body, shell->skip[i])) {
             skip_for_this_tick(tick, step, hit->body);
             return true;
@@ -328,7 +328,7 @@ static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *s
     }
     shell->life -= earlier_of(span, shell->life);
     shell->delay = 0.0f;
-    uint32_t number = index % SURVEY_WAVE;
+    uint32_t number = index % FLIGHT_WAVE;
     bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
                        rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
     shell->has_flown = true;
@@ -370,6 +370,30 @@ static uint32_t enter_walls(ballistics_pass *pass, projectile_step *steps, uint3
     return kept;
 }
 
+/* A wave's rays and hits stay in the cache from one loop to the next, as a whole pool's would not.
+ */
+static void step_wave(ballistics_pass *pass, uint32_t first, uint32_t count)
+{
+    const resolver *tick = pass->tick;
+    const workspace work = *tick->work;
+    projectile *pool = pass->pool;
+    const float lookahead = pass->around->reach;
+    rsv_neighbourhood_survey(tick, pass->around, &pool[first], count);
+    uint32_t flying = 0;
+    for (uint32_t i = first; i < first + count; i++)
+        flying += begin_tick(pass, i, &work.steps[flying]);
+    while (flying) {
+        for (uint32_t i = 0; i < flying; i++)
+            aim_sweep(tick, &pool[work.steps[i].index], &work.steps[i], lookahead, &work.rays[i]);
+        cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
+        uint32_t again = 0;
+        for (uint32_t i = 0; i < flying; i++)
+            if (advance(pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i]))
+                work.steps[again++] = work.steps[i];
+        flying = enter_walls(pass, work.steps, again);
+    }
+}
+
 uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t count,
                              impact *impacts, penetration_list *passed, bool rushed)
 {
@@ -377,27 +401,7 @@ uint32_t rsv_ballistics_step(const resolver *tick, projectile *pool, uint32_t co
     rsv_neighbourhood_begin(tick, &around, rushed);
     ballistics_pass pass = {
         .tick = tick, .pool = pool, .impacts = impacts, .passed = passed, .around = &around};
-    workspace work = *tick->work;
-    float lookahead = around.reach;
-    uint32_t flying = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % SURVEY_WAVE == 0)
-            rsv_neighbourhood_survey(tick, &around, &pool[i],
-                                     count - i < SURVEY_WAVE ? count - i : SURVEY_WAVE);
-        if (begin_tick(&pass, i, &work.steps[flying])) {
-            aim_sweep(tick, &pool[i], &work.steps[flying], lookahead, &work.rays[flying]);
-            flying++;
-        }
-    }
-    while (flying) {
-        cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
-        uint32_t again = 0;
-        for (uint32_t i = 0; i < flying; i++)
-            if (advance(&pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i]))
-                work.steps[again++] = work.steps[i];
-        flying = enter_walls(&pass, work.steps, again);
-        for (uint32_t i = 0; i < flying; i++)
-            aim_sweep(tick, &pool[work.steps[i].index], &work.steps[i], lookahead, &work.rays[i]);
-    }
+    for (uint32_t first = 0; first < count; first += FLIGHT_WAVE)
+        step_wave(&pass, first, count - first < FLIGHT_WAVE ? count - first : FLIGHT_WAVE);
     return pass.impact_count;
 }

@@ -5,6 +5,10 @@
 
 enum { ALIGNMENT = 16, SPARE_BLAST_HITS = 1024 };
 
+_Static_assert(SPARE_BLAST_HITS >= WALL_WAVE * WALL_HITS, "the hits hold a wave of shots at walls");
+_Static_assert(SPARE_BLAST_HITS >= 2 * RSV_MAX_HITBOXES, "the rays hold two to each hitbox");
+_Static_assert(2 * SPARE_BLAST_HITS >= FLIGHT_WAVE * SKIP_COUNT, "the skips hold a wave's lists");
+
 static uint64_t aligned(uint64_t bytes)
 {
     return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -133,11 +137,10 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     work->penetration_room =
         combat->penetrating_weapons ? 2 * desc->max_projectiles + RSV_MAX_SHOT_SURFACES : 0;
     size_t actions = (size_t)desc->max_shots + desc->max_projectiles + work->penetration_room;
-    size_t steps = desc->max_projectiles > RUSH_WAVE ? desc->max_projectiles : RUSH_WAVE;
     work->query_room = desc->max_players + SPARE_BLAST_HITS;
-    if (work->query_room < desc->max_projectiles)
-        work->query_room = desc->max_projectiles;
-    work->steps = take(combat, memory, steps, sizeof(projectile_step));
+    if (work->query_room < FLIGHT_WAVE * MAX_NEARBY)
+        work->query_room = FLIGHT_WAVE * MAX_NEARBY;
+    work->steps = take(combat, memory, FLIGHT_WAVE, sizeof(projectile_step));
     work->penetrations =
         take(combat, memory, work->penetration_room + RSV_MAX_SHOT_SURFACES, sizeof(penetration));
     work->wall_shots = take(combat, memory, WALL_WAVE, sizeof(rsv_shot));
@@ -149,8 +152,8 @@ static void lay_out_workspace(rsv_combat *combat, char *memory)
     work->order = take(combat, memory, actions, sizeof(uint64_t));
     work->spare_order = take(combat, memory, actions, sizeof(uint64_t));
     work->hitboxes = take(combat, memory, RSV_MAX_HITBOXES, sizeof(rsv_hitbox));
-    work->skips = take(combat, memory, SKIP_COUNT * (size_t)work->query_room, sizeof(rsv_body_id));
-    work->spheres = take(combat, memory, SURVEY_WAVE, sizeof(rsv_sphere));
+    work->skips = take(combat, memory, 2 * (size_t)work->query_room, sizeof(rsv_body_id));
+    work->spheres = take(combat, memory, FLIGHT_WAVE, sizeof(rsv_sphere));
     work->rays = take(combat, memory, work->query_room, sizeof(rsv_ray));
     work->results = take(combat, memory, work->query_room, sizeof(rsv_result));
     work->hits = take(combat, memory, work->query_room, sizeof(rsv_hit));

@@ -71,7 +71,11 @@ typedef struct fumble {
     rsv_vec3 point; /* of the blow */
 } fumble;
 
-enum { RUSH_WAVE = 64, SURVEY_WAVE = 64, WALL_WAVE = 16, WALL_HITS = 32 };
+/* How many projectiles are taken together: in flight, when they are rushed, and at walls. */
+enum { FLIGHT_WAVE = 128, RUSH_WAVE = 64, WALL_WAVE = 16 };
+
+/* The hits that each has room for: of the meshes near it, and of its shot through a wall. */
+enum { MAX_NEARBY = 12, WALL_HITS = 32 };
 
 typedef struct rush_room {
     projectile flying[RUSH_WAVE];
@@ -99,7 +103,7 @@ typedef struct workspace {
     uint64_t *cloud_heap;
     rsv_hitbox *hitboxes;
     rsv_body_id *skips;  /* the lists in the rays' filters */
-    rsv_sphere *spheres; /* SURVEY_WAVE of them */
+    rsv_sphere *spheres; /* FLIGHT_WAVE of them */
     rsv_ray *rays;
     rsv_result *results;
     rsv_hit *hits;

@@ -10,7 +10,7 @@
 
 #include "core/combat/resolver.h"
 
-enum { MAX_NEARBY = 12, KNOWN_MOVES = 8 };
+enum { KNOWN_MOVES = 8 };
 
 typedef struct body_move {
     rsv_body_id body;
@@ -21,14 +21,14 @@ typedef struct body_move {
 typedef struct neighbourhood {
     float reach; /* how far the fastest neighbour gets in a tick */
     bool has_movers;
-    uint8_t surveys[SURVEY_WAVE]; /* 1 + each projectile's result in the workspace, or 0 */
+    uint8_t surveys[FLIGHT_WAVE]; /* 1 + each projectile's result in the workspace, or 0 */
     body_move known[KNOWN_MOVES]; /* the latest that were looked up, nearly always the level */
 } neighbourhood;
 
 /* With `still`, it takes every mesh to stand still. */
 void rsv_neighbourhood_begin(const resolver *tick, neighbourhood *around, bool still);
 
-/* Finds the meshes near up to SURVEY_WAVE projectiles, in the workspace's results and hits. */
+/* Finds the meshes near up to FLIGHT_WAVE projectiles, in the workspace's results and hits. */
 void rsv_neighbourhood_survey(const resolver *tick, neighbourhood *around, const projectile *shells,
                               uint32_t count);
 

@@ -8,8 +8,7 @@ static wall_rules *wall_rules_of(const resolver *tick, const projectile *shell)
 void rsv_penetration_begin(const resolver *tick, const rsv_shot_rules *rules, projectile *shell)
 {
     shell->surfaces_left = RSV_MAX_SHOT_SURFACES;
-    shell->pierce =
-        (uint16_t)(rules->pierce < RSV_MAX_SHOT_SURFACES ? rules->pierce : RSV_MAX_SHOT_SURFACES);
+    shell->pierce = rules->pierce;
     shell->character_multiplier =
         is_fraction(rules->character_multiplier) ? rules->character_multiplier : 0.0f;
 

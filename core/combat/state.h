@@ -90,30 +90,32 @@ enum { MAX_PIERCED = 8 };
 enum { SKIP_SHOOTER, SKIP_COVER, SKIP_PIERCED, SKIP_COUNT = SKIP_PIERCED + MAX_PIERCED };
 
 typedef struct projectile {
+    /* What every tick of its flight needs. */
     rsv_vec3 position, velocity;
     subticks life;
     uint64_t ignore_layers;
     rsv_time lag; /* added to now, with a tick that wraps, it gives the time that it flies in */
+    rsv_body_id neighbour; /* the mesh that it is on, or is about to hit */
+    rsv_body_id oncoming;  /* the character that its last sweep saw just ahead */
     uint32_t spared_team;
     uint32_t weapon;
     float delay; /* the share of its first tick that passed before its launch */
     float flown;
+    float in_wall; /* how much further it flies straight through scenery that it has paid for */
     rsv_projectile_phase phase;
+    uint16_t on_neighbour; /* it rolls or rests there */
+    uint16_t has_flown;    /* it has been through a tick */
+
+    /* What only a hit needs. */
+    uint32_t id, instigator, slot;
+    uint32_t bounces;
     uint32_t settling_ticks; /* for which it has stayed near `anchor` */
     rsv_vec3 anchor;
     float rolling_speed; /* at the end of the last tick in which it rolled */
-    uint32_t has_flown;  /* it has been through a tick */
-    uint32_t bounces;
-    rsv_body_id neighbour; /* the body that it is on, or is about to hit */
-    uint32_t on_neighbour; /* it rolls or rests there */
-    uint32_t id, instigator, slot;
-    rsv_body_id oncoming; /* the character that its last sweep saw just ahead */
-    float spared_until;   /* it passes all characters until it has flown this far */
-
-    float share;   /* of its damage that penetration has left */
-    float in_wall; /* how much further it flies straight through scenery that it has paid for */
+    float spared_until;  /* it passes all characters until it has flown this far */
+    float share;         /* of its damage that penetration has left */
     float character_multiplier;
-    uint16_t pierce, pierced; /* the characters that it may pass, and has passed */
+    uint32_t pierce, pierced; /* the characters that it may pass, and has passed */
     uint32_t surfaces_left;   /* 0 if it penetrates nothing */
     rsv_body_id skip[SKIP_COUNT];
 } projectile;
