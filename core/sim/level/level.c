@@ -111,9 +111,11 @@ bool sim_level_add_object(sim_level *level, sim_text name, uint32_t first, uint3
     if (!objects)
         return SIM_FAIL_MEMORY(error);
     level->objects = objects;
-    char *copy = strndup(name.start, length < SIM_LONGEST_NAME ? length : SIM_LONGEST_NAME);
+    length = length < SIM_LONGEST_NAME ? length : SIM_LONGEST_NAME;
+    char *copy = calloc(length + 1, 1);
     if (!copy)
         return SIM_FAIL_MEMORY(error);
+    memcpy(copy, name.start, length);
     objects[level->object_count++] = (sim_object){copy, first, end};
     return true;
 }
