@@ -53,6 +53,6 @@ folder='/[^/ ]+'
 [[ $(circles "$module" <<<$'x/a.c x/b.h\nx/b.h x/a.h') ]] || fail "a circle of modules went unseen"
 [[ $(circles "$folder" <<<$'x/a.c y/b.h\ny/c.c x/d.h') ]] || fail "a circle of folders went unseen"
 
-found=$(edges core/{base,shot,capture,combat,rig,view,sim,cli} bench tests)
+found=$(edges bvh core/{base,world,query,shot,capture,combat,rig,view,sim,cli} bench tests)
 expect_equal "circles of modules" "$(circles "$module" <<<"$found")" ""
 expect_equal "circles of folders" "$(circles "$folder" <<<"$found")" ""
