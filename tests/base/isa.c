@@ -15,7 +15,7 @@ static rsv_isa isa_count(void)
 
 TEST(names_keep_their_numbers_and_have_no_gaps_or_repeats)
 {
-    const char *first_names[] = {"best", "scalar", "sse", "avx2"};
+    const char *first_names[] = {"best", "scalar", "sse", "avx2", "avx512", "neon"};
     for (rsv_isa isa = 0; isa < COUNT_OF(first_names); isa++)
         assert_string_equal(rsv_isa_name(isa), first_names[isa]);
     for (rsv_isa isa = 0; isa < isa_count(); isa++)
@@ -42,11 +42,16 @@ TEST(support_agrees_with_the_compilers_own_detection)
     skip();
 #elif defined(__x86_64__)
     assert_int_equal(rsv_isa_supported(RSV_ISA_SSE), __builtin_cpu_supports("sse4.1") != 0);
-    assert_int_equal(rsv_isa_supported(RSV_ISA_AVX2),
-                     __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    assert_int_equal(rsv_isa_supported(RSV_ISA_AVX2), avx2);
+    assert_int_equal(rsv_isa_supported(RSV_ISA_AVX512), avx2 && (avx512 || EMULATES_AVX512));
+    assert_int_equal(rsv_isa_supported(RSV_ISA_NEON), 0);
 #else
     assert_int_equal(rsv_isa_supported(RSV_ISA_SSE), 0);
     assert_int_equal(rsv_isa_supported(RSV_ISA_AVX2), 0);
+    assert_int_equal(rsv_isa_supported(RSV_ISA_AVX512), 0);
 #endif
 }
 

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source cmake/packages.sh
 
-all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx aarch64 windows clang-cl)
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx avx512 aarch64 windows clang-cl)
 builds=$PWD/build-platforms
 hash=$(<tests/platforms/golden.txt)
 
@@ -14,14 +14,23 @@ hash=$(<tests/platforms/golden.txt)
 build() {
     golden=$builds/$1/golden
     cmake -S tests/platforms/embedded -B "$builds/$1" -G Ninja --log-level=WARNING \
-        -DCMAKE_C_FLAGS="$2" "${@:3}" --no-warn-unused-cli >/dev/null
+        -DCMAKE_C_FLAGS="$2" -DRAYSALVO_WERROR=ON "${@:3}" --no-warn-unused-cli >/dev/null
     cmake --build "$builds/$1" --target golden -- --quiet
 }
 
-# run_on_cpu MODEL ISA: the emulated CPU must also be found to have that instruction set at best.
-run_on_cpu() {
-    qemu-x86_64 -cpu "$1" "$golden" "$hash" | tee "$golden.log"
-    [[ $(tail -n 1 "$golden.log") == "the best here is $2" ]]
+# play ISA BEST [EMULATOR...]: the match must have been played on ISA, and BEST be the default.
+# Kernels that were left out of a build would otherwise pass unseen.
+play() {
+    "${@:3}" "$golden" "$hash" | tee "$golden.log"
+    grep -q "^$hash $1 " "$golden.log" || { say "the match was not played on $1" && exit 1; }
+    grep -qx "the best here is $2" "$golden.log" || { say "the best should be $2" && exit 1; }
+}
+
+# test_engine NAME ISA: the engine's own tests, on that instruction set alone.
+test_engine() {
+    cmake --build "$builds/$1" --target tests_{geometry,world,query,shot} -- --quiet
+    RAYSALVO_TEST_ISA=$2 ctest --test-dir "$builds/$1/raysalvo" -L '^(geometry|world|query|shot)$' \
+        --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" --output-on-failure --no-tests=error --timeout 600
 }
 
 run_under_wine() {
@@ -47,14 +56,21 @@ check() {
     no-avx)
         need qemu-user
         build gcc-O3 -O3 -DCMAKE_C_COMPILER=gcc
-        run_on_cpu Nehalem sse
-        run_on_cpu Opteron_G1 scalar
+        play sse sse qemu-x86_64 -cpu Nehalem
+        play scalar scalar qemu-x86_64 -cpu Opteron_G1
+        ;;
+    avx512)
+        # Few machines have it, and qemu does not emulate it.
+        need libsimde-dev pkg-config libcmocka-dev libenet-dev
+        build "$1" -O2 -DCMAKE_C_COMPILER=gcc -DRAYSALVO_EMULATE_AVX512=ON -DRAYSALVO_BUILD_TESTS=ON
+        play avx512 avx2
+        test_engine "$1" avx512
         ;;
     aarch64)
         need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
         build "$1" -O2 --toolchain "$PWD/cmake/toolchains/aarch64-linux.cmake" \
             -DCMAKE_EXE_LINKER_FLAGS=-static
-        qemu-aarch64 "$golden" "$hash"
+        play neon neon qemu-aarch64
         ;;
     windows)
         need gcc-mingw-w64-x86-64-win32 wine wine64

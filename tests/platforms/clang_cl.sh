@@ -37,7 +37,7 @@ mapfile -t objects < <(ninja -C "$build" -t inputs raysalvo | grep '\.obj$')
 ((${#objects[@]})) || fail "the library has no objects"
 cd "$build"
 for object in "${objects[@]}"; do
-    if [[ $object == *kernels_avx2* ]]; then
+    if [[ $object == *kernels_avx* ]]; then
         # These fuse on purpose where they cull. LLVM's code tells those from the compiler's own.
         command=$(ninja -t commands -s "$object")
         eval "${command/ -c / -c -Xclang -emit-llvm /Fo$work/kernels.ll }" >/dev/null

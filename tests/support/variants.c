@@ -1,12 +1,13 @@
 #include "tests/support/variants.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef WITH_EMBREE
 #include <raysalvo/embree.h>
+#endif
 
 #include "core/sim/common/isa.h"
-#endif
 
 static uint64_t variant;
 
@@ -35,12 +36,21 @@ static int run_on_embree(const struct CMUnitTest *tests, uint32_t count)
 
 int run_variants(const struct CMUnitTest *tests, uint32_t count, bool with_embree)
 {
+    const char *only = getenv("RAYSALVO_TEST_ISA");
+    bool ran = false;
     int failures = 0;
     for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa)) {
+        if (only && strcmp(only, rsv_isa_name(isa)) != 0)
+            continue;
         scene_choose(isa, NULL);
         failures += run_variant(rsv_isa_name(isa), tests, count);
+        ran = true;
     }
-    if (with_embree)
+    if (!ran) {
+        print_error("RAYSALVO_TEST_ISA: this CPU has no instruction set named \"%s\"\n", only);
+        return EXIT_FAILURE;
+    }
+    if (with_embree && !only)
         failures += run_on_embree(tests, count);
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* Runs a group of tests once on each instruction set that this CPU has, and once on the Embree
- * back end if it is built. Scenes follow by themselves. */
+ * back end if it is built. Scenes follow by themselves. The environment's RAYSALVO_TEST_ISA names
+ * one instruction set to run on alone. */
 #ifndef TESTS_SUPPORT_VARIANTS_H
 #define TESTS_SUPPORT_VARIANTS_H
 
