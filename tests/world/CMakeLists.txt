@@ -1,4 +1,6 @@
 foreach(subject bodies refusals rewind scenery)
   raysalvo_add_test(world_${subject} LABEL world SOURCES ${subject}.c LIBRARIES test_variants)
 endforeach()
-raysalvo_add_test(world_memory LABEL world SOURCES memory.c LIBRARIES test_reference)
+foreach(subject memory overlapping_meshes pose_batches static_tree)
+  raysalvo_add_test(world_${subject} LABEL world SOURCES ${subject}.c LIBRARIES test_reference)
+endforeach()
