@@ -115,6 +115,49 @@ TEST(walls_where_the_legs_join_are_each_listed_once)
     scene_close(&scene);
 }
 
+TEST(a_hitbox_that_a_leg_starts_in_is_listed_once_by_its_entry)
+{
+    const float start = 0x1p20f, joint = start / 16;
+    test_scene scene = scene_open();
+    const rsv_body_id ball = scene_add_ball(&scene, xyz(0, 0, -joint), 100);
+    scene_commit(&scene, 0);
+    const query_answer all = ask_all(&scene, ray_from(xyz(0, 0, -start), xyz(0, 0, 1)));
+    assert_int_equal(all.result.hit_count, 1);
+    assert_hits(all, ball, (double)(start - joint - 100));
+    assert_near(all.hits[0].exit_distance, start - joint + 100, 0.25);
+    scene_close(&scene);
+}
+
+/* The first leg meets only the nearer ball, and the second only the further. */
+TEST(a_character_across_two_legs_is_listed_once)
+{
+    const float start = 0x1p20f, joint = start / 16;
+    const rsv_hitbox balls[] = {{.bone = RSV_BONE_ROOT, .radius = 1, .center = {0, 0, 40}},
+                                {.bone = RSV_BONE_ROOT, .radius = 1, .center = {0, 0, -40}}};
+    test_scene scene = scene_open();
+    const rsv_body_id body = scene_add(
+        &scene,
+        (rsv_body_desc){.hitboxes = balls, .hitbox_count = 2, .root.position = {0, 0, -joint}});
+    scene_commit(&scene, 0);
+    const query_answer all = ask_all(&scene, ray_from(xyz(0, 0, -start), xyz(0, 0, 1)));
+    assert_int_equal(all.result.hit_count, 1);
+    assert_hits(all, body, (double)(start - joint - 41));
+    scene_close(&scene);
+}
+
+TEST(a_sweep_lists_a_mesh_that_spans_its_legs_once)
+{
+    test_scene scene = scene_open();
+    const rsv_body_id tunnel = scene_add_box(&scene, xyz(-9, -9, -5e5f), xyz(9, 9, 0), 0);
+    scene_commit(&scene, 0);
+    rsv_ray ray = ray_from(xyz(1, 2, -1e6f), xyz(0, 0, 1));
+    ray.radius = 1;
+    const query_answer all = ask_all(&scene, ray);
+    assert_int_equal(all.result.hit_count, 1);
+    assert_hits(all, tunnel, 5e5 - 1);
+    scene_close(&scene);
+}
+
 TEST(a_far_ray_ends_at_its_reach_and_sees_nothing_behind_it)
 {
     test_scene scene = scene_open();
@@ -163,6 +206,9 @@ int main(void)
         cmocka_unit_test(a_small_target_is_hit_and_the_gap_beside_it_is_missed),
         cmocka_unit_test(near_and_far_rays_share_a_batch_and_test_about_as_much),
         cmocka_unit_test(walls_where_the_legs_join_are_each_listed_once),
+        cmocka_unit_test(a_hitbox_that_a_leg_starts_in_is_listed_once_by_its_entry),
+        cmocka_unit_test(a_character_across_two_legs_is_listed_once),
+        cmocka_unit_test(a_sweep_lists_a_mesh_that_spans_its_legs_once),
         cmocka_unit_test(a_far_ray_ends_at_its_reach_and_sees_nothing_behind_it),
         cmocka_unit_test(a_ray_from_any_side_enters_and_leaves_a_closed_mesh),
     };
