@@ -1,5 +1,6 @@
 #include "bvh/hitbox/set.h"
 
+#include "bvh/hitbox/pose.h"
 #include "bvh/shape/hitbox.h"
 #include "core/base/maths.h"
 
@@ -25,17 +26,22 @@ static void prepare_hitbox(bvh_hitbox_set *set, uint32_t index)
     float *capsule = set->capsules + bone_offset(index);
     quad_store(capsule, quad_of_four(center.x, center.y, center.z, is_box ? -1 : hitbox->radius));
     quad_store(capsule + BONE_ROTATION, quad_of_four(axis.x, axis.y, axis.z, half_length));
-    const float furthest_end =
-        greatest(rsv_vec3_length(rsv_vec3_along(center, axis, half_length)),
-                 rsv_vec3_length(rsv_vec3_along(center, axis, -half_length)));
+    const float lever = block->levers[slot] = rsv_vec3_length(center);
+    block->centers[slot] = center.x;
+    block->centers[BVH_WIDTH + slot] = center.y;
+    block->centers[2 * BVH_WIDTH + slot] = center.z;
+    set->is_centered &= vec3_is_zero(center);
+    /* A rotation that is not quite of length one moves the centre a little. */
     set->bounds[index] =
-        (furthest_end + hitbox->radius + rsv_vec3_length(hitbox->half)) * (1 + 0x1p-14f);
+        (half_length + hitbox->radius + rsv_vec3_length(hitbox->half)) * (1 + 0x1p-14f) +
+        lever * 8 * BVH_ROTATION_TOLERANCE;
 }
 
 void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set)
 {
     set->block_count = hitbox_blocks_for(set->hitbox_count);
     set->bone_count = 0;
+    set->is_centered = true;
     for (uint32_t number = 0; number < set->block_count; number++) {
         set->blocks[number] = (bvh_hitbox_block){0};
         for (uint32_t slot = 0; slot < BVH_WIDTH; slot++)

@@ -22,6 +22,8 @@ BVH_INLINE uint32_t bone_at_offset(uint32_t offset)
 
 /* Eight hitboxes, as posing needs them. */
 typedef struct bvh_hitbox_block {
+    alignas(32) float centers[3 * BVH_WIDTH],
+        levers[BVH_WIDTH]; /* in their bones' frames, and their lengths */
     uint32_t bone[BVH_WIDTH];
     uint32_t moving_bits;          /* on one of the caller's bones */
     rsv_transform rest[BVH_WIDTH]; /* the bones until they are posed */
@@ -30,8 +32,9 @@ typedef struct bvh_hitbox_block {
 typedef struct bvh_hitbox_set {
     uint32_t hitbox_count, block_count, bone_count;
     uint32_t blocks_in_a_row; /* how many of the first have hitbox i on bone i */
-    /* Of a sphere about each bone that holds its hitbox however the bone turns. NaN fills the array
-     * up to a multiple of 16. */
+    bool is_centered;         /* every hitbox has its centre at its bone */
+    /* Of a sphere about each hitbox's centre that holds it. NaN fills the array up to a multiple of
+     * 16. */
     float *bounds;
     /* In their bones' frames, and laid out as those are: a centre and a radius in place of the
      * position, and an axis and half a length in place of the rotation. A sphere has no length, and

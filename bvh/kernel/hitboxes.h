@@ -1,7 +1,7 @@
 /* Rays and spheres against characters between two poses.
  *
  * The work runs in passes, each of which fetches what the next will read. The first tests a sphere
- * about each quantised bone, which needs no rotation. The second turns the rays that met any into
+ * about each quantised centre, which needs no rotation. The second turns the rays that met any into
  * their characters' frames. The third tests those candidates, eight at a time, whoever they belong
  * to. */
 #ifndef RSV_BVH_KERNEL_HITBOXES_H
@@ -52,7 +52,7 @@ BVH_INLINE void make_sifters(const bvh_rays *rays, const bvh_body_pair pairs[8],
         f8_store(sifters[k] + first, fields[k]);
 }
 
-/* The bits of eight hitboxes whose bone spheres a ray may meet. `sifter` is its column. */
+/* The bits of eight hitboxes whose spheres a ray may meet. `sifter` is its column. */
 BVH_INLINE uint32_t sift_eight(const float *sifter, const int8_t from[3][BVH_WIDTH],
                                const int8_t to[3][BVH_WIDTH], const float *bounds)
 {
@@ -105,6 +105,10 @@ BVH_INLINE candidate_list sift_pairs(const bvh_body_pair *pairs, size_t *next, s
             to++;
             name += 2 * BONE_BLOCK;
         } while ((bounds += 16) < end);
+        /* Only a near pair's roots are needed. For any other, this fetches what is there. */
+        const size_t skip = count != before ? 0 : sizeof *from;
+        prefetch((const char *)pair->from + skip);
+        prefetch((const char *)pair->to + skip);
         work->sifted[near_count] = pair;
         near_count += count != before;
     }
@@ -124,10 +128,6 @@ BVH_INLINE void make_all_sifters(const bvh_rays *rays, bvh_body_pair *pairs, siz
 BVH_INLINE void localise_near_pairs(const bvh_rays *rays, size_t count, bvh_workspace *work)
 {
     const bvh_body_pair **sifted = work->sifted;
-    for (size_t i = 0; i < count; i++) {
-        prefetch(sifted[i]->from);
-        prefetch(sifted[i]->to);
-    }
     for (size_t i = count; i % 8 != 0; i++)
         sifted[i] = sifted[0];
     for (size_t first = 0; first < count; first += 8) {

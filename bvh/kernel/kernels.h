@@ -88,12 +88,12 @@ typedef size_t bvh_test_hitboxes(const bvh_rays *rays, bvh_body_pair *pairs, siz
 typedef struct bvh_posing {
     const rsv_transform *root; /* a valid one */
     const bvh_hitbox_set *set;
-    const char *source;               /* the caller's bones, to be checked and stored; or NULL */
-    float *bones;                     /* where they go, or already are */
-    bvh_pose *pose;                   /* becomes `draft`, with this root and these bones */
-    const bvh_pose *draft;            /* may be the same */
-    const rsv_transform *root_before; /* of the tick that blends into this one; or NULL */
-    uint32_t slot;                    /* where its bounds and its box are */
+    const char *source;     /* the caller's bones, to be checked and stored; or NULL */
+    float *bones;           /* where they go, or already are */
+    bvh_pose *pose;         /* becomes `draft`, with this root and these bones */
+    const bvh_pose *draft;  /* may be the same */
+    const bvh_pose *before; /* of the tick that blends into this one; or NULL */
+    uint32_t slot;          /* where its bounds and its box are */
     /* Out, if a bone is bad: the first, and what `slot` was. Then only `bones` was written. */
     uint32_t bad_bone, bad_slot;
 } bvh_posing;

@@ -1,5 +1,5 @@
-/* Posing characters. A character's box in the world is that of a sphere about each bone, which
- * holds the bone's hitbox however the bone turns.
+/* Posing characters. A character's box in the world is that of a sphere about each hitbox's centre,
+ * which holds the hitbox however its bone turns.
  *
  * Bones go eight of one character at a time, and all that a character has only one of goes eight
  * characters at a time. */
@@ -15,6 +15,7 @@ enum { POSES_AHEAD = 3 };
 typedef struct pose_steps {
     alignas(32) float matrices[3][3][BVH_POSINGS]; /* of the roots: row, column */
     float turns[BVH_POSINGS];                      /* since the tick before */
+    float sways[BVH_POSINGS];         /* how far a centre strays from a line, as its bone turns */
     float reaches[BVH_POSINGS][8];    /* of the spheres from the root: downward, then upward */
     float quantisers[4][BVH_POSINGS]; /* a bone's byte is its offset times the last, plus these */
     float endings[BVH_POSINGS][4];    /* of the lines of quantised bones */
@@ -25,7 +26,7 @@ BVH_INLINE void turn_roots(const bvh_posing eight[8], size_t first, pose_steps *
     const void *now[8], *before[8];
     for (size_t i = 0; i < 8; i++) {
         now[i] = eight[i].root;
-        before[i] = eight[i].root_before ? eight[i].root_before : eight[i].root;
+        before[i] = eight[i].before ? &eight[i].before->root : eight[i].root;
     }
     const q8 q = q8_gather(now, offsetof(rsv_transform, rotation));
     const v8 twice = v8_scale(q.axis, f8_div(f8_all(2), q8_dot(q, q))), skew = v8_scale(twice, q.w);
@@ -44,32 +45,64 @@ BVH_INLINE void turn_roots(const bvh_posing eight[8], size_t first, pose_steps *
     f8_store(steps->turns + first, f8_mul(f8_sqrt(q8_dot(step, step)), f8_all(BVH_TURN_FACTOR)));
 }
 
-/* Stores a block of a posing's bones, and returns their positions. A ring's oldest row has long
- * left the caches, so each store also fetches the same line of bones that are further on. */
-BVH_INLINE v8 store_block(bone_rows rows, float *lines, size_t ahead, uint32_t *sound)
+typedef struct eight_bones {
+    v8 positions;
+    q8 rotations;
+} eight_bones;
+
+/* Stores a block of a posing's bones. A ring's oldest row has long left the caches, so each store
+ * also fetches the same line of bones that are further on. */
+BVH_INLINE eight_bones store_block(bone_rows rows, float *lines, size_t ahead, uint32_t *sound)
 {
     for (size_t line = 0; line < 4; line++) {
         prefetch((const void *)((uintptr_t)(lines + line * BONE_LINE) + ahead));
         f8_store(lines + line * BONE_LINE, rows.positions[line]);
         f8_store(lines + line * BONE_LINE + BONE_ROTATION, rows.rotations[line]);
     }
-    const v8 positions = rows_transposed(rows.positions).axis;
-    *sound &= m8_bits(are_surely_sound(positions, rows_transposed(rows.rotations)));
-    return positions;
+    const eight_bones bones = {rows_transposed(rows.positions).axis,
+                               rows_transposed(rows.rotations)};
+    *sound &= m8_bits(are_surely_sound(bones.positions, bones.rotations));
+    return bones;
 }
 
-/* The positions of a block of a posing's bones, which it stores if they are new. */
-BVH_INLINE v8 take_block(const bvh_pose_batch *batch, const bvh_posing *posing, size_t block,
-                         uint32_t *sound)
+/* A block of a posing's bones, which it stores if they are new. */
+BVH_INLINE eight_bones take_block(const bvh_pose_batch *batch, const bvh_posing *posing,
+                                  size_t block, uint32_t *sound)
 {
     float *lines = posing->bones + block * BONE_BLOCK;
     if (!posing->source)
-        return load_stored(lines).axis;
+        return (eight_bones){load_stored(lines).axis, load_stored(lines + BONE_ROTATION)};
     const bone_rows rows =
         block < posing->set->blocks_in_a_row && batch->bone_stride == sizeof(rsv_transform)
             ? load_in_a_row(posing->source + block * sizeof(rsv_transform[BVH_WIDTH]))
             : load_bones(&posing->set->blocks[block], posing->source, batch->bone_stride);
     return store_block(rows, lines, POSES_AHEAD * batch->row_stride, sound);
+}
+
+BVH_INLINE v8 rough_cross(v8 a, v8 b)
+{
+    return (v8){f8_rough_mul_sub(a.y, b.z, f8_mul(a.z, b.y)),
+                f8_rough_mul_sub(a.z, b.x, f8_mul(a.x, b.z)),
+                f8_rough_mul_sub(a.x, b.y, f8_mul(a.y, b.x))};
+}
+
+/* The centres of a block's hitboxes. While a bone blends between two rotations that are s apart, a
+ * point r from it stays within r * s * s of a straight line; `sway` gets the most of that. */
+BVH_INLINE v8 place_centers(const bvh_posing *posing, size_t number, eight_bones bones, f8 *sway)
+{
+    if (posing->set->is_centered)
+        return bones.positions;
+    const bvh_hitbox_block *block = &posing->set->blocks[number];
+    if (posing->before) {
+        const float *lines = posing->before->bones + number * BONE_BLOCK;
+        const q8 before = load_stored(lines + BONE_ROTATION);
+        const f8 half_square = f8_sub(f8_all(1), f8_abs(q8_dot(before, bones.rotations)));
+        *sway = f8_max(f8_mul(f8_add(half_square, half_square), f8_load(block->levers)), *sway);
+    }
+    const v8 center = v8_load(block->centers), axis = bones.rotations.axis;
+    const v8 side = rough_cross(axis, center);
+    const v8 half_move = v8_rough_along(rough_cross(axis, side), side, bones.rotations.w);
+    return v8_rough_along(v8_add(bones.positions, center), half_move, f8_all(2));
 }
 
 /* Turns sixteen bones by a root's matrix, whose entries are BVH_POSINGS apart, and keeps them in
@@ -97,20 +130,30 @@ BVH_INLINE f8 load_bounds(const float *bounds)
     return f8_select(f8_at_most(eight, eight), eight, f8_all(-INFINITY));
 }
 
-static f8 KERNEL(measure_any_bones)(const bvh_pose_batch *batch, const bvh_posing *posing,
-                                    const float *matrix, float *turned, uint32_t *sound)
+/* Returns whether the bones of posing `i` are surely sound. */
+static bool KERNEL(measure_any_bones)(const bvh_pose_batch *batch, size_t i, pose_steps *steps)
 {
+    const bvh_posing *posing = &batch->posings[i];
     const bvh_hitbox_set *set = posing->set;
-    f8 reach = f8_all(-INFINITY);
+    const float *matrix = (const float *)steps->matrices + i;
+    float *turned = batch->work + i * batch->work_stride;
+    f8 reach = f8_all(-INFINITY), sway = f8_all(0);
+    uint32_t sound = 0xff;
     for (size_t block = 0; block < set->block_count; block += 2, turned += 6 * BVH_WIDTH) {
-        const v8 first = take_block(batch, posing, block, sound);
-        const v8 second =
-            block + 1 < set->block_count ? take_block(batch, posing, block + 1, sound) : first;
+        const v8 first =
+            place_centers(posing, block, take_block(batch, posing, block, &sound), &sway);
+        v8 second = first;
+        if (block + 1 < set->block_count)
+            second = place_centers(posing, block + 1, take_block(batch, posing, block + 1, &sound),
+                                   &sway);
         const f8 bounds[2] = {load_bounds(set->bounds + block * BVH_WIDTH),
                               load_bounds(set->bounds + (block + 1) * BVH_WIDTH)};
         reach = f8_max(reach, turn_bones(first, second, bounds, matrix, turned));
     }
-    return reach;
+    f8_store(steps->reaches[i], reach);
+    const f8 sways[3] = {sway, sway, sway};
+    steps->sways[i] = quad_first(f8_low(f8_greatest(sways, sways)));
+    return sound == 0xff;
 }
 
 /* Stores the posings' bones and finds how far they reach. Returns the bits of those in doubt. A set
@@ -129,18 +172,16 @@ BVH_INLINE uint32_t measure_bones(const bvh_pose_batch *batch, pose_steps *steps
         const rsv_transform *source = (const void *)posing->source;
         uint32_t sound = 0xff;
         prefetch_bytes(posing->pose, 2 * sizeof(bvh_quantised_bones));
-        if (set->block_count == 2 && set->blocks_in_a_row == 2 && is_packed && source) {
+        if (set->block_count == 2 && set->blocks_in_a_row == 2 && set->is_centered && is_packed &&
+            source) {
             const f8 bounds[2] = {f8_load(set->bounds), f8_load(set->bounds + BVH_WIDTH)};
             float *lines = posing->bones;
-            const v8 first = store_block(load_in_a_row(source), lines, ahead, &sound);
+            const v8 first = store_block(load_in_a_row(source), lines, ahead, &sound).positions;
             const v8 second =
-                store_block(load_in_a_row(source + 8), lines + BONE_BLOCK, ahead, &sound);
+                store_block(load_in_a_row(source + 8), lines + BONE_BLOCK, ahead, &sound).positions;
             f8_store(steps->reaches[i], turn_bones(first, second, bounds, matrix, turned));
-        } else {
-            uint32_t all_sound = sound;
-            f8_store(steps->reaches[i],
-                     KERNEL(measure_any_bones)(batch, posing, matrix, turned, &all_sound));
-            sound = all_sound;
+        } else if (!KERNEL(measure_any_bones)(batch, i, steps)) {
+            sound = 0;
         }
         if (sound != 0xff)
             in_doubt |= 1u << i;
@@ -163,7 +204,7 @@ BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_step
         roots[i] = eight[i].root;
         bounds[i] = &batch->bounds[eight[i].slot];
         swept[i] = &batch->boxes[eight[i].slot];
-        before[i] = eight[i].root_before ? &batch->bounds_before[eight[i].slot] : bounds[i];
+        before[i] = eight[i].before ? &batch->bounds_before[eight[i].slot] : bounds[i];
     }
     point_at_eight(steps->reaches[first], sizeof *steps->reaches, reach);
     const v8 below = v8_gather((const void *const *)reach, 0, NULL);
@@ -177,9 +218,10 @@ BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_step
     lower = v8_min(lower, v8_gather(before, offsetof(bvh_box, lower), NULL));
     upper = v8_max(upper, v8_gather(before, offsetof(bvh_box, upper), &arm_before));
     arm = f8_max(arm, arm_before);
-    const f8 padding =
-        f8_rough_mul_add(f8_max(v8_largest(lower), v8_largest(upper)), f8_all(BVH_PADDING),
-                         f8_mul(arm, f8_add(f8_load(steps->turns + first), f8_all(BVH_PADDING))));
+    const f8 padding = f8_rough_mul_add(
+        f8_max(v8_largest(lower), v8_largest(upper)), f8_all(BVH_PADDING),
+        f8_rough_mul_add(arm, f8_add(f8_load(steps->turns + first), f8_all(BVH_PADDING)),
+                         f8_load(steps->sways + first)));
     v8_scatter_to(swept, offsetof(bvh_box, lower), v8_sub(lower, v8_splat(padding)), arm);
     v8_scatter_to(swept, offsetof(bvh_box, upper), v8_add(upper, v8_splat(padding)), arm);
 
@@ -235,6 +277,7 @@ static uint32_t KERNEL(pose_characters)(bvh_pose_batch *batch)
 {
     const size_t count = batch->count;
     pose_steps steps;
+    memset(steps.sways, 0, sizeof steps.sways);
     fill_up(batch, &steps);
     for (size_t first = 0; first < count; first += 8)
         turn_roots(&batch->posings[first], first, &steps);
@@ -246,6 +289,9 @@ static uint32_t KERNEL(pose_characters)(bvh_pose_batch *batch)
             bad |= 1u << bits_lowest(left);
             posing->bad_slot = posing->slot;
             posing->slot = batch->spare_slot;
+        } else {
+            posing->source = NULL;
+            KERNEL(measure_any_bones)(batch, bits_lowest(left), &steps);
         }
     }
     for (size_t first = 0; first < count; first += 8)

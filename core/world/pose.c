@@ -113,7 +113,7 @@ static void run_queue(poser *p)
     }
     for (uint32_t left = p->jump_changes & ~bad; left; left &= left - 1) {
         const bvh_posing *posing = &posings[bits_lowest(left)];
-        snapshot_state(world, world->next, posing->slot)->jumps = !posing->root_before;
+        snapshot_state(world, world->next, posing->slot)->jumps = !posing->before;
         mover_needs_review(&world->movers[posing->slot]);
     }
     p->queue->count = p->jump_changes = 0;
@@ -137,15 +137,15 @@ static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const r
     body_state *state = snapshot_state(world, world->next, slot);
     const bool jumps = teleports || (latest == state && state->jumps);
     const char *source = bones_of_pose(p->batch, i, body->hitboxes);
-    p->queue->posings[0] = (bvh_posing){
-        .root = root,
-        .set = body->hitboxes,
-        .source = source,
-        .bones = source ? world->spare_bones : (float *)latest->pose.bones,
-        .pose = &state->pose,
-        .draft = &latest->pose,
-        .root_before = jumps ? NULL : &snapshot_state(world, world->newest, slot)->pose.root,
-        .slot = slot};
+    p->queue->posings[0] =
+        (bvh_posing){.root = root,
+                     .set = body->hitboxes,
+                     .source = source,
+                     .bones = source ? world->spare_bones : (float *)latest->pose.bones,
+                     .pose = &state->pose,
+                     .draft = &latest->pose,
+                     .before = jumps ? NULL : &snapshot_state(world, world->newest, slot)->pose,
+                     .slot = slot};
     p->queue->count = 1;
     const bool is_bad = world->kernels->pose_characters(p->queue);
     p->queue->count = 0;
@@ -213,12 +213,12 @@ static uint32_t queue_usual_poses(poser *p, const rsv_world *restrict world,
         posing->bones =
             posing->source ? take_bone_row(world, &moving, slot) : (float *)before->pose.bones;
         posing->pose = &snapshot_state(world, world->next, slot)->pose;
-        posing->root_before = &before->pose.root;
+        posing->before = &before->pose;
         posing->draft = &before->pose;
         posing->slot = slot;
         if (flags || !(moving.flags & MOVER_ROUTINE)) {
             p->jump_changes |= (uint32_t)(flags || before->jumps) << (i - first);
-            posing->root_before = flags ? NULL : posing->root_before;
+            posing->before = flags ? NULL : posing->before;
         }
         world->movers[slot].ring = moving.ring;
         world->movers[slot].flags = moving.flags | MOVER_WRITTEN;
