@@ -16,7 +16,7 @@ count_fused() { "$tools/llvm-objdump" --disassemble "$@" | { grep -Ec '\bvfn?m(a
 
 # fused_in_sample FLAGS...
 fused_in_sample() {
-    "$build/clang-cl" /c /O2 /arch:AVX2 /fp:precise "$@" -Icore/include "/Fo$work/sample.obj" \
+    "$build/clang-cl" /c /O2 /arch:AVX2 /fp:precise "$@" -I. -Icore/include "/Fo$work/sample.obj" \
         core/base/trigonometry.c
     count_fused "$work/sample.obj"
 }
