@@ -107,7 +107,7 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t strid
         scope->filter.ignore_team = world->bodies[shot->shooter.index].team;
     result->time = shot->view_time;
     const bool has_options =
-        !id_names_none(shot->cover) | !id_names_none(shot->carrier) | (shot->flags != 0);
+        (int)!id_names_none(shot->cover) | !id_names_none(shot->carrier) | (shot->flags != 0);
     if (has_options ? !admit_options(v, lane, &result->time) : !time_is_valid(result->time))
         return false;
     rewind_within_limit(world, rules, &result->time, &scope->when, result);
