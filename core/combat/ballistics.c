@@ -24,18 +24,6 @@ static rsv_body_id *skip_list(const resolver *tick, const projectile_step *step)
     return &tick->work->skips[(size_t)(step->index % FLIGHT_WAVE) * SKIP_COUNT];
 }
 
-static void set_filter(const resolver *tick, const projectile *shell, const projectile_step *step,
-                       rsv_filter *filter)
-{
-    filter->ignore_layers = shell->ignore_layers;
-    filter->ignore_kinds = (step->inside_character ? RSV_KIND_CHARACTER : 0u) |
-                           (shell->in_wall > 0.0f ? RSV_KIND_SCENERY : 0u);
-    filter->ignore_team = shell->spared_team;
-    filter->skip = skip_list(tick, step);
-    filter->skip_count = step->skip_count;
-    filter->reserved = 0;
-}
-
 static void skip_for_this_tick(const resolver *tick, projectile_step *step, rsv_body_id body)
 {
     if (step->skip_count == SKIP_COUNT)
@@ -96,38 +84,51 @@ static float radius_of(const rsv_weapon *weapon, float skin)
                                                  : weapon->radius;
 }
 
-/* The chord of its arc over the rest of the tick, or the straight way out of a wall. */
-static inline void aim_sweep(const resolver *tick, const projectile *shell, projectile_step *step,
-                             float lookahead, rsv_ray *ray)
+/* The chord of its arc over `seconds`, in which gravity adds the step's gain. */
+static inline void aim_chord(const resolver *tick, const projectile *shell, projectile_step *step,
+                             float seconds, float lookahead, rsv_ray *ray)
 {
-    const rsv_weapon *weapon = weapon_of_projectile(tick, shell);
-    rsv_vec3 up = tick->combat->desc.up;
-    float seconds = (step->end - step->elapsed) * tick->combat->tick_seconds;
-    step->gain = step->rolling ? 0.0f : weapon->gravity * seconds;
-    step->sweep_end = step->end;
-    if (shell->in_wall > 0.0f) {
-        float needed = shell->in_wall / rsv_vec3_length(shell->velocity);
-        if (needed < seconds) {
-            seconds = needed;
-            step->sweep_end = least(step->elapsed + needed / tick->combat->tick_seconds, step->end);
-        }
-        step->gain = 0.0f;
-    }
+    rsv_vec3 up = tick->combat->desc.up, position = shell->position;
+    float skin = skin_at(tick, position),
+          radius = radius_of(weapon_of_projectile(tick, shell), skin);
     rsv_vec3 mean_velocity = rsv_vec3_along(shell->velocity, up, -0.5f * step->gain);
-    step->target = rsv_vec3_along(shell->position, mean_velocity, seconds);
+    rsv_vec3 target = rsv_vec3_along(position, mean_velocity, seconds);
     /* Taken from the rounded target, so that the sweep ends exactly where the next one starts. */
-    rsv_vec3 way = rsv_vec3_sub(step->target, shell->position);
-    float squared = rsv_vec3_dot(way, way);
-    step->length = sqrtf(squared);
-    float skin = skin_at(tick, shell->position), radius = radius_of(weapon, skin);
+    rsv_vec3 way = rsv_vec3_sub(target, position);
+    float squared = rsv_vec3_dot(way, way), length = sqrtf(squared);
     /* A ray looks a little further, or a sheet could hide in the rounding between two of them. */
-    step->touch = radius < skin ? step->length + skin : step->length;
-    ray->origin = shell->position;
-    ray->reach = step->touch + lookahead;
+    float touch = radius < skin ? length + skin : length;
+    step->target = target;
+    step->length = length;
+    step->touch = touch;
+    ray->origin = position;
+    ray->reach = touch + lookahead;
     ray->direction = squared > 0.0f ? way : up;
     ray->radius = radius;
     ray->time = time_of(tick, shell);
-    set_filter(tick, shell, step, &ray->filter);
+    ray->filter =
+        (rsv_filter){.ignore_layers = shell->ignore_layers, .ignore_team = shell->spared_team};
+}
+
+/* Over the rest of the tick, or straight to the far side of the wall that it is in. */
+static void aim_sweep(const resolver *tick, const projectile *shell, projectile_step *step,
+                      float lookahead, rsv_ray *ray)
+{
+    float seconds = (step->end - step->elapsed) * tick->combat->tick_seconds;
+    bool in_wall = shell->in_wall > 0.0f;
+    step->gain =
+        step->rolling || in_wall ? 0.0f : weapon_of_projectile(tick, shell)->gravity * seconds;
+    step->sweep_end = step->end;
+    float needed = in_wall ? shell->in_wall / rsv_vec3_length(shell->velocity) : seconds;
+    if (needed < seconds) {
+        seconds = needed;
+        step->sweep_end = least(step->elapsed + needed / tick->combat->tick_seconds, step->end);
+    }
+    aim_chord(tick, shell, step, seconds, lookahead, ray);
+    ray->filter.ignore_kinds =
+        (step->inside_character ? RSV_KIND_CHARACTER : 0u) | (in_wall ? RSV_KIND_SCENERY : 0u);
+    ray->filter.skip = skip_list(tick, step);
+    ray->filter.skip_count = step->skip_count;
 }
 
 /* Stops it a skin short of the surface. */
@@ -304,6 +305,8 @@ static bool advance(ballistics_pass *pass, projectile_step *step, const rsv_ray 
         shell->oncoming = hit->body;
     shell->in_wall = greatest(shell->in_wall - step->length, 0.0f);
     fall(pass->tick, shell, step->gain);
+    shell->free_flight = !step->rolling && shell->in_wall == 0.0f &&
+                         !names_a_body(shell->neighbour) && !names_a_body(shell->oncoming);
     return end_tick(pass, step);
 }
 
@@ -332,6 +335,7 @@ static bool begin_tick(ballistics_pass *pass, uint32_t index, projectile_step *s
     bool undisturbed = (names_a_body(shell->neighbour) || pass->around->surveys[number]) &&
                        rsv_projectile_follow_neighbours(pass->tick, pass->around, number, shell);
     shell->has_flown = true;
+    shell->free_flight = false;
     if (undisturbed && shell->phase == RSV_PROJECTILE_RESTING)
         return end_tick(pass, step);
     shell->phase = RSV_PROJECTILE_MOVING;
@@ -370,6 +374,37 @@ static uint32_t enter_walls(ballistics_pass *pass, projectile_step *steps, uint3
     return kept;
 }
 
+/* Most projectiles in most ticks have nothing near them and fly for all of it. For those, this and
+ * the next two do what begin_tick, aim_sweep and advance would, in far fewer steps. */
+static bool is_in_free_flight(const projectile *shell)
+{
+    return shell->free_flight && shell->life >= ONE_TICK;
+}
+
+static void begin_free_flight(const resolver *tick, projectile *shell, uint32_t index,
+                              projectile_step *step, float lookahead, rsv_ray *ray)
+{
+    float seconds = tick->combat->tick_seconds;
+    shell->life -= ONE_TICK;
+    *step = (projectile_step){.index = index,
+                              .gain = weapon_of_projectile(tick, shell)->gravity * seconds,
+                              .sweep_end = 1.0f,
+                              .end = 1.0f};
+    aim_chord(tick, shell, step, seconds, lookahead, ray);
+}
+
+static bool flies_on_freely(const resolver *tick, projectile *shell, const projectile_step *step,
+                            const rsv_result *result)
+{
+    shell->free_flight = shell->free_flight && !(result->hit_count | result->status);
+    if (!shell->free_flight)
+        return false;
+    shell->position = step->target;
+    shell->flown += step->length;
+    fall(tick, shell, step->gain);
+    return true;
+}
+
 /* A wave's rays and hits stay in the cache from one loop to the next, as a whole pool's would not.
  */
 static void step_wave(ballistics_pass *pass, uint32_t first, uint32_t count)
@@ -380,17 +415,24 @@ static void step_wave(ballistics_pass *pass, uint32_t first, uint32_t count)
     const float lookahead = pass->around->reach;
     rsv_neighbourhood_survey(tick, pass->around, &pool[first], count);
     uint32_t flying = 0;
-    for (uint32_t i = first; i < first + count; i++)
-        flying += begin_tick(pass, i, &work.steps[flying]);
+    for (uint32_t i = first; i < first + count; i++) {
+        projectile_step *step = &work.steps[flying];
+        if (is_in_free_flight(&pool[i]) && !pass->around->surveys[i - first])
+            begin_free_flight(tick, &pool[i], i, step, lookahead, &work.rays[flying++]);
+        else if (begin_tick(pass, i, step))
+            aim_sweep(tick, &pool[i], step, lookahead, &work.rays[flying++]);
+    }
     while (flying) {
-        for (uint32_t i = 0; i < flying; i++)
-            aim_sweep(tick, &pool[work.steps[i].index], &work.steps[i], lookahead, &work.rays[i]);
         cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
         uint32_t again = 0;
         for (uint32_t i = 0; i < flying; i++)
-            if (advance(pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i]))
+            if (!flies_on_freely(tick, &pool[work.steps[i].index], &work.steps[i],
+                                 &work.results[i]) &&
+                advance(pass, &work.steps[i], &work.rays[i], &work.results[i], &work.hits[i]))
                 work.steps[again++] = work.steps[i];
         flying = enter_walls(pass, work.steps, again);
+        for (uint32_t i = 0; i < flying; i++)
+            aim_sweep(tick, &pool[work.steps[i].index], &work.steps[i], lookahead, &work.rays[i]);
     }
 }
 

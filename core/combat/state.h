@@ -104,7 +104,8 @@ typedef struct projectile {
     float in_wall; /* how much further it flies straight through scenery that it has paid for */
     rsv_projectile_phase phase;
     uint16_t on_neighbour; /* it rolls or rests there */
-    uint16_t has_flown;    /* it has been through a tick */
+    uint8_t has_flown;     /* it has been through a tick */
+    uint8_t free_flight;   /* its last tick ended in the air, with nothing near or ahead */
 
     /* What only a hit needs. */
     uint32_t id, instigator, slot;
