@@ -7,7 +7,7 @@
 
 TEST(a_thousand_shots_from_a_match_replay_as_recorded)
 {
-    run_ok("simulate", "--match", "--players", "16", "--ticks", "4000", "--capture", "shots",
+    run_ok("simulate", "--match", "--players", "16", "--ticks", "5000", "--capture", "shots",
            "--capture-count", "1000");
     glob_t files;
     assert_int_equal(glob("shots/*.json", 0, NULL, &files), 0);
