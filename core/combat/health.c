@@ -39,7 +39,7 @@ static void record_hit(const resolver *tick, const cause *from, const effect *bl
 static void let_go_of_grenade(const resolver *tick, const cause *from, const effect *blow)
 {
     loadout own = loadout_of(tick->combat, &tick->state, blow->player);
-    if (own.state->activity != RSV_ACTIVITY_ARMED || !own.weapon->given.blast)
+    if (own.state->activity != RSV_ACTIVITY_ARMED || !own.weapon || !own.weapon->given.blast)
         return;
     subticks armed = own.state->activity_end, held = later_of(own.timer->now, armed) - armed;
     own.slot->magazine--;
