@@ -99,6 +99,45 @@ static bool open_combat(fuzz_fight *fight)
     return true;
 }
 
+static void add_to_stage(fuzz_script *script, rsv_body_desc desc, rsv_body_id *body)
+{
+    desc.size = sizeof desc;
+    desc.hitbox_size = sizeof(rsv_hitbox);
+    if (script_succeeded(script, rsv_body_add(script->world, &desc, body, &script->error)))
+        script->bodies[script->added++ % SCRIPT_BODIES] = *body;
+}
+
+/* Drawn worlds and aims seldom meet. So a fight may start with its players in a row, all firing
+ * along it, on a floor and with a pane after each. */
+static void set_stage(fuzz_fight *fight)
+{
+    static const rsv_vec3 corners[] = {{-9, -9, 0},    {9, -9, 0},    {0, 9, 0},
+                                       {-30, -1, -30}, {30, -1, -30}, {0, -1, 60}};
+    static const uint32_t indices[] = {0, 2, 1, 3, 5, 4};
+    fuzz_script *script = &fight->script;
+    const rsv_mesh_desc mesh = {.size = sizeof mesh,
+                                .vertices = corners,
+                                .vertex_count = 6,
+                                .indices = indices,
+                                .triangle_count = 2};
+    REQUIRE(rsv_mesh_create(&mesh, &script->meshes[script->mesh_count++], NULL) == RSV_OK);
+    const rsv_hitbox ball = {.bone = RSV_BONE_ROOT, .radius = 0.5f};
+    for (uint32_t player = 0; player < PLAYERS; player++) {
+        const rsv_vec3 at = {0, 0, 3 * (float)player};
+        rsv_body_id pane;
+        rsv_spawn_desc life = {sizeof life, player, .weapon_count = 1, .weapons = &player};
+        add_to_stage(script,
+                     (rsv_body_desc){.hitboxes = &ball, .hitbox_count = 1, .root.position = at},
+                     &life.body);
+        add_to_stage(
+            script, (rsv_body_desc){.mesh = script->meshes[0], .root.position.z = at.z + 4}, &pane);
+        REQUIRE(rsv_combat_spawn(fight->combat, fight->state, &life, NULL) == RSV_OK);
+        fight->inputs[player].buttons = RSV_INPUT_FIRE;
+        fight->aims[player] = (rsv_shot){
+            at, at, at, {0, 0, player == PLAYERS - 1 ? -1.0f : 1.0f}, .shooter = life.body};
+    }
+}
+
 static void step_spawn(fuzz_fight *fight)
 {
     fuzz_script *script = &fight->script;
@@ -227,7 +266,7 @@ static void resolve(fuzz_fight *fight, const rsv_shot_batch *shots, const rsv_sh
         damage.amount = 20 * draw_float(&script->input);
     }
     rsv_detonation detonation;
-    if (draw_rarely(&script->input)) {
+    if (draw_below(&script->input, 4) == 3) {
         detonation = draw_detonation(script);
         batch.detonations = &detonation;
         batch.detonation_count = 1;
@@ -287,9 +326,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_fight fight = {.script.input = {data, data + size}};
     fuzz_input *input = &fight.script.input;
     REQUIRE(rsv_scratch_create(NULL, &fight.script.scratch, NULL) == RSV_OK);
-    if (script_open(&fight.script, RSV_ISA_BEST) && open_combat(&fight))
+    if (script_open(&fight.script, RSV_ISA_BEST) && open_combat(&fight)) {
+        if (draw_below(input, 4))
+            set_stage(&fight);
         while (input->next < input->end)
             steps[draw_below(input, sizeof steps / sizeof *steps)](&fight);
+    }
 
     free(fight.state);
     rsv_combat_destroy(fight.combat);
