@@ -7,6 +7,7 @@ typedef struct cast_lanes {
     rsv_result results[QUERY_LANES];
     rsv_hit hits[QUERY_LANES];
     list_memory lists;
+    skip_pool skips;
 } cast_lanes;
 
 static_assert(sizeof(cast_lanes) <= SCRATCH_BATCH_BYTES, "the scratch has room for a wave");
@@ -71,14 +72,20 @@ static void cast_wave(const query_run *run, const rsv_cast_batch *batch, uint32_
         cast_closest(run, wave, lists);
 }
 
-static void cast_lanes_from(const query_run *run, const rsv_cast_batch *batch, uint32_t first)
+/* Returns how many records it has answered. */
+static uint32_t cast_lanes_from(const query_run *run, const rsv_cast_batch *batch, uint32_t first)
 {
-    const cast_lanes *lanes = run->memory;
-    const uint32_t count = lanes_from(first, batch->count);
+    cast_lanes *lanes = run->memory;
+    uint32_t count = lanes_from(first, batch->count);
+    lanes->skips.used = 0;
     ray_wave rays = wave_below(count, false), sweeps = wave_below(count, true);
     for (uint32_t lane = 0; lane < count; lane++) {
         rsv_ray room;
         const rsv_ray *ray = SIZED_READ(rsv_ray, batch->rays, batch->ray_size, first + lane, &room);
+        if (!scope_reserve(run->t->world, &ray->filter, &lanes->skips, &lanes->scopes[lane])) {
+            count = lane;
+            break;
+        }
         if (begin_lane(run, ray, RSV_KIND_OCCLUDER, lane))
             wave_add(ray->radius > 0 ? &sweeps : &rays, lane);
     }
@@ -87,6 +94,7 @@ static void cast_lanes_from(const query_run *run, const rsv_cast_batch *batch, u
     if (wave_count(&sweeps) > 0)
         cast_wave(run, batch, first, &sweeps);
     results_deliver(lanes->results, count, batch->results, batch->result_size, first);
+    return count;
 }
 
 rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast_batch *batch,
@@ -103,21 +111,27 @@ rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast
                              batch->mode);
     query_run run;
     TRY(rsv_batch_begin(&run, world, scratch, batch->counters, error));
-    for (uint32_t first = 0; first < batch->count; first += lanes_from(first, batch->count))
-        cast_lanes_from(&run, batch, first);
+    for (uint32_t first = 0; first < batch->count;)
+        first += cast_lanes_from(&run, batch, first);
     rsv_batch_end(&run);
     return RSV_OK;
 }
 
-static void sight_lanes_from(const query_run *run, const rsv_sight_batch *batch, uint32_t first)
+/* Returns how many records it has answered. */
+static uint32_t sight_lanes_from(const query_run *run, const rsv_sight_batch *batch, uint32_t first)
 {
-    const cast_lanes *lanes = run->memory;
-    const uint32_t count = lanes_from(first, batch->count);
+    cast_lanes *lanes = run->memory;
+    uint32_t count = lanes_from(first, batch->count);
+    lanes->skips.used = 0;
     ray_wave wave = wave_below(count, false);
     for (uint32_t lane = 0; lane < count; lane++) {
         rsv_line room;
         const rsv_line *line =
             SIZED_READ(rsv_line, batch->lines, batch->line_size, first + lane, &room);
+        if (!scope_reserve(run->t->world, &line->filter, &lanes->skips, &lanes->scopes[lane])) {
+            count = lane;
+            break;
+        }
         const rsv_vec3 span = rsv_vec3_sub(line->to, line->from);
         const rsv_ray ray = {.origin = line->from,
                              .reach = rsv_vec3_in_range(line->to) ? rsv_vec3_length(span) : NAN,
@@ -129,6 +143,7 @@ static void sight_lanes_from(const query_run *run, const rsv_sight_batch *batch,
     }
     cast_any(run, &wave);
     results_deliver(lanes->results, count, batch->results, batch->result_size, first);
+    return count;
 }
 
 rsv_status rsv_sight(const rsv_world *world, rsv_scratch *scratch, const rsv_sight_batch *batch,
@@ -140,8 +155,8 @@ rsv_status rsv_sight(const rsv_world *world, rsv_scratch *scratch, const rsv_sig
     TRY(CHECK_RECORDS(rsv_result, batch->results, batch->result_size, batch->count, error));
     query_run run;
     TRY(rsv_batch_begin(&run, world, scratch, batch->counters, error));
-    for (uint32_t first = 0; first < batch->count; first += lanes_from(first, batch->count))
-        sight_lanes_from(&run, batch, first);
+    for (uint32_t first = 0; first < batch->count;)
+        first += sight_lanes_from(&run, batch, first);
     rsv_batch_end(&run);
     return RSV_OK;
 }

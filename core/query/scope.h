@@ -4,6 +4,7 @@
 
 #include <raysalvo/query.h>
 
+#include "core/query/skip_set.h"
 #include "core/world/rewind.h"
 
 typedef struct query_scope {
@@ -14,7 +15,10 @@ typedef struct query_scope {
     bool is_selective;
     uint32_t carrier; /* a body to meet at `own` instead, which the filter skips; or NO_INDEX */
     rsv_filter filter;
-    rewound_time own;
+    union {
+        rewound_time own; /* only a shot has a carrier, and its list is short */
+        skip_set skipped; /* if the filter's list is long */
+    };
 } query_scope;
 
 /* Starts with no body skipped, in the filter or in the slots. */
@@ -49,6 +53,9 @@ BVH_INLINE bool scope_sees(const rsv_world *world, const query_scope *scope,
                            const body_state *state)
 {
     const rsv_filter *filter = &scope->filter;
+    if (filter->skip_count > SHORT_SKIP_LIST)
+        return !skip_set_has(&scope->skipped, state->pose.body) &&
+               !filter_ignores(world, filter, state);
     bool skipped = false;
     for (uint32_t i = 0; i < filter->skip_count; i++)
         skipped |= (filter->skip[i].index == state->pose.body) & (filter->skip[i].generation != 0);
@@ -78,6 +85,14 @@ BVH_INLINE bvh_body_pair scope_pair(const rsv_world *world, const query_scope *s
     const body_state *from = &world->bodies[body].rest, *to = from;
     body_states_at(world, &world->bodies[body], when, &from, &to);
     return (bvh_body_pair){&from->pose, &to->pose, NULL, from == to ? 0 : when->fraction, 0};
+}
+
+/* Comes before rsv_scope_begin. False if this wave has no room left for the filter. */
+BVH_INLINE bool scope_reserve(const rsv_world *world, const rsv_filter *filter, skip_pool *pool,
+                              query_scope *scope)
+{
+    return filter->skip_count <= SHORT_SKIP_LIST ||
+           rsv_skip_set_make(pool, world, filter, &scope->skipped);
 }
 
 /* Sets up a scope, and starts the result. Returns whether it is valid. */
