@@ -41,6 +41,16 @@ BVH_INLINE void body_node_set(bvh_body_node *node, uint32_t slot, const bvh_box 
     node->links[slot] = link;
 }
 
+/* An unused slot's is inside out. */
+BVH_INLINE bvh_box body_node_box(const bvh_body_node *node, uint32_t slot)
+{
+    const quad center =
+        quad_of(node->centers[0][slot], node->centers[1][slot], node->centers[2][slot]);
+    const quad half = quad_of(bfloat_value(node->half_xy[slot] >> 16),
+                              bfloat_value(node->half_xy[slot]), bfloat_value(node->half_z[slot]));
+    return box_of(quad_sub(center, half), quad_add(center, half));
+}
+
 /* Where a body is in the world, and how far from its root any part is that turns with the root. */
 typedef struct bvh_bounds {
     bvh_box box; /* the arm is in the spare lane of its upper corner */

@@ -1,1 +1,2 @@
-raysalvo_add_layer(capture bodies.c capture.c mesh.c poses.c query.c region.c writer.c)
+raysalvo_add_layer(capture
+  bodies.c candidates.c capture.c mesh.c page.c poses.c query.c region.c writer.c)

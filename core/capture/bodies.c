@@ -103,8 +103,12 @@ void rsv_capture_bodies(const capture_selection *selection, capture_writer *writ
 {
     const rsv_world *world = selection->world;
     const rsv_shot *shot = selection->shot;
+    const size_t bytes = rsv_capture_find_candidates(selection);
     rsv_write_open(writer, "bodies", '[', true);
-    for (uint32_t index = 0; index < world->body_pool.issued && !writer->failed; index++) {
+    FOR_EACH_BIT (candidate, selection->memory->candidates, bytes) {
+        if (writer->failed)
+            return;
+        const uint32_t index = (uint32_t)candidate;
         const rsv_body_id id = world_id(world, index);
         const body_record *body = world_find(world, id);
         bool is_own = rsv_body_id_equal(id, shot->shooter) || rsv_body_id_equal(id, shot->carrier);

@@ -2,10 +2,14 @@
 #include "core/base/sized.h"
 #include "core/capture/selection.h"
 #include "core/query/locate.h"
+#include "core/query/scratch.h"
+#include "core/query/trace.h"
 
 #define DEFAULT_MARGIN_METRES 2.0f
 
 enum { FORMAT = 1, DEFAULT_NEARBY_TICKS = 6 };
+
+static_assert(sizeof(capture_memory) <= SCRATCH_BATCH_BYTES, "the scratch has room for a capture");
 
 static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
 {
@@ -106,6 +110,7 @@ static void select_region(capture_selection *selection, float margin)
     capture_region *region = &selection->region;
     const bool may_pierce = selection->rules.pierce > 0 || selection->rules.material_count > 0;
     region->count = 0;
+    region->far_origin = FAR_ORIGIN * selection->world->desc.units_per_metre;
     for (int i = 0; i < RSV_TRACE_COUNT; i++) {
         const rsv_shot_trace *line = &selection->traces[i];
         if (!line->ran)
@@ -164,6 +169,7 @@ static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capt
     if (status)
         return status;
     select_region(&selection, desc.margin);
+    selection.memory = scratch->batch;
     if (write_scenario(&selection, &desc))
         return RSV_OK;
     return rsv_error_set(error, RSV_WRITE_FAILED, "the capture's write callback failed");

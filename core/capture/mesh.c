@@ -5,19 +5,17 @@
 /* A crate or a door is easier to recognise whole, and may have come nearer at another time. */
 enum { SMALL_MESH = 64 };
 
-enum { TRIANGLES_AT_ONCE = 512 };
-
 typedef enum column { VERTICES, TRIANGLES, MATERIALS, PRIMITIVES, COLUMN_COUNT } column;
 
 /* `place` counts the triangles that are kept. */
 static void write_entry(capture_writer *writer, column which, const rsv_mesh *mesh,
                         const kept_triangle *triangle, uint32_t place)
 {
+    const bvh_leaf *leaf = leaf_at(mesh->tree, triangle->place.leaf);
     switch (which) {
     case VERTICES:
         for (size_t corner = 0; corner < 3; corner++)
-            rsv_write_vec3(writer, NULL,
-                           leaf_triangle(triangle->leaf, triangle->slot).corners[corner]);
+            rsv_write_vec3(writer, NULL, leaf_triangle(leaf, triangle->place.slot).corners[corner]);
         break;
     case TRIANGLES:
         rsv_write_open(writer, NULL, '[', false);
@@ -33,20 +31,21 @@ static void write_entry(capture_writer *writer, column which, const rsv_mesh *me
     }
 }
 
-static void write_column(capture_writer *writer, column which, const mesh_region *region)
+/* The page is one of this region's. */
+static void write_column(capture_writer *writer, column which, const mesh_region *region,
+                         triangle_page *page)
 {
     static const char *const KEYS[COLUMN_COUNT] = {"vertices", "triangles", "materials",
                                                    "primitives"};
-    kept_triangle page[TRIANGLES_AT_ONCE];
-    uint32_t place = 0;
-    uint32_t first = 0;
     rsv_write_open(writer, KEYS[which], '[', false);
-    for (uint32_t count = TRIANGLES_AT_ONCE; count == TRIANGLES_AT_ONCE && !writer->failed;) {
-        count = rsv_region_triangles(region, first, page, TRIANGLES_AT_ONCE);
-        for (uint32_t i = 0; i < count; i++) {
-            write_entry(writer, which, region->mesh, &page[i], place++);
-            first = page[i].primitive + 1;
-        }
+    for (uint32_t first = 0, place = 0; !writer->failed;) {
+        if (page->first != first)
+            rsv_page_fill(page, region, first);
+        for (uint32_t i = 0; i < page->count && !writer->failed; i++)
+            write_entry(writer, which, region->mesh, &page->triangles[i], place++);
+        if (page->count < PAGE_TRIANGLES)
+            break;
+        first = page->triangles[page->count - 1].primitive + 1;
     }
     rsv_write_close(writer, ']');
 }
@@ -63,8 +62,10 @@ void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer
     region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||
                            body == world_find(selection->world, selection->shot->shooter);
 
+    triangle_page *page = &selection->memory->page;
+    rsv_page_fill(page, &region, 0);
     rsv_write_open(writer, "mesh", '{', true);
     for (column which = VERTICES; which < COLUMN_COUNT; which++)
-        write_column(writer, which, &region);
+        write_column(writer, which, &region, page);
     rsv_write_close(writer, '}');
 }

@@ -1,19 +1,39 @@
 #include "core/capture/region.h"
 
 #include "bvh/shape/hitbox.h"
+#include "bvh/shape/precise.h"
 #include "core/base/maths.h"
 
 /* Of the coordinates' size: a hundred times what the queries' own rounding can move a hit. */
 #define ROUNDING_PADDING 0x1p-16f
 
-static bool corridor_meets_ball(const corridor *along, rsv_vec3 center, float radius)
+/* The part of a corridor that matters to something with coordinates up to `size`. A ray from afar
+ * goes in legs, each from a finer origin, so only the last one's rounding needs padding. Its
+ * distances stay as coarse as they were. */
+static corridor corridor_near(const capture_region *region, uint32_t index, float size)
 {
-    rsv_vec3 offset = rsv_vec3_sub(center, along->origin);
-    float ahead = least(greatest(rsv_vec3_dot(offset, along->direction), 0), along->length);
-    float padding =
-        (vec3_largest(center) + vec3_largest(along->origin) + radius) * ROUNDING_PADDING;
-    return rsv_vec3_length(rsv_vec3_along(offset, along->direction, -ahead)) <=
-           along->radius + radius + padding;
+    corridor along = region->corridors[index];
+    const float last_leg = greatest(region->far_origin, 16 * (size + along.radius));
+    if (vec3_largest(along.origin) <= last_leg)
+        return along;
+    const d3 origin = d3_of(along.origin), direction = d3_of(along.direction);
+    const double length = (double)along.length * (1 + 0x1p-20);
+    const double closest = -d3_dot(origin, direction) / d3_dot(direction, direction);
+    const double passed = fmin(fmax(closest - (double)last_leg, 0), length);
+    along.origin = d3_round(d3_along(origin, direction, passed));
+    along.length = (float)(length - passed);
+    return along;
+}
+
+static bool corridor_meets_ball(const capture_region *region, uint32_t index, rsv_vec3 center,
+                                float radius)
+{
+    const corridor along = corridor_near(region, index, vec3_largest(center) + radius);
+    rsv_vec3 offset = rsv_vec3_sub(center, along.origin);
+    float ahead = least(greatest(rsv_vec3_dot(offset, along.direction), 0), along.length);
+    float padding = (vec3_largest(center) + vec3_largest(along.origin) + radius) * ROUNDING_PADDING;
+    return rsv_vec3_length(rsv_vec3_along(offset, along.direction, -ahead)) <=
+           along.radius + radius + padding;
 }
 
 static bool has_hitboxes(const capture_region *region, const bvh_pose *from, const bvh_pose *to,
@@ -28,7 +48,7 @@ static bool has_hitboxes(const capture_region *region, const bvh_pose *from, con
                              vec3_largest(root.position) * ROUNDING_PADDING;
         for (uint32_t i = 0; i < region->count; i++)
             if (region->corridors[i].has_characters &&
-                corridor_meets_ball(&region->corridors[i], center, radius))
+                corridor_meets_ball(region, i, center, radius))
                 return true;
     }
     return false;
@@ -48,38 +68,60 @@ mesh_region rsv_region_for_mesh(const capture_region *region, const body_record 
     const rsv_vec3 s = body->scale;
     const float size = vec3_largest(root->position) + body->mesh->extent * vec3_largest(s);
     for (uint32_t i = 0; i < region->count; i++) {
-        const corridor *along = &region->corridors[i];
-        const float radius =
-            along->radius + (size + vec3_largest(along->origin)) * ROUNDING_PADDING;
-        store_unscaled(local.corridors[i].origin, rsv_transform_point_inverse(*root, along->origin),
+        const corridor along = corridor_near(region, i, size);
+        const float radius = along.radius + (size + vec3_largest(along.origin)) * ROUNDING_PADDING;
+        store_unscaled(local.corridors[i].origin, rsv_transform_point_inverse(*root, along.origin),
                        s);
         store_unscaled(local.corridors[i].direction,
-                       rsv_quat_rotate_inverse(root->rotation, along->direction), s);
+                       rsv_quat_rotate_inverse(root->rotation, along.direction), s);
         store_unscaled(local.corridors[i].radius, (rsv_vec3){radius, radius, radius},
                        (rsv_vec3){fabsf(s.x), fabsf(s.y), fabsf(s.z)});
-        local.corridors[i].length = (double)along->length;
+        local.corridors[i].length = (double)along.length;
     }
     return local;
+}
+
+static bool corridor_meets_box(const box_corridor *along, const bvh_box *box)
+{
+    double enter = 0;
+    double leave = along->length;
+    for (int axis = 0; axis < 3; axis++) {
+        const double origin = along->origin[axis];
+        const double radius = along->radius[axis];
+        const double direction = along->direction[axis];
+        /* With no direction these are infinite, or a NaN that fmin and fmax pass over. */
+        const double lower = ((double)box->lower[axis] - radius - origin) / direction;
+        const double upper = ((double)box->upper[axis] + radius - origin) / direction;
+        enter = fmax(enter, fmin(lower, upper));
+        leave = fmin(leave, fmax(lower, upper));
+    }
+    return enter <= leave;
+}
+
+bool rsv_region_has_box(const capture_region *region, const bvh_box *box)
+{
+    const float size = box_extent(box);
+    for (uint32_t i = 0; i < region->count; i++) {
+        const corridor along = corridor_near(region, i, size);
+        const d3 from = d3_of(along.origin), toward = d3_of(along.direction);
+        /* In a turned mesh's frame the radius makes a cube, whose corners reach further. */
+        const double radius =
+            2 * (double)(along.radius + (size + vec3_largest(along.origin)) * ROUNDING_PADDING);
+        const box_corridor wide = {{from.x, from.y, from.z},
+                                   {toward.x, toward.y, toward.z},
+                                   {radius, radius, radius},
+                                   (double)along.length};
+        if (corridor_meets_box(&wide, box))
+            return true;
+    }
+    return false;
 }
 
 static bool has_box(const mesh_region *region, const bvh_box *box)
 {
     bool meets = region->is_everywhere;
-    for (uint32_t i = 0; i < region->count && !meets; i++) {
-        double enter = 0;
-        double leave = region->corridors[i].length;
-        for (int axis = 0; axis < 3; axis++) {
-            const double origin = region->corridors[i].origin[axis];
-            const double radius = region->corridors[i].radius[axis];
-            const double direction = region->corridors[i].direction[axis];
-            /* With no direction these are infinite, or a NaN that fmin and fmax pass over. */
-            const double lower = ((double)box->lower[axis] - radius - origin) / direction;
-            const double upper = ((double)box->upper[axis] + radius - origin) / direction;
-            enter = fmax(enter, fmin(lower, upper));
-            leave = fmin(leave, fmax(lower, upper));
-        }
-        meets = enter <= leave;
-    }
+    for (uint32_t i = 0; i < region->count && !meets; i++)
+        meets = corridor_meets_box(&region->corridors[i], box);
     return meets;
 }
 
@@ -94,46 +136,28 @@ static bool has_triangle(const mesh_region *region, bvh_triangle triangle)
     return has_box(region, &box);
 }
 
-typedef struct triangle_page {
-    kept_triangle *items;
-    uint32_t count, room;
-} triangle_page;
-
-/* A full page drops its last. */
-static void insert(triangle_page *page, kept_triangle triangle)
-{
-    uint32_t at = page->count;
-    while (at > 0 && page->items[at - 1].primitive > triangle.primitive)
-        at--;
-    if (at == page->room)
-        return;
-    page->count += page->count < page->room;
-    memmove(&page->items[at + 1], &page->items[at], (page->count - 1 - at) * sizeof triangle);
-    page->items[at] = triangle;
-}
-
-static void search_leaf(const mesh_region *region, bvh_link link, uint32_t first,
-                        triangle_page *page)
+static bool visit_leaf(const mesh_region *region, bvh_link link, triangle_visitor *visit,
+                       void *context)
 {
     const bvh_leaf *leaf = leaf_at(region->mesh->tree, link);
     for (uint32_t number = 0; number < BVH_LEAF_TRIANGLES; number++) {
-        const uint32_t slot = leaf_slot(number), primitive = leaf_primitive(leaf, slot);
-        if (leaf_has(leaf, slot) && primitive >= first &&
-            has_triangle(region, leaf_triangle(leaf, slot)))
-            insert(page, (kept_triangle){primitive, slot, leaf});
+        const uint32_t slot = leaf_slot(number);
+        if (leaf_has(leaf, slot) && has_triangle(region, leaf_triangle(leaf, slot)) &&
+            !visit(context, leaf_primitive(leaf, slot), (bvh_triangle_place){link, slot}))
+            return false;
     }
+    return true;
 }
 
-uint32_t rsv_region_triangles(const mesh_region *region, uint32_t first, kept_triangle *page,
-                              uint32_t room)
+bool rsv_region_visit_triangles(const mesh_region *region, triangle_visitor *visit, void *context)
 {
-    triangle_page found = {page, 0, room};
     bvh_link stack[BVH_PAIR_RESERVE];
     stack[0] = 0;
     for (uint32_t waiting = 1; waiting > 0;) {
         const bvh_link link = stack[--waiting];
         if (link & BVH_LINK_LEAF) {
-            search_leaf(region, link, first, &found);
+            if (!visit_leaf(region, link, visit, context))
+                return false;
             continue;
         }
         const bvh_mesh_node *node = link_follow(region->mesh->tree, link);
@@ -143,7 +167,15 @@ uint32_t rsv_region_triangles(const mesh_region *region, uint32_t first, kept_tr
                 stack[waiting++] = mesh_node_link(node, slot);
         }
     }
-    return found.count;
+    return true;
+}
+
+static bool stop_at_first(void *context, uint32_t primitive, bvh_triangle_place place)
+{
+    (void)context;
+    (void)primitive;
+    (void)place;
+    return false;
 }
 
 bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
@@ -157,6 +189,6 @@ bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
         return has_hitboxes(region, &from->pose, &to->pose, when->fraction);
     const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
     const mesh_region local = rsv_region_for_mesh(region, body, &root);
-    kept_triangle any;
-    return has_box(&local, &body->mesh->bounds) && rsv_region_triangles(&local, 0, &any, 1) > 0;
+    return has_box(&local, &body->mesh->bounds) &&
+           !rsv_region_visit_triangles(&local, stop_at_first, NULL);
 }

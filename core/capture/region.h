@@ -20,18 +20,25 @@ typedef struct corridor {
 typedef struct capture_region {
     corridor corridors[MAX_CORRIDORS];
     uint32_t count;
+    float far_origin; /* FAR_ORIGIN in world units */
 } capture_region;
 
-/* A region in a mesh's own frame, where each corridor has a radius along each axis. */
+/* A corridor with a radius along each axis. */
+typedef struct box_corridor {
+    double origin[3], direction[3], radius[3];
+    double length;
+} box_corridor;
+
+/* A region in a mesh's own frame. */
 typedef struct mesh_region {
     const rsv_mesh *mesh;
     bool is_everywhere;
     uint32_t count;
-    struct {
-        double origin[3], direction[3], radius[3];
-        double length;
-    } corridors[MAX_CORRIDORS];
+    box_corridor corridors[MAX_CORRIDORS];
 } mesh_region;
+
+/* Whether a box of the world may hold anything that is in the region. */
+bool rsv_region_has_box(const capture_region *region, const bvh_box *box);
 
 /* Whether the body was there at that time, and in the region. */
 bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
@@ -40,15 +47,10 @@ bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
 mesh_region rsv_region_for_mesh(const capture_region *region, const body_record *body,
                                 const rsv_transform *root);
 
-typedef struct kept_triangle {
-    uint32_t primitive;
-    uint32_t slot;
-    const bvh_leaf *leaf;
-} kept_triangle;
+/* Returns whether to go on. */
+typedef bool triangle_visitor(void *context, uint32_t primitive, bvh_triangle_place place);
 
-/* Finds the lowest-numbered triangles of the region from `first` on, in order, and returns how
- * many. Going page by page sorts any number of them with no more memory than this. */
-uint32_t rsv_region_triangles(const mesh_region *region, uint32_t first, kept_triangle *page,
-                              uint32_t room);
+/* Visits the region's triangles in the order of the mesh's tree. False if it was stopped. */
+bool rsv_region_visit_triangles(const mesh_region *region, triangle_visitor *visit, void *context);
 
 #endif

@@ -2,13 +2,19 @@
 #ifndef RSV_CAPTURE_SELECTION_H
 #define RSV_CAPTURE_SELECTION_H
 
-#include "core/capture/region.h"
+#include "core/capture/page.h"
 #include "core/capture/writer.h"
 
 /* Ticks, by how long before the newest they are. Both ends are included. */
 typedef struct age_range {
     uint32_t oldest, newest;
 } age_range;
+
+/* In the scratch, once the shot is resolved. */
+typedef struct capture_memory {
+    uint8_t candidates[RSV_MAX_BODIES / 8]; /* a bit for each body */
+    triangle_page page;
+} capture_memory;
 
 typedef struct capture_selection {
     const rsv_world *world;
@@ -22,7 +28,12 @@ typedef struct capture_selection {
     capture_region region;
     rewound_time view, own;        /* `own` is for the shooter and its carrier */
     age_range view_ages, own_ages; /* the ticks whose poses are kept */
+    capture_memory *memory;
 } capture_selection;
+
+/* Marks as candidates the bodies that the shot names, and all that may be in the region at the
+ * ticks around the view time. Returns how many bytes the marks take. */
+size_t rsv_capture_find_candidates(const capture_selection *selection);
 
 /* The "bodies" of the scenario, in the order of their indices, which breaks ties. */
 void rsv_capture_bodies(const capture_selection *selection, capture_writer *writer);

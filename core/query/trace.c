@@ -11,9 +11,6 @@
 /* In metres: beyond this, widening an escort costs more than the descent that it saves. */
 #define MOST_ESCORT_SWELL 0.25f
 
-/* In metres: twice as far out as meshes are promised to be watertight. */
-#define FAR_ORIGIN 32768.0f
-
 /* Whether a wave meets the level as it is, and not as an instance. */
 static bool meets_level_directly(const tracer *t)
 {

@@ -262,6 +262,121 @@ TEST(a_shot_that_is_flagged_now_replays_with_its_own_time_kept_apart)
     scene_close(&scene);
 }
 
+/* A floor of 1 m squares around the origin, a triangle in each, numbered in no order of place. */
+static void add_tiles(test_scene *scene, uint32_t side)
+{
+    const uint32_t count = side * side;
+    rsv_vec3 *corners = calloc(count, 3 * sizeof *corners);
+    uint32_t *indices = calloc(count, 3 * sizeof *indices);
+    assert_true(corners && indices);
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        const uint32_t tile = i / 3 * 7919 % count, row = tile / side;
+        corners[i] = xyz((float)(tile % side + (i % 3 == 2)) - (float)side / 2, 0,
+                         (float)(row + (i % 3 == 1)) - (float)side / 2);
+        indices[i] = i;
+    }
+    const rsv_mesh *mesh = scene_mesh(scene, (rsv_mesh_desc){.vertices = corners,
+                                                             .vertex_count = 3 * count,
+                                                             .indices = indices,
+                                                             .triangle_count = count});
+    scene_add(scene, (rsv_body_desc){.mesh = mesh});
+    free(corners);
+    free(indices);
+}
+
+static uint32_t count_of(const char *text, const char *word)
+{
+    uint32_t count = 0;
+    for (text = strstr(text, word); text; text = strstr(text + 1, word))
+        count++;
+    return count;
+}
+
+TEST(more_triangles_than_are_sorted_at_once_keep_their_order)
+{
+    enum { SIDE = 400 };
+    test_scene scene = scene_open();
+    add_tiles(&scene, SIDE);
+    scene_commit(&scene, 0);
+    char *capture =
+        captured_text(&scene, (rsv_capture_desc){.shot = &AT_THE_TRUNK, .margin = SIDE});
+    char *next = strchr(strstr(capture, "\"primitives\""), '[');
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        assert_int_equal(strtoul(next + 1, &next, 10), i);
+    assert_int_equal(*next, ']');
+    free(capture);
+    scene_close(&scene);
+}
+
+TEST(a_hand_from_afar_keeps_only_what_is_near_its_trace)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    add_tiles(&scene, 100);
+    scene_add_person(&scene, xyz(-30, 0, 0));
+    scene_add_box(&scene, xyz(-1, 3000, 0), xyz(1, 3001, 2), 0);
+    scene_commit(&scene, 1);
+    rsv_shot shot = AT_THE_TRUNK;
+    shot.view_time.tick = 1;
+    shot.hand = xyz(0, 1e8f, 1);
+    char *capture = captured_text(&scene, (rsv_capture_desc){.shot = &shot});
+    assert_answers(capture, "[{'blocked':'hand','hits':[{'body':'body#5'}],'as_recorded':true}]");
+    assert_null(strstr(capture, "body#2"));
+    assert_null(strstr(capture, "body#4"));
+    /* Each triangle takes five brackets, and the camera's trace passes some hundreds. */
+    assert_in_range(count_of(capture, "["), 100, 3000);
+    free(capture);
+    scene_close(&scene);
+}
+
+TEST(hands_from_afar_replay_whichever_way_they_come)
+{
+    test_scene scene = range_with((rsv_world_desc){0});
+    add_tiles(&scene, 100);
+    scene_commit(&scene, 1);
+    generator random = {2};
+    for (int i = 0; i < 100; i++) {
+        const float far_off = ldexpf(1, 14 + i % 15);
+        rsv_shot shot = AT_THE_TRUNK;
+        shot.view_time.tick = 1;
+        shot.hand = xyz(far_off * random_between(&random, -1, 1), -far_off,
+                        far_off * random_between(&random, -1, 1));
+        assert_capture_answers(&scene, (rsv_capture_desc){.shot = &shot, .margin = 1e-6f},
+                               "[{'as_recorded':true}]");
+    }
+    scene_close(&scene);
+}
+
+/* Rows along x, 4 m apart, of a crate, a crate that has moved and a ball that has been removed. */
+TEST(of_many_bodies_those_within_the_margin_are_kept)
+{
+    enum { ROWS = 101 };
+    test_scene scene = scene_open_with(
+        (rsv_world_desc){.max_bodies = 3 * ROWS, .max_characters = ROWS, .max_movers = ROWS});
+    const rsv_mesh *crate = scene_box_mesh(&scene, xyz(-0.5f, 0, 0), xyz(0.5f, 1, 1), 0);
+    rsv_body_id movers[ROWS], balls[ROWS];
+    for (uint32_t i = 0; i < ROWS; i++) {
+        const float x = 4 * (float)i - 202;
+        scene_add(&scene, (rsv_body_desc){.mesh = crate, .root.position = {x, 0, 5}});
+        movers[i] = scene_add(&scene, (rsv_body_desc){.mesh = crate, .root.position = {x, 50, 9}});
+        balls[i] = scene_add_ball(&scene, xyz(x, 1, 15), 0.5f);
+    }
+    scene_commit(&scene, 0);
+    for (uint32_t i = 0; i < ROWS; i++) {
+        scene_move(&scene, movers[i], xyz(4 * (float)i - 202, 0, 9));
+        assert_ok(rsv_body_remove(scene.world, balls[i], NULL));
+    }
+    scene_commit(&scene, 1);
+    scene_commit(&scene, 2);
+    rsv_shot shot = AT_THE_TRUNK;
+    shot.view_time.tick = 2;
+    char *capture = captured_text(&scene, (rsv_capture_desc){.shot = &shot, .margin = 7});
+    assert_int_equal(count_of(capture, "\"body#"), 3 * 4);
+    assert_non_null(strstr(capture, "body#147"));
+    assert_non_null(strstr(capture, "body#158"));
+    free(capture);
+    scene_close(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +391,10 @@ int main(void)
         cmocka_unit_test(a_failed_write_ends_the_capture),
         cmocka_unit_test(a_wrong_call_is_refused_before_anything_is_written),
         cmocka_unit_test(a_shot_that_is_flagged_now_replays_with_its_own_time_kept_apart),
+        cmocka_unit_test(more_triangles_than_are_sorted_at_once_keep_their_order),
+        cmocka_unit_test(a_hand_from_afar_keeps_only_what_is_near_its_trace),
+        cmocka_unit_test(hands_from_afar_replay_whichever_way_they_come),
+        cmocka_unit_test(of_many_bodies_those_within_the_margin_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,8 +11,7 @@
 
 enum { TICKS = 100, SHOTS_A_TICK = 10, HISTORY = 13 };
 
-/* The tick counter wraps half way, and the level has more triangles than a capture sorts at once.
- */
+/* The tick counter wraps half way. */
 static const random_world_settings CROWD = {.seed = 7,
                                             .history = HISTORY,
                                             .first_tick = UINT32_MAX - 4 * HISTORY,
