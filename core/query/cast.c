@@ -29,8 +29,8 @@ BVH_INLINE bool begin_lane(const query_run *run, const rsv_ray *ray, uint32_t un
         lanes->results[lane] = (rsv_result){.status = status};
         return false;
     }
-    if (!rsv_scope_begin(run->t->world, ray->time, &ray->filter, unseen_roles, &lanes->scopes[lane],
-                         &lanes->results[lane]))
+    if (!scope_begin(run->t->world, ray->time, &ray->filter, unseen_roles, &lanes->scopes[lane],
+                     &lanes->results[lane]))
         return false;
     ray_begin(run->t, lane, &lanes->scopes[lane], ray->origin, rsv_vec3_unit(ray->direction),
               ray->reach, ray->radius);

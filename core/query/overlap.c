@@ -30,8 +30,8 @@ static uint32_t overlap_lanes_from(const query_run *run, const rsv_overlap_batch
         }
         if (!rsv_vec3_in_range(sphere->center) || !is_radius(sphere->radius)) {
             lanes->results[lane] = (rsv_result){.status = RSV_BAD_NUMBER};
-        } else if (rsv_scope_begin(run->t->world, sphere->time, &sphere->filter, RSV_KIND_OCCLUDER,
-                                   scope, &lanes->results[lane])) {
+        } else if (scope_begin(run->t->world, sphere->time, &sphere->filter, RSV_KIND_OCCLUDER,
+                               scope, &lanes->results[lane])) {
             ray_begin(run->t, lane, scope, sphere->center, (rsv_vec3){1, 0, 0}, 0,
                       sphere->radius + 0.0f);
             wave_add(&wave, lane);

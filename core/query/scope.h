@@ -87,7 +87,7 @@ BVH_INLINE bvh_body_pair scope_pair(const rsv_world *world, const query_scope *s
     return (bvh_body_pair){&from->pose, &to->pose, NULL, from == to ? 0 : when->fraction, 0};
 }
 
-/* Comes before rsv_scope_begin. False if this wave has no room left for the filter. */
+/* Comes before scope_begin. False if this wave has no room left for the filter. */
 BVH_INLINE bool scope_reserve(const rsv_world *world, const rsv_filter *filter, skip_pool *pool,
                               query_scope *scope)
 {
@@ -95,8 +95,41 @@ BVH_INLINE bool scope_reserve(const rsv_world *world, const rsv_filter *filter, 
            rsv_skip_set_make(pool, world, filter, &scope->skipped);
 }
 
+BVH_INLINE rsv_status scope_accept_filter(const rsv_world *world, const rsv_filter *filter,
+                                          uint32_t unseen_roles, query_scope *scope)
+{
+    const uint32_t roles = RSV_KIND_SCENERY | RSV_KIND_CHARACTER | RSV_KIND_OCCLUDER;
+    if ((filter->skip_count > 0 && !filter->skip) || (filter->ignore_kinds & ~roles) ||
+        filter->reserved)
+        return RSV_BAD_ARGUMENT;
+    scope_set_filter(scope, filter->ignore_layers, filter->ignore_kinds | unseen_roles,
+                     filter->ignore_team, filter->skip);
+    for (uint32_t i = 0; i < filter->skip_count; i++) {
+        const body_record *body = world_find(world, filter->skip[i]);
+        if (body)
+            scope_skip(scope, body);
+        else if (id_names_none(filter->skip[i]))
+            scope->filter.skip_count++;
+        else
+            return RSV_STALE_ID;
+    }
+    return RSV_OK;
+}
+
 /* Sets up a scope, and starts the result. Returns whether it is valid. */
-bool rsv_scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
-                     uint32_t unseen_roles, query_scope *scope, rsv_result *result);
+BVH_INLINE bool scope_begin(const rsv_world *world, rsv_time time, const rsv_filter *filter,
+                            uint32_t unseen_roles, query_scope *scope, rsv_result *result)
+{
+    const rsv_status status = time_is_valid(time)
+                                  ? scope_accept_filter(world, filter, unseen_roles, scope)
+                                  : RSV_BAD_NUMBER;
+    if (status) {
+        *result = (rsv_result){.status = status};
+        return false;
+    }
+    const bool clamped = world_rewind(world, &time, &scope->when);
+    *result = (rsv_result){.flags = clamped ? RSV_RESULT_CLAMPED : 0, .time = time};
+    return true;
+}
 
 #endif
