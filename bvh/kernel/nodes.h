@@ -31,6 +31,25 @@ BVH_INLINE uint32_t test_node(const bvh_rays *rays, size_t ray, const void *node
     return m8_bits(f8_at_most(gap, f8_all(rays->limit[ray])));
 }
 
+/* The children of a node, as pairs with its ray. */
+typedef struct eight_pairs {
+    i8 links, keys;
+    uint32_t bits; /* of those that count */
+} eight_pairs;
+
+BVH_INLINE eight_pairs open_node(const bvh_rays *rays, const void *base, bvh_round nodes, size_t i,
+                                 node_test test)
+{
+    const size_t ray = key_ray(nodes.keys[i]);
+    const void *node = link_follow(test == INSTANCE_NODES ? rays->tree[ray] : base, nodes.links[i]);
+    i8 distance;
+    const uint32_t met = test_node(rays, ray, node, test, &distance);
+    const i8 links = test == MESH_NODES || test == INSTANCE_NODES
+                         ? mesh_node_links(node)
+                         : i8_load(((const bvh_body_node *)node)->links);
+    return (eight_pairs){links, i8_join(distance, i8_all_from(nodes.keys + i)), met};
+}
+
 /* Returns how many children were met. */
 BVH_INLINE size_t test_nodes(const bvh_rays *rays, const void *base, bvh_round nodes,
                              node_test test, bvh_pairs *found)
@@ -38,42 +57,57 @@ BVH_INLINE size_t test_nodes(const bvh_rays *rays, const void *base, bvh_round n
     const bool of_meshes = test == MESH_NODES || test == INSTANCE_NODES;
     size_t count = 0;
     for (size_t i = 0; i < nodes.count; i++) {
-        const size_t ray = key_ray(nodes.keys[i]), later = i + NODES_AHEAD;
-        const bool own = test == INSTANCE_NODES;
-        const void *node = link_follow(own ? rays->tree[ray] : base, nodes.links[i]);
-        prefetch_bytes(
-            link_follow(own ? rays->tree[key_ray(nodes.keys[later])] : base, nodes.links[later]),
-            of_meshes ? sizeof(bvh_mesh_node) : sizeof(bvh_body_node));
-        i8 distance;
-        const uint32_t met = test_node(rays, ray, node, test, &distance);
-        const i8 links =
-            of_meshes ? mesh_node_links(node) : i8_load(((const bvh_body_node *)node)->links);
-        count =
-            pairs_append(found, count, met, links, i8_join(distance, i8_all_from(nodes.keys + i)));
+        const size_t later = i + NODES_AHEAD;
+        const void *tree = test == INSTANCE_NODES ? rays->tree[key_ray(nodes.keys[later])] : base;
+        prefetch_bytes(link_follow(tree, nodes.links[later]),
+                       of_meshes ? sizeof(bvh_mesh_node) : sizeof(bvh_body_node));
+        const eight_pairs children = open_node(rays, base, nodes, i, test);
+        count = pairs_append(found, count, children.bits, children.links, children.keys);
     }
     return count;
 }
 
-/* Files pairs by kind, or has them wait. With `rays`, it first drops those that no longer matter.
- * The list may be the waiting one itself, emptied, since it is read faster than it is written. */
-BVH_INLINE void file_pairs(bvh_frontier *frontier, const bvh_pairs *pairs, size_t count,
-                           uint32_t horizon, const bvh_rays *rays)
+/* The lengths of a frontier's lists, where no store to them can seem to change one. */
+typedef struct list_counts {
+    size_t nodes, leaves, waiting;
+} list_counts;
+
+BVH_INLINE list_counts take_counts(const bvh_frontier *frontier)
 {
-    size_t nodes = frontier->nodes.count, leaves = frontier->leaves.count;
-    size_t waiting = frontier->waiting.count;
+    return (list_counts){frontier->nodes.count, frontier->leaves.count, frontier->waiting.count};
+}
+
+BVH_INLINE void put_counts(bvh_frontier *frontier, list_counts counts)
+{
+    frontier->nodes.count = counts.nodes;
+    frontier->leaves.count = counts.leaves;
+    frontier->waiting.count = counts.waiting;
+}
+
+/* Files pairs by kind, or has them wait. */
+BVH_INLINE void file_eight(bvh_frontier *frontier, list_counts *counts, eight_pairs eight,
+                           uint32_t horizon)
+{
+    const i8 links = eight.links, keys = eight.keys;
+    const uint32_t beyond = m8_bits(i8_greater(keys, i8_all(horizon))), due = eight.bits & ~beyond;
+    const uint32_t leaf = i8_top_bits(i8_up(links, 31));
+    counts->nodes = pairs_append(&frontier->nodes, counts->nodes, due & ~leaf, links, keys);
+    counts->leaves = pairs_append(&frontier->leaves, counts->leaves, due & leaf, links, keys);
+    counts->waiting =
+        pairs_append(&frontier->waiting, counts->waiting, eight.bits & beyond, links, keys);
+}
+
+/* With `rays`, it first drops the pairs that no longer matter. The list may be the waiting one
+ * itself, emptied, since it is read faster than it is written. */
+BVH_INLINE void file_pairs(bvh_frontier *frontier, list_counts *counts, const bvh_pairs *pairs,
+                           size_t count, uint32_t horizon, const bvh_rays *rays)
+{
     for (size_t i = 0; i < count; i += 8) {
-        const i8 links = i8_load(pairs->links + i), keys = i8_load(pairs->keys + i);
         const uint32_t live =
             bits_for(count - i) & (rays ? keys_within(pairs->keys + i, rays->limit) : 0xff);
-        const uint32_t beyond = m8_bits(i8_greater(keys, i8_all(horizon))), due = live & ~beyond;
-        const uint32_t leaf = i8_top_bits(i8_up(links, 31));
-        nodes = pairs_append(&frontier->nodes, nodes, due & ~leaf, links, keys);
-        leaves = pairs_append(&frontier->leaves, leaves, due & leaf, links, keys);
-        waiting = pairs_append(&frontier->waiting, waiting, live & beyond, links, keys);
+        file_eight(frontier, counts,
+                   (eight_pairs){i8_load(pairs->links + i), i8_load(pairs->keys + i), live}, horizon);
     }
-    frontier->nodes.count = nodes;
-    frontier->leaves.count = leaves;
-    frontier->waiting.count = waiting;
 }
 
 /* How many of `count` nodes the next round takes: as many as have room for all their children, or
@@ -90,18 +124,26 @@ BVH_INLINE size_t round_length(size_t count)
 BVH_INLINE void descend(const bvh_rays *rays, bvh_frontier *frontier, bvh_pairs *found,
                         uint32_t horizon, size_t busy, node_test test)
 {
-    bvh_pairs *nodes = &frontier->nodes;
+    enum { ROOM = BVH_PAIR_ROOM - BVH_PAIR_RESERVE };
+    const bvh_pairs *nodes = &frontier->nodes;
+    const void *base = frontier->base;
+    list_counts counts = take_counts(frontier);
     do {
-        const size_t length = round_length(nodes->count), first = nodes->count - length;
-        const size_t count =
-            test_nodes(rays, frontier->base,
-                       (bvh_round){nodes->links + first, nodes->keys + first, length}, test, found);
-        nodes->count = first;
+        const size_t length = round_length(counts.nodes), first = counts.nodes - length;
+        const bvh_round round = {nodes->links + first, nodes->keys + first, length};
+        counts.nodes = first;
         frontier->nodes_visited += length;
         /* Waiting only saves work. Where there is no room for it, everything is due. */
-        const bool can_wait = frontier->waiting.count + count <= BVH_PAIR_ROOM - BVH_PAIR_RESERVE;
-        file_pairs(frontier, found, count, can_wait ? horizon : INT32_MAX, NULL);
-    } while (nodes->count > 0 && frontier_due(frontier) <= busy);
+        if (length == 1) {
+            /* A lone ray waits for every step, so its children skip the list between. */
+            file_eight(frontier, &counts, open_node(rays, base, round, 0, test),
+                       counts.waiting + BVH_WIDTH <= ROOM ? horizon : INT32_MAX);
+        } else {
+            const size_t count = test_nodes(rays, base, round, test, found);
+            file_pairs(frontier, &counts, found, count, counts.waiting + count <= ROOM ? horizon : INT32_MAX, NULL);
+        }
+    } while (counts.nodes > 0 && counts.nodes + counts.leaves <= busy);
+    put_counts(frontier, counts);
 }
 
 static void KERNEL(descend_meshes)(const bvh_rays *rays, bvh_frontier *frontier,
@@ -127,9 +169,10 @@ static void KERNEL(descend_around)(const bvh_rays *rays, bvh_frontier *frontier,
 
 static void KERNEL(advance_horizon)(const bvh_rays *rays, bvh_frontier *frontier, uint32_t horizon)
 {
-    const size_t count = frontier->waiting.count;
-    frontier->waiting.count = 0;
-    file_pairs(frontier, &frontier->waiting, count, horizon, rays);
+    list_counts counts = take_counts(frontier);
+    counts.waiting = 0;
+    file_pairs(frontier, &counts, &frontier->waiting, frontier->waiting.count, horizon, rays);
+    put_counts(frontier, counts);
 }
 
 #endif

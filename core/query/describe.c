@@ -40,6 +40,26 @@ BVH_INLINE void fill_column(const tracer *t, const raw_hit *found, hit_source so
     }
 }
 
+/* Fills the last group of eight up with its last hit. */
+BVH_INLINE void repeat_last(hit_columns *columns, size_t count, hit_source source)
+{
+    for (size_t i = count, last = count - 1; i % 8 != 0; i++) {
+        columns->found[i] = columns->found[last];
+        columns->records[i] = columns->records[last];
+        columns->rays[i] = columns->rays[last];
+        if (source == SOURCE_WORLD_TRIANGLE || source == SOURCE_TRIANGLE) {
+            columns->corners[i] = columns->corners[last];
+            columns->orders[i] = columns->orders[last];
+        }
+        if (source != SOURCE_WORLD_TRIANGLE) {
+            columns->from[i] = columns->from[last];
+            columns->to[i] = columns->to[last];
+            columns->fractions[i] = columns->fractions[last];
+            columns->scales[i] = columns->scales[last];
+        }
+    }
+}
+
 BVH_INLINE w4 w4_sub(w4 a, w4 b)
 {
     return (w4){d4_sub(a.x, b.x), d4_sub(a.y, b.y), d4_sub(a.z, b.z)};
@@ -137,19 +157,15 @@ BVH_INLINE void place_eight(const tracer *t, const hit_columns *columns, size_t 
                   (v8){normals.y, normals.z, distances}, exits);
 }
 
-/* `numbers` has room up to a multiple of eight. */
-BVH_INLINE void describe_alike(const tracer *t, const raw_hit *found, uint32_t *numbers,
+BVH_INLINE void describe_alike(const tracer *t, const raw_hit *found, const uint32_t *numbers,
                                size_t count, hit_source source, rsv_hit *records)
 {
-    if (count == 0)
-        return;
-    i8_store(numbers + count, i8_all(numbers[count - 1]));
-    count = (count + 7) / 8 * 8;
     hit_columns columns;
     for (size_t done = 0; done < count; done += AT_ONCE, numbers += AT_ONCE) {
         const size_t length = count - done < AT_ONCE ? count - done : AT_ONCE;
         for (size_t i = 0; i < length; i++)
             fill_column(t, &found[numbers[i]], source, &records[numbers[i]], &columns, i);
+        repeat_last(&columns, length, source);
         for (size_t first = 0; first < length; first += 8)
             place_eight(t, &columns, first, source);
     }

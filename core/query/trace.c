@@ -8,6 +8,9 @@
 /* In metres. Much nearer makes for more rounds, and much further for more pairs behind hits. */
 #define FIRST_HORIZON 8.0f
 
+/* For a wave of few rays a round costs more than its pairs, so its horizon starts further out. */
+enum { FEW_RAYS = 32, FURTHER_FOR_FEW = 3 };
+
 /* In metres: beyond this, widening an escort costs more than the descent that it saves. */
 #define MOST_ESCORT_SWELL 0.25f
 
@@ -130,7 +133,7 @@ void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
     t->mode = mode;
     t->sweeps = wave->sweeps;
     t->resumes = wave->resumes;
-    t->horizon = FIRST_HORIZON * metre;
+    t->horizon = FIRST_HORIZON * metre * (count <= FEW_RAYS ? FURTHER_FOR_FEW : 1);
     t->ray_count += count;
     t->has_far = start(t, wave, false) > far_off / 2 && mode != TRACE_OVERLAP;
     if (t->has_far)

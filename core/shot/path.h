@@ -14,9 +14,8 @@
 enum { SURFACE_STRIDE = 2 * QUERY_LANES };
 
 typedef struct path_end {
-    uint8_t count; /* of its surfaces */
+    alignas(4) uint8_t count; /* of its surfaces */
     bool stopped, truncated;
-    bool unused;
 } path_end;
 
 /* What it takes to follow a path past its first hit. */

@@ -74,7 +74,8 @@ static void load_volley(const rsv_shot_batch *restrict batch, uint32_t first, sh
         v->results[lane] = &v->unread;
     }
     v->unread.breaches = 0;
-    memset(&v->paths.ends[v->stride], 0, 2 * (size_t)v->stride * sizeof *v->paths.ends);
+    for (size_t ray = v->stride; ray < 3 * (size_t)v->stride; ray += 8)
+        memset(&v->paths.ends[ray], 0, 8 * sizeof *v->paths.ends);
 }
 
 /* A blast has one hand and one muzzle, so its first pellet's trace serves the others. */
