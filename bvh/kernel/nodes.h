@@ -106,7 +106,8 @@ BVH_INLINE void file_pairs(bvh_frontier *frontier, list_counts *counts, const bv
         const uint32_t live =
             bits_for(count - i) & (rays ? keys_within(pairs->keys + i, rays->limit) : 0xff);
         file_eight(frontier, counts,
-                   (eight_pairs){i8_load(pairs->links + i), i8_load(pairs->keys + i), live}, horizon);
+                   (eight_pairs){i8_load(pairs->links + i), i8_load(pairs->keys + i), live},
+                   horizon);
     }
 }
 
@@ -140,7 +141,8 @@ BVH_INLINE void descend(const bvh_rays *rays, bvh_frontier *frontier, bvh_pairs 
                        counts.waiting + BVH_WIDTH <= ROOM ? horizon : INT32_MAX);
         } else {
             const size_t count = test_nodes(rays, base, round, test, found);
-            file_pairs(frontier, &counts, found, count, counts.waiting + count <= ROOM ? horizon : INT32_MAX, NULL);
+            file_pairs(frontier, &counts, found, count,
+                       counts.waiting + count <= ROOM ? horizon : INT32_MAX, NULL);
         }
     } while (counts.nodes > 0 && counts.nodes + counts.leaves <= busy);
     put_counts(frontier, counts);

@@ -97,7 +97,7 @@ void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t r
         if (waiting == 0)
             break;
         run.horizon += run.step;
-        run.step *= 2;
+        run.step *= 4;
         run.is_narrowest = false;
         for (size_t i = 0; i < tree_count; i++)
             if (trees[i].frontier->waiting.count > 0)

@@ -89,9 +89,10 @@ static void trace_in_legs(tracer *t, size_t ray, float far_off)
     wave_add(&one, ray);
     const bvh_ray whole = rays_one(&t->rays, ray);
     const d3 direction = d3_of(whole.direction);
-    for (float from = 0, next; from <= t->hits[ray].distance; from = next) {
+    float from = 0;
+    while (from <= t->hits[ray].distance) {
         const d3 origin = d3_along(d3_of(whole.origin), direction, (double)from);
-        next = from + (float)leg_length(origin, direction, far_off);
+        float next = from + (float)leg_length(origin, direction, far_off);
         if (next == from)
             next = INFINITY;
         t->travelled[ray] = from;
@@ -105,6 +106,7 @@ static void trace_in_legs(tracer *t, size_t ray, float far_off)
         }
         if (next == INFINITY || (t->mode == TRACE_ANY && t->hits[ray].body != NO_INDEX))
             break;
+        from = next;
     }
     rays_set(t->rays.origin, ray, whole.origin);
 }
