@@ -23,6 +23,41 @@ BVH_INLINE boxes triangle_boxes(const bvh_leaf *leaf, uint32_t *used)
     return eight;
 }
 
+/* The bits of a leaf's triangles that a line passes by more than `radius`. Seen along the line, it
+ * is then that far to the left of one edge, and to the right of another. */
+BVH_INLINE uint32_t triangles_passed(const bvh_leaf *leaf, const bvh_ray *line, float radius)
+{
+    const float from[3] = {line->origin.x, line->origin.y, line->origin.z};
+    v8 rows[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        rows[axis] =
+            corners_of_triangles(f8_sub(f8_load(leaf->corners[axis]), f8_all(from[axis])),
+                                 f8_sub(f8_load(leaf->corners[axis] + 8), f8_all(from[axis])));
+    const v8 corners[3] = {{rows[0].x, rows[1].x, rows[2].x},
+                           {rows[0].y, rows[1].y, rows[2].y},
+                           {rows[0].z, rows[1].z, rows[2].z}};
+    const v8 way = {f8_all(line->direction.x), f8_all(line->direction.y),
+                    f8_all(line->direction.z)};
+    const f8 size =
+        f8_max(f8_max(v8_largest(corners[0]), v8_largest(corners[1])), v8_largest(corners[2]));
+    const f8 rounding =
+        f8_mul(f8_add(size, f8_all(radius)), f8_all(vec3_largest(line->direction) * 0x1p-17f));
+    uint32_t left = 0, right = 0;
+    for (size_t i = 0; i < 3; i++) {
+        const v8 edge = v8_sub(corners[(i + 1) % 3], corners[i]), across = v8_cross(way, edge);
+        const f8 side = v8_rough_dot(corners[i], across);
+        /* No square is taken, which could leave the range of floats. */
+        const v8 parts = v8_abs(across);
+        const f8 length = f8_add(f8_add(parts.x, parts.y), parts.z);
+        const f8 reach =
+            f8_rough_mul_add(length, f8_all(radius),
+                             f8_rough_mul_add(rounding, v8_largest(edge), f8_all(0x1p-100f)));
+        left |= m8_bits(f8_less(reach, side));
+        right |= m8_bits(f8_less(side, f8_negate(reach)));
+    }
+    return left & right;
+}
+
 /* Keeps the least by distance, then primitive. */
 BVH_INLINE bool keep_contact(bvh_mesh_contact *kept, float distance, const bvh_leaf *leaf,
                              bvh_triangle_place place)
@@ -42,6 +77,12 @@ BVH_INLINE void sweep_leaf(bvh_rays *rays, size_t ray, bvh_link link, bvh_mesh_c
     const boxes eight = triangle_boxes(leaf, &bits);
     i8 distance;
     bits &= cross_boxes(rays, ray, eight, false, &distance);
+    if (!bits)
+        return;
+    const bvh_ray line = rays_one(rays, ray);
+    const rsv_vec3 scale = vec3_abs(rays_get(rays->scale, ray));
+    bits &=
+        ~triangles_passed(leaf, &line, rays->radius[ray] / least(least(scale.x, scale.y), scale.z));
     i8_store(distances, distance);
     for (; bits; bits &= bits - 1) {
         const uint32_t lane = bits_lowest(bits), slot = LANE_SLOTS[lane] >> 16;
