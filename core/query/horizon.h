@@ -1,8 +1,8 @@
 /* The order in which pairs are tested.
  *
  * Pairs beyond a horizon wait. When the nearer ones are done, those behind a hit are dropped, and
- * the horizon moves out twice as far as it did last time. Where far more is due than is usual, it
- * comes back in. Only the time depends on any of this, never an answer. */
+ * the horizon moves out four times as far as it did last time. Where far more is due than is usual,
+ * it comes back in. Only the time depends on any of this, never an answer. */
 #ifndef RSV_QUERY_HORIZON_H
 #define RSV_QUERY_HORIZON_H
 

@@ -72,7 +72,8 @@ typedef struct part_list {
     bvh_box boxes[PARTS_FOR_EACH * MOST_OVERLAP];
 } part_list;
 
-/* Puts the children of the largest node in its place. False if only leaves are left. */
+/* Puts the children of the largest node in its place. False if only leaves are left, or if no
+ * triangle of the mesh has an area. */
 static bool open_largest(const body_record *body, part_list *list)
 {
     uint32_t largest = NO_INDEX;
@@ -85,6 +86,8 @@ static bool open_largest(const body_record *body, part_list *list)
     if (largest == NO_INDEX)
         return false;
     const bvh_mesh_node *node = link_follow(body->mesh->tree, list->tops[largest]);
+    if (!mesh_node_has(node, 0))
+        return false;
     for (uint32_t slot = 0; slot < BVH_WIDTH && mesh_node_has(node, slot); slot++) {
         const uint32_t at = slot == 0 ? largest : list->count++;
         const bvh_box box = mesh_node_box(node, slot);

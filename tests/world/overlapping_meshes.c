@@ -148,6 +148,26 @@ TEST(a_short_ray_visits_fewer_nodes_than_there_are_meshes_however_often_they_are
     heap_close(&h);
 }
 
+TEST(meshes_without_any_area_are_not_opened_and_never_met)
+{
+    heap h;
+    heap_open(&h, 5);
+    const rsv_vec3 line[] = {{-9, -9, -9}, {0, 0, 0}, {9, 9, 9}};
+    uint32_t indices[60];
+    for (uint32_t i = 0; i < 60; i++)
+        indices[i] = i % 3;
+    h.mesh = scene_mesh(&h.world.scene, (rsv_mesh_desc){.vertices = line,
+                                                        .vertex_count = 3,
+                                                        .indices = indices,
+                                                        .triangle_count = 20});
+    h.is_unturned = true;
+    add_layers(&h, 8, 5);
+    const query_answer all = ask_overlap(&h.world.scene, (rsv_sphere){.radius = 50});
+    assert_int_equal(all.result.status, RSV_OK);
+    assert_int_equal(all.result.hit_count, 0);
+    heap_close(&h);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +176,7 @@ int main(void)
         cmocka_unit_test(meshes_that_come_when_the_parts_are_used_up_are_met_whole),
         cmocka_unit_test(
             a_short_ray_visits_fewer_nodes_than_there_are_meshes_however_often_they_are_replaced),
+        cmocka_unit_test(meshes_without_any_area_are_not_opened_and_never_met),
     };
     return run_on_every_variant(tests);
 }
