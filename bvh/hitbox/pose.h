@@ -8,10 +8,6 @@
 
 #include "bvh/hitbox/set.h"
 
-/* How far a stored rotation's squared length may be from one. Those within it are stored as they
- * come, so that storing a stored rotation changes nothing. */
-#define BVH_ROTATION_TOLERANCE 0x1p-16f
-
 /* It starts a cache line, of which the rest is its owner's. With hitboxes, their quantised bones
  * fill the lines after that. */
 typedef struct bvh_pose {

@@ -1,6 +1,5 @@
 #include "bvh/hitbox/set.h"
 
-#include "bvh/hitbox/pose.h"
 #include "bvh/shape/hitbox.h"
 #include "core/base/maths.h"
 

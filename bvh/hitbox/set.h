@@ -6,6 +6,10 @@
 
 #include "bvh/link.h"
 
+/* How far a stored rotation's squared length may be from one. Those within it are stored as they
+ * come, so that storing a stored rotation changes nothing. */
+#define BVH_ROTATION_TOLERANCE 0x1p-16f
+
 /* A cache line holds two bones that are four apart, as vectors load them: their positions, and then
  * their rotations. These sizes and offsets are in floats. */
 enum { BONE_LINE = 16, BONE_ROTATION = 8, BONE_BLOCK = 4 * BONE_LINE };
