@@ -1,8 +1,8 @@
 /* A body at one tick, laid out so that a ray reads few cache lines: a crowd's history is far larger
  * than the caches, and a line from memory costs more than any test.
  *
- * One line holds the quantised positions of sixteen bones, which rule out most hitboxes. Only for
- * the others are the root and the bones themselves read. */
+ * One line holds the quantised centres of sixteen hitboxes, which rule most of them out. Only for
+ * the others are the root and the bones read. */
 #ifndef RSV_BVH_HITBOX_POSE_H
 #define RSV_BVH_HITBOX_POSE_H
 
@@ -17,7 +17,7 @@ typedef struct bvh_pose {
     const float *bones;        /* one for each hitbox, in the root's frame */
 } bvh_pose;
 
-/* In the world's frame, a bone is at center + step * its three bytes. */
+/* In the world's frame, a hitbox's centre is at center + step * its three bytes. */
 typedef struct bvh_quantised_bones {
     alignas(64) int8_t positions[2][3][BVH_WIDTH]; /* block, axis, hitbox */
     float center[3];

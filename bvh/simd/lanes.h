@@ -38,7 +38,6 @@ typedef struct q8 {
 BVH_INLINE f8 f8_negate(f8 a)               { return f8_times_sign(a, f8_all(-1)); }
 BVH_INLINE f8 f8_clamp(f8 a, f8 limit)      { return f8_min(f8_max(a, f8_negate(limit)), limit); }
 BVH_INLINE v8 v8_load(const float *from)    { return (v8){f8_load(from), f8_load(from + 8), f8_load(from + 16)}; }
-BVH_INLINE void v8_store(float *to, v8 a)   { f8_store(to, a.x); f8_store(to + 8, a.y); f8_store(to + 16, a.z); }
 BVH_INLINE v8 v8_add(v8 a, v8 b)            { return (v8){f8_add(a.x, b.x), f8_add(a.y, b.y), f8_add(a.z, b.z)}; }
 BVH_INLINE v8 v8_sub(v8 a, v8 b)            { return (v8){f8_sub(a.x, b.x), f8_sub(a.y, b.y), f8_sub(a.z, b.z)}; }
 BVH_INLINE v8 v8_scale(v8 a, f8 s)          { return (v8){f8_mul(a.x, s), f8_mul(a.y, s), f8_mul(a.z, s)}; }
@@ -163,11 +162,6 @@ BVH_INLINE w4 w4_unit(w4 v)
 BVH_INLINE v8 v8_unit(v8 v)
 {
     return w4_round(w4_unit(v8_widen(v, false)), w4_unit(v8_widen(v, true)));
-}
-
-BVH_INLINE v8 v8_all(const float xyz[3])
-{
-    return (v8){f8_all(xyz[0]), f8_all(xyz[1]), f8_all(xyz[2])};
 }
 
 /* Three floats at from[i] + offset in each lane i, and the one after them. */
