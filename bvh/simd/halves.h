@@ -89,8 +89,10 @@ BVH_INLINE uint32_t d4_less_bits(d4 a, d4 b)    { return d2_less_bits(a.low, b.l
 static const uint8_t NIBBLE_COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 enum { L0 = 0x03020100, L1 = 0x07060504, L2 = 0x0b0a0908, L3 = 0x0f0e0d0c };
 static const uint32_t NIBBLE_ORDERS[16][4] = {
-    {L0},     {L0},         {L1},         {L0, L1},     {L2},     {L0, L2},     {L1, L2},     {L0, L1, L2},
-    {L3},     {L0, L3},     {L1, L3},     {L0, L1, L3}, {L2, L3}, {L0, L2, L3}, {L1, L2, L3}, {L0, L1, L2, L3}};
+    {L0, L0, L0, L0}, {L0, L0, L0, L0}, {L1, L0, L0, L0}, {L0, L1, L0, L0},
+    {L2, L0, L0, L0}, {L0, L2, L0, L0}, {L1, L2, L0, L0}, {L0, L1, L2, L0},
+    {L3, L0, L0, L0}, {L0, L3, L0, L0}, {L1, L3, L0, L0}, {L0, L1, L3, L0},
+    {L2, L3, L0, L0}, {L0, L2, L3, L0}, {L1, L2, L3, L0}, {L0, L1, L2, L3}};
 /* clang-format on */
 
 BVH_INLINE size_t bits_count(uint32_t bits)

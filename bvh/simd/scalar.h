@@ -103,7 +103,8 @@ static inline void f8_store_bytes(int8_t *to, f8 x, f8 y, f8 z)
     }
 }
 
-/* Writes the lanes of `bits` one after another, and may spoil the rest of eight. */
+/* Writes the lanes of `bits` one after another. The rest of eight may get zeros or other whole
+ * lanes, so what lies past the end of a list of keys still names rays. */
 static inline void i8_compress(uint32_t *to, i8 a, uint32_t bits)
 {
     for (; bits; bits &= bits - 1)
