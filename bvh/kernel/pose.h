@@ -151,8 +151,7 @@ static bool KERNEL(measure_any_bones)(const bvh_pose_batch *batch, size_t i, pos
         reach = f8_max(reach, turn_bones(first, second, bounds, matrix, turned));
     }
     f8_store(steps->reaches[i], reach);
-    const f8 sways[3] = {sway, sway, sway};
-    steps->sways[i] = quad_first(f8_low(f8_greatest(sways, sways)));
+    steps->sways[i] = f8_greatest_lane(sway);
     return sound == 0xff;
 }
 

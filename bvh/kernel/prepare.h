@@ -126,8 +126,7 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
     if (start->mesh)
         start->mesh->count = in_mesh;
     start->bodies->count = in_bodies;
-    const f8 thrice[3] = {largest, largest, largest};
-    return quad_first(f8_low(f8_greatest(thrice, thrice)));
+    return f8_greatest_lane(largest);
 }
 
 static bvh_round KERNEL(share_leaves)(const bvh_rays *rays, bvh_round leaves,

@@ -204,4 +204,10 @@ BVH_INLINE v8 q8_rotate(q8 q, v8 v)
     return v8_add(v8_along(v, side, q.w), v8_cross(q.axis, side));
 }
 
+BVH_INLINE float f8_greatest_lane(f8 a)
+{
+    const f8 thrice[3] = {a, a, a};
+    return quad_first(f8_low(f8_greatest(thrice, thrice)));
+}
+
 #endif

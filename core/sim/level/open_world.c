@@ -1,3 +1,4 @@
+#include "core/sim/common/sine.h"
 #include "core/sim/level/built_in.h"
 #include "core/sim/level/shapes.h"
 
@@ -5,19 +6,11 @@ enum { GROUND_CELLS = 704, TOWNS_A_SIDE = 10, PLOTS_A_SIDE = 6, TREES = 3000 };
 static const float SIDE = 2048;
 static const float PLOT_SIDE = 18;
 
-static float wave(float angle)
-{
-    float sine = 0;
-    float cosine = 0;
-    rsv_sin_cos(angle, &sine, &cosine);
-    return sine;
-}
-
 static float ground_height(float x, float z)
 {
-    float hills = 18 * wave(x / 190 + 0.7f) * wave(z / 150 + 2.1f);
-    float rolls = 3 * wave((x + z) / 53) * wave((x - z) / 61 + 1.3f);
-    return hills + rolls + 0.3f * wave(x / 6.1f) * wave(z / 8.3f);
+    float hills = 18 * sim_sine(x / 190 + 0.7f) * sim_sine(z / 150 + 2.1f);
+    float rolls = 3 * sim_sine((x + z) / 53) * sim_sine((x - z) / 61 + 1.3f);
+    return hills + rolls + 0.3f * sim_sine(x / 6.1f) * sim_sine(z / 8.3f);
 }
 
 /* Moves the frame to the ground within `reach` of (x, z), turned at random. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/sim/common/array.h"
+#include "core/sim/common/sine.h"
 
 void sim_scene_open(sim_scene *scene, rsv_world_desc desc)
 {
@@ -75,17 +76,9 @@ rsv_body_id sim_scene_add(sim_scene *scene, rsv_body_desc desc)
     return body;
 }
 
-static float sine(float angle)
-{
-    float value = 0;
-    float cosine = 0;
-    rsv_sin_cos(angle, &value, &cosine);
-    return value;
-}
-
 static float rolling(float x, float z)
 {
-    return 0.2f * (sine(x / 3) * sine(z / 3) - 1);
+    return 0.2f * (sim_sine(x / 3) * sim_sine(z / 3) - 1);
 }
 
 rsv_body_id sim_scene_add_terrain(sim_scene *scene, float side, uint32_t cells)
