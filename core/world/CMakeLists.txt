@@ -1,1 +1,1 @@
-raysalvo_add_layer(world body.c commit.c create.c hitbox_sets.c mesh.c movers.c pose.c static.c)
+raysalvo_add_layer(world body.c bones.c commit.c create.c hitbox_sets.c mesh.c movers.c pose.c static.c)

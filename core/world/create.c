@@ -1,5 +1,6 @@
 /* A world's creation and end. */
 #include "core/base/sized.h"
+#include "core/world/bones.h"
 #include "core/world/static.h"
 
 static uint32_t given_or(uint32_t given, uint32_t otherwise)
@@ -101,6 +102,7 @@ static void lay_out_movers(rsv_world *world, memory_layout *layout)
     world->leaves = layout_take(layout, leaves, sizeof(uint32_t));
     world->sort_work = layout_take(layout, 2 * leaves, sizeof(uint64_t));
     world->spare_bones = layout_take(layout, world->bones_stride, sizeof(float));
+    world->bone_work = layout_take(layout, 1, sizeof(bone_workspace));
 
     const size_t stride = 3 * (size_t)hitbox_bounds_for(desc->max_hitboxes);
     float *work = layout_take(layout, BVH_POSINGS * stride, sizeof(float));

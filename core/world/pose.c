@@ -1,5 +1,6 @@
 /* Batches of poses. */
 #include "core/base/sized.h"
+#include "core/world/bones.h"
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
@@ -8,6 +9,7 @@
 typedef struct poser {
     rsv_world *world;
     const rsv_pose_batch *batch; /* with its body stride, and bones enough if it has none */
+    bone_source source;          /* if it has a layout, the batch has no `bones` */
     rsv_error *error;
     rsv_status status; /* of the first bad pose */
     uint32_t first_bad;
@@ -126,6 +128,47 @@ BVH_INLINE const char *bones_of_pose(const rsv_pose_batch *batch, uint32_t i,
                                                : NULL;
 }
 
+BVH_INLINE bool converts_bones(const poser *p, const bvh_hitbox_set *set)
+{
+    return p->source.layout && set->bone_count > 0;
+}
+
+/* Gives the queued poses their converted bones, and returns how many have them. From the first bad
+ * one on, poses leave the queue again. */
+static uint32_t convert_queued_bones(poser *p)
+{
+    rsv_world *world = p->world;
+    bvh_pose_batch *queue = p->queue;
+    uint32_t good = 0;
+    for (; good < queue->count; good++) {
+        bvh_posing *posing = &queue->posings[good];
+        if (!converts_bones(p, posing->set))
+            continue;
+        mover moving = world->movers[posing->slot];
+        posing->bones = take_bone_row(world, &moving, posing->slot);
+        if (rsv_bones_convert(&p->source, p->first_queued + good, posing->set, posing->root,
+                              world->bone_work, posing->bones, NULL))
+            break;
+        world->movers[posing->slot] = moving;
+    }
+    while (queue->count > good) {
+        world->movers[queue->posings[--queue->count].slot].flags &= (uint16_t)~MOVER_WRITTEN;
+        p->jump_changes &= ~(1u << queue->count);
+    }
+    return good;
+}
+
+static bool convert_to_spare_row(poser *p, uint32_t i, const bvh_hitbox_set *set,
+                                 const rsv_transform *root)
+{
+    rsv_error cause;
+    const rsv_status status = rsv_bones_convert(&p->source, i, set, root, p->world->bone_work,
+                                                p->world->spare_bones, &cause);
+    if (status)
+        rsv_error_set(refuse(p, i, status), status, "%s", cause.message);
+    return status == RSV_OK;
+}
+
 /* Poses one body by itself. Bad bones must not spoil those that it has for this tick, so they go by
  * way of the spare row. */
 static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const rsv_transform *root,
@@ -137,11 +180,14 @@ static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const r
     body_state *state = snapshot_state(world, world->next, slot);
     const bool jumps = teleports || (latest == state && state->jumps);
     const char *source = bones_of_pose(p->batch, i, body->hitboxes);
+    const bool converts = converts_bones(p, body->hitboxes), has_bones = source || converts;
+    if (converts && !convert_to_spare_row(p, i, body->hitboxes, root))
+        return;
     p->queue->posings[0] =
         (bvh_posing){.root = root,
                      .set = body->hitboxes,
                      .source = source,
-                     .bones = source ? world->spare_bones : (float *)latest->pose.bones,
+                     .bones = has_bones ? world->spare_bones : (float *)latest->pose.bones,
                      .pose = &state->pose,
                      .draft = &latest->pose,
                      .before = jumps ? NULL : &snapshot_state(world, world->newest, slot)->pose,
@@ -157,7 +203,7 @@ static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const r
     moving->flags |= MOVER_WRITTEN;
     mover_needs_review(moving);
     state->jumps = jumps;
-    if (source)
+    if (has_bones)
         state->pose.bones = memcpy(take_bone_row(world, moving, slot), world->spare_bones,
                                    sizeof(float[BONE_BLOCK]) * body->hitboxes->block_count);
 }
@@ -238,22 +284,40 @@ static void pose_all(poser *p)
                 i + (uint32_t)p->world->kernels->count_sound_roots(batch->roots + i, full - i);
         const uint32_t first = i;
         i = queue_usual_poses(p, p->world, batch, first, sound_until);
+        if (p->source.layout)
+            i = first + convert_queued_bones(p);
         run_queue(p);
         if (i == first)
             pose_one(p, i++);
     }
 }
 
-static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch, rsv_error *error)
+/* A batch has one type of bone, so the first pose that needs any tells. */
+static bool has_matrices_for_transforms(const rsv_world *world, const rsv_pose_batch *batch,
+                                        const bone_source *source)
+{
+    if (!source->first || source->layout || source->bone_stride < sizeof(float[12]))
+        return false;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const body_record *body = world_find(world, batch->bodies[i]);
+        if (body && body->died == NEVER && body->geometry == GEOMETRY_HITBOXES &&
+            body->hitboxes->bone_count > 0)
+            return rsv_bones_are_matrices(source, i, body->hitboxes);
+    }
+    return false;
+}
+
+static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch,
+                              bone_source *source, rsv_error *error)
 {
     TRY(CHECK_GIVEN(world, error));
     TRY(CHECK_ARRAY(batch->bodies, batch->count, error));
     TRY(CHECK_ARRAY(batch->roots, batch->count, error));
-    if (batch->bone_stride % sizeof(float) || batch->body_stride % sizeof(float) ||
-        (batch->bone_stride != 0 && batch->bone_stride < sizeof(rsv_transform)))
-        return rsv_error_set(
-            error, RSV_BAD_ARGUMENT,
-            "bone_stride and body_stride must be multiples of 4, and a bone is 28 bytes");
+    TRY(rsv_bone_source_open(batch, source, error));
+    if (has_matrices_for_transforms(world, batch, source))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "bones are matrices, not rsv_transforms: give them as engine_bones, "
+                             "with a bone_format");
     return RSV_OK;
 }
 
@@ -261,18 +325,20 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
 {
     rsv_pose_batch room;
     TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
-    TRY(check_batch(world, batch, error));
-    const size_t bone_stride = batch->bone_stride ? batch->bone_stride : sizeof(rsv_transform);
+    bone_source source;
+    TRY(check_batch(world, batch, &source, error));
     rsv_pose_batch filled = *batch;
-    if (filled.body_stride == 0)
-        filled.body_stride = batch->bone_count * bone_stride;
-    if (!filled.bones)
+    filled.body_stride = source.body_stride;
+    if (source.layout)
+        filled.bones = NULL;
+    if (!source.first)
         filled.bone_count = RSV_MAX_BONES;
     poser p = {.world = world,
                .batch = &filled,
+               .source = source,
                .error = error,
                .first_bad = UINT32_MAX,
-               .queue = rsv_pose_queue(world, bone_stride)};
+               .queue = rsv_pose_queue(world, source.bone_stride)};
     for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
         batch->statuses[i] = RSV_OK;
 

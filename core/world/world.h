@@ -163,6 +163,7 @@ struct rsv_world {
     /* Working memory for commits and poses. */
     uint64_t *sort_work;
     float *spare_bones;
+    struct bone_workspace *bone_work;
     bvh_pose_batch *pose_queue;
 };
 

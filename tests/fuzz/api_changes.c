@@ -107,6 +107,43 @@ void step_add_character(fuzz_script *script)
     add_body(script, &desc);
 }
 
+typedef struct engine_bones {
+    union {
+        double doubles[MOST_POSES * MOST_BONES * 16];
+        float floats[MOST_POSES * MOST_BONES * 16];
+    };
+    int32_t parents[MOST_BONES];
+} engine_bones;
+
+/* Most numbers are those of a sound bone, or few poses would get past the checks. */
+static void draw_engine_bones(fuzz_input *input, rsv_pose_batch *batch, engine_bones *room)
+{
+    const uint32_t layout = draw_below(input, RSV_BONES_ROTATION_POSITION_SCALE + 2);
+    const bool doubles = draw_below(input, 2);
+    const size_t step =
+        layout == RSV_BONES_3X4_COLUMNS || layout == RSV_BONES_3X3_ROWS_POSITION ? 4 : 5;
+    batch->bone_frame = draw_count(input, RSV_FRAME_PARENT + 1);
+    batch->parents = batch->bone_frame == RSV_FRAME_PARENT ? room->parents : NULL;
+    for (uint32_t i = 0; i < MOST_BONES; i++)
+        room->parents[i] = draw_rarely(input) ? (int32_t)draw_below(input, 8) - 3
+                                              : (int32_t)draw_below(input, i + 1) - 1;
+    if (layout == 0)
+        return;
+    batch->bones = NULL;
+    batch->engine_bones = room->doubles;
+    batch->bone_format = layout | (doubles ? RSV_BONES_DOUBLE : 0);
+    batch->bone_stride = doubles ? sizeof(double[16]) : sizeof(float[16]);
+    for (uint32_t i = 0; i < batch->count * batch->bone_count * 16; i++) {
+        const bool is_one =
+            layout > RSV_BONES_3X3_ROWS_POSITION ? i % 16 == 3 || i % 16 > 7 : i % 16 % step == 0;
+        const float number = draw_below(input, 8) == 7 ? draw_float(input) : (float)is_one;
+        if (doubles)
+            room->doubles[i] = (double)number;
+        else
+            room->floats[i] = number;
+    }
+}
+
 void step_pose(fuzz_script *script)
 {
     fuzz_input *input = &script->input;
@@ -127,6 +164,9 @@ void step_pose(fuzz_script *script)
     }
     for (uint32_t i = 0; i < batch.count * batch.bone_count; i++)
         bones[i] = draw_transform(input);
+    engine_bones room;
+    if (draw_below(input, 2))
+        draw_engine_bones(input, &batch, &room);
     script_succeeded(script, rsv_world_pose(script->world, &batch, &script->error));
     script_note(script, statuses, sizeof statuses);
 }

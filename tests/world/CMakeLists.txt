@@ -1,6 +1,6 @@
 foreach(subject bodies refusals rewind scenery)
   raysalvo_add_test(world_${subject} LABEL world SOURCES ${subject}.c LIBRARIES test_variants)
 endforeach()
-foreach(subject memory overlapping_meshes pose_batches static_tree)
+foreach(subject engine_bones memory overlapping_meshes pose_batches static_tree)
   raysalvo_add_test(world_${subject} LABEL world SOURCES ${subject}.c LIBRARIES test_reference)
 endforeach()

@@ -104,18 +104,48 @@ enum {
     RSV_POSE_TELEPORT = 1 /* nothing blends into this pose: the old one holds until its tick */
 };
 
+/* How an engine keeps a bone: one of these layouts, of floats or with RSV_BONES_DOUBLE. A matrix's
+ * columns are the bone's three axes and its position, and a rotation is a quaternion x, y, z, w. */
+typedef uint32_t rsv_bone_format;
+enum {
+    RSV_BONES_4X4_COLUMNS = 1,       /* the position is numbers 12, 13, 14: glTF, Unity, DirectX */
+    RSV_BONES_4X4_ROWS = 2,          /* the position is numbers 3, 7, 11 */
+    RSV_BONES_3X4_COLUMNS = 3,       /* the position is numbers 9, 10, 11 */
+    RSV_BONES_3X4_ROWS = 4,          /* the position is numbers 3, 7, 11 */
+    RSV_BONES_3X3_ROWS_POSITION = 5, /* Godot's Transform3D */
+    RSV_BONES_POSITION_ROTATION = 6, /* 3 + 4 numbers */
+    RSV_BONES_POSITION_ROTATION_SCALE = 7,  /* 3 + 4 + 3: a glTF node's */
+    RSV_BONES_POSITION_SCALE_ROTATION = 8,  /* 3 + 1 + 4: Unity's LocalTransform */
+    RSV_BONES_ROTATION_POSITION = 9,        /* 4 + 3 */
+    RSV_BONES_ROTATION_POSITION_SCALE = 10, /* each padded to 4: Unreal's FTransform */
+    RSV_BONES_DOUBLE = 0x100
+};
+
+/* What bones are relative to. */
+typedef uint32_t rsv_bone_frame;
+enum { RSV_FRAME_ROOT = 0, RSV_FRAME_WORLD = 1, RSV_FRAME_PARENT = 2 };
+
 /* Poses for `count` bodies, as parallel arrays. */
 typedef struct rsv_pose_batch {
     uint32_t size;
     uint32_t count;
     const rsv_body_id *bodies;
     const rsv_transform *roots; /* in the world */
-    const rsv_transform *bones; /* each in its root's frame; NULL leaves the bones as they were */
+    const rsv_transform *bones; /* without these or engine_bones, the bones stay as they were */
     uint32_t bone_count;        /* for each body: at least as many as its hitboxes need */
-    uint32_t bone_stride;       /* bytes from bone to bone; default sizeof(rsv_transform) */
+    uint32_t bone_stride;       /* bytes from bone to bone; default a bone's size */
     uint64_t body_stride;       /* bytes from body to body; default bone_count * bone_stride */
     const uint32_t *flags;      /* RSV_POSE_ bits for each body; may be NULL */
     rsv_status *statuses;       /* receives each pose's outcome; may be NULL */
+    /* In place of `bones`, for any type but rsv_transform. A bone's scale moves its children and
+     * may mirror its hitboxes, but never resizes them. Only the bones that hitboxes need are read.
+     */
+    const void *engine_bones;
+    rsv_bone_format bone_format; /* of engine_bones; it has no default */
+    rsv_bone_frame bone_frame;   /* of either kind; default the root's */
+    /* For RSV_FRAME_PARENT: each bone's parent, in any order, or -1 for the root. All the batch's
+     * bodies share them. */
+    const int32_t *parents;
 } rsv_pose_batch;
 
 /* `desc` may be NULL. On failure *world is NULL. */

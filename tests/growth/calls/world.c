@@ -27,6 +27,18 @@ static rsv_mesh *build_walls(const rsv_allocator *allocator, const rsv_backend *
     return mesh;
 }
 
+/* The same bones by the later fields, which must give the same bits. */
+static void give_as_engine_bones(rsv_pose_batch *poses)
+{
+#if RELEASED_HEADERS
+    (void)poses;
+#else
+    poses->engine_bones = poses->bones;
+    poses->bones = NULL;
+    poses->bone_format = RSV_BONES_POSITION_ROTATION;
+#endif
+}
+
 static void add_people(crowd *scene)
 {
     rsv_rig_bone *skeleton = NEW_ARRAY(rsv_rig_bone, BONES);
@@ -44,13 +56,15 @@ static void add_people(crowd *scene)
         for (uint32_t bone = 0; bone < BONES; bone++)
             bones[i * BONES + bone] = skeleton[bone].rest;
     }
-    const rsv_pose_batch *poses =
+    rsv_pose_batch *poses =
         NEW(rsv_pose_batch, .size = sizeof *poses, .count = COUNT, .bodies = scene->bodies,
             .roots = roots, .bones = bones, .bone_count = BONES,
             .statuses = NEW_ARRAY(rsv_status, COUNT));
     for (uint32_t tick = 0; tick <= NOW; tick++) {
         for (uint32_t i = 0; i < COUNT; i++)
             roots[i] = rsv_transform_at(feet_of(i).x, 0.01f * (float)tick, feet_of(i).z);
+        if (tick == NOW)
+            give_as_engine_bones(poses);
         SUCCEEDS(rsv_world_pose(scene->world, poses, &last_error));
         SUCCEEDS(rsv_world_commit(scene->world, tick, &last_error));
     }
