@@ -99,7 +99,7 @@ static const body_record *queued_body(const tracer *t, size_t i)
     return &t->world->bodies[t->instances.pairs[i].from->body];
 }
 
-/* A back end gives only the closest hit, so a ray that needs more asks again from there. */
+/* A hit at the very start of a far ray's leg does not count, so the ray asks again from there. */
 static void collect_from_backend(tracer *t, size_t i, bvh_ray ray, bvh_backend_hit hit)
 {
     const bvh_body_pair *pair = &t->instances.pairs[i];
@@ -111,7 +111,7 @@ static void collect_from_backend(tracer *t, size_t i, bvh_ray ray, bvh_backend_h
         ray.start =
             next_up(hit.distance + merge_tolerance(ray_origin(t, pair->ray), body, hit.distance));
         ray.end = t->rays.end[pair->ray];
-        if ((counts && t->mode != TRACE_LIST) || !(ray.start <= ray.end))
+        if (counts || !(ray.start <= ray.end))
             return;
         body->mesh->backend->trace(body->mesh->backend_scene, &ray, 1, false, &hit);
     }
@@ -150,9 +150,14 @@ static void traverse_instances(tracer *t)
 {
     bvh_frontier *frontier = &t->in_instances;
     const size_t count = t->instances.count;
-    for (size_t i = 0; i < count;) {
-        if (!t->sweeps && queued_body(t, i)->mesh->backend) {
-            i = trace_by_backend(t, i);
+    /* A back end gives only the closest hit, and cannot tell of faces that coincide. So a list
+     * takes that hit from it, and the kernels find all the others, and all that a resumed ray
+     * meets. */
+    const bool asks_backends = !t->sweeps && !t->resumes;
+    for (size_t i = 0, answered = 0; i < count;) {
+        if (asks_backends && i >= answered && queued_body(t, i)->mesh->backend) {
+            answered = trace_by_backend(t, i);
+            i = t->mode == TRACE_LIST ? i : answered;
             continue;
         }
         const size_t slot = WORLD_RAYS + i;
