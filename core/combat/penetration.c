@@ -1,5 +1,7 @@
 #include "core/combat/penetration.h"
 
+#include "core/base/wall.h"
+
 static wall_rules *wall_rules_of(const resolver *tick, const projectile *shell)
 {
     return &tick->state.wall_rules[tick->combat->weapons[shell->weapon].wall_rules];
@@ -74,15 +76,18 @@ void rsv_penetration_shoot(const resolver *tick, const projectile *const *shells
     (void)rsv_shoot(tick->world, tick->scratch, &batch, NULL);
 }
 
-/* A shot tells its share only where it hits. Beyond its last hit, that hit's own cost is wanted. */
-static float share_beyond(const wall_rules *rules, const rsv_hit *last)
+/* A shot tells its share only where it hits, and may hit nothing behind these walls. */
+static float share_behind(const wall_rules *rules, const rsv_hit *walls, uint32_t count)
 {
-    if (last->material >= rules->material_count)
-        return 0.0f;
-    const rsv_material_rule *material = &rules->materials[last->material];
-    float thickness = last->exit_distance - last->distance;
-    return last->share * material->multiplier *
-           greatest(1.0f - material->loss_per_unit * thickness, 0.0f);
+    float share = 1.0f;
+    for (const rsv_hit *wall = walls; wall < walls + count; wall++) {
+        if (wall->material >= rules->material_count)
+            return 0.0f;
+        const rsv_material_rule *rule = &rules->materials[wall->material];
+        share = share_behind_wall(share, rule->multiplier, rule->loss_per_unit,
+                                  wall->exit_distance - wall->distance);
+    }
+    return share;
 }
 
 bool rsv_penetration_cross(const resolver *tick, const projectile *shell, uint32_t number,
@@ -100,17 +105,13 @@ bool rsv_penetration_cross(const resolver *tick, const projectile *shell, uint32
             hits[count++] = hits[next];
         }
     const wall_rules *rules = wall_rules_of(tick, shell);
-    *crossing = (wall_crossing){hits, count, .length = least(length, rules->range), .share = 1.0f};
-    if (next < result->hit_count) {
-        crossing->share = hits[next].share;
-    } else if (count) {
-        const rsv_hit *last = &hits[count - 1];
-        crossing->share = share_beyond(rules, last);
+    *crossing = (wall_crossing){hits, count, .length = least(length, rules->range),
+                                .share = share_behind(rules, hits, count)};
+    if (next < result->hit_count)
+        return true;
+    if (count)
         crossing->stopped =
             result->flags & RSV_RESULT_TRUNCATED || crossing->share == 0.0f ||
             rsv_vec3_distance(result->tracer_end, shell->position) < crossing->length;
-    } else if (result->flags & RSV_RESULT_TRUNCATED) {
-        return false;
-    }
-    return true;
+    return count || !(result->flags & RSV_RESULT_TRUNCATED);
 }

@@ -57,8 +57,7 @@ void rsv_heap_sort(hit_heap *heap)
 static bool is_passed(const hit_cursor *cursor, const raw_hit *hit)
 {
     const raw_hit last = {cursor->body, cursor->distance, .primitive = cursor->primitive};
-    return !hit_precedes(&last, hit) ||
-           (hit->body == cursor->body && hit->distance < cursor->body_from);
+    return !hit_precedes(&last, hit);
 }
 
 /* Nothing beyond `distance` matters any more. */

@@ -49,14 +49,4 @@ BVH_INLINE void describe_wave(const tracer *t, ray_wave *wave, rsv_hit *hits)
     rsv_describe(t, t->hits, &wave->rays, hits);
 }
 
-/* Whether a ray's hit on a mesh is only another triangle of the crossing that `earlier` stands for.
- */
-BVH_INLINE bool hit_repeats(const tracer *t, const raw_hit *found, const rsv_hit *earlier)
-{
-    return earlier->body.index == found->body && found->source != SOURCE_HITBOX &&
-           found->distance - earlier->distance <= merge_tolerance(ray_origin(t, found->ray),
-                                                                  &t->world->bodies[found->body],
-                                                                  found->distance);
-}
-
 #endif

@@ -12,42 +12,6 @@ typedef struct listing {
     hit_list hits;
 } listing;
 
-static rsv_hit *entry_at(const listing *list, uint32_t index)
-{
-    return index < list->hits.room ? hit_list_at(list->hits, index) : &list->open->beyond;
-}
-
-static void put(const listing *list, uint32_t index, const rsv_hit *hit)
-{
-    if (index < list->hits.room)
-        hit_list_write(list->hits, index, hit);
-    else
-        list->open->beyond = *hit;
-}
-
-/* Merges a hit into the crossing that it belongs to, if one is listed. That is the lowest triangle
- * within the tolerance of its nearest, whose distance it keeps as its exit for now. */
-static bool merge(const listing *list, const raw_hit *found, const rsv_hit *hit)
-{
-    const rsv_vec3 origin = ray_origin(list->t, list->ray);
-    const body_record *body = &list->t->world->bodies[found->body];
-    const float since = found->distance - 3 * merge_tolerance(origin, body, found->distance);
-    for (uint32_t i = list->open->count; i-- > 0 && entry_at(list, i)->distance >= since;) {
-        rsv_hit *crossing = entry_at(list, i);
-        const float nearest = crossing->exit_distance;
-        const bool is_within = crossing->body.index == found->body &&
-                               found->distance <= nearest + merge_tolerance(origin, body, nearest);
-        if (!is_within && !hit_repeats(list->t, found, crossing))
-            continue;
-        if (is_within && found->primitive < crossing->primitive) {
-            put(list, i, hit);
-            crossing->exit_distance = nearest;
-        }
-        return true;
-    }
-    return false;
-}
-
 /* A body that is met once may still be found twice: in two of its parts, or on two legs. */
 static bool has_body(const listing *list, const raw_hit *found)
 {
@@ -55,8 +19,8 @@ static bool has_body(const listing *list, const raw_hit *found)
     const uint32_t leaf = world->bodies[found->body].static_leaf;
     if ((leaf == NO_INDEX || leaf == found->body) && !list->t->has_far)
         return false;
-    for (uint32_t i = 0; i < list->open->count; i++)
-        if (entry_at(list, i)->body.index == found->body)
+    for (uint32_t i = 0; i < list->open->faces.count; i++)
+        if (face_at(&list->open->faces, i)->body.index == found->body)
             return true;
     return false;
 }
@@ -65,34 +29,21 @@ static bool has_body(const listing *list, const raw_hit *found)
  */
 static bool take(const listing *list, const raw_hit *found, const rsv_hit *hit)
 {
-    open_list *open = list->open;
-    const bool is_full = open->count > list->hits.room;
-    if (is_full && found->distance > open->merge_until)
+    const tracer *t = list->t;
+    face_list *faces = &list->open->faces;
+    crossing *at = &list->open->crossing;
+    const bool is_full = faces->count > faces->room, is_past = is_past_crossing(at, faces, found);
+    if (is_full && is_past)
         return false;
-    const bool is_crossing = !list->t->sweeps && found->source != SOURCE_HITBOX;
-    if ((is_crossing ? merge(list, found, hit) : has_body(list, found)) || is_full)
+    if (is_past && !t->sweeps)
+        rsv_crossing_pair(at, faces);
+    const bool is_face = !t->sweeps && is_on_triangle(found);
+    if ((is_face ? rsv_crossing_merge(t, at, faces, found, hit) : has_body(list, found)) || is_full)
         return true;
-    put(list, open->count++, hit);
-    if (is_crossing) {
-        const float tolerance = merge_tolerance(
-            ray_origin(list->t, list->ray), &list->t->world->bodies[found->body], found->distance);
-        open->merge_until = greatest(open->merge_until, found->distance + tolerance);
-    }
-    return open->count <= list->hits.room || found->distance <= open->merge_until;
-}
-
-/* A back face is the way out of the latest wall of its body that is still open. */
-static void close_wall(const listing *list, uint32_t index)
-{
-    const rsv_hit *back = entry_at(list, index);
-    while (index-- > 0) {
-        rsv_hit *front = entry_at(list, index);
-        if (front->body.index == back->body.index && !(front->flags & RSV_HIT_BACK_FACE) &&
-            front->exit_distance == front->distance) {
-            front->exit_distance = back->distance;
-            return;
-        }
-    }
+    face_put(faces, faces->count++, hit);
+    if (is_face)
+        rsv_crossing_add(t, at, faces, found);
+    return faces->count <= faces->room || found->distance <= at->until;
 }
 
 /* Merging may have moved a crossing a hair past those after it. */
@@ -115,18 +66,13 @@ static void restore_order(hit_list list, uint32_t count)
 
 static void finish(const listing *list, rsv_result *result)
 {
-    const uint32_t count = list->open->count, room = list->hits.room;
+    const uint32_t count = list->open->faces.count, room = list->hits.room;
     result->hit_count = count < room ? count : room;
     result->flags |= count > room ? RSV_RESULT_TRUNCATED : 0;
     if (list->t->sweeps)
         return;
-    for (uint32_t i = 0; i < count; i++) {
-        rsv_hit *hit = entry_at(list, i);
-        if (list->t->world->bodies[hit->body.index].geometry == GEOMETRY_MESH)
-            hit->exit_distance = hit->distance;
-        if (hit->flags & RSV_HIT_BACK_FACE)
-            close_wall(list, i);
-    }
+    rsv_crossing_pair(&list->open->crossing, &list->open->faces);
+    rsv_walls_finish(&list->open->faces);
     restore_order(list->hits, result->hit_count);
 }
 
@@ -156,7 +102,7 @@ static bool take_heap(tracer *t, const listing *list)
     if (!take_all(list, heap) || heap->count < heap->room)
         return false;
     const raw_hit *last = &heap->hits[heap->count - 1];
-    t->cursors[list->ray] = (hit_cursor){last->distance, last->body, last->primitive, 0, 0};
+    t->cursors[list->ray] = (hit_cursor){last->distance, last->body, last->primitive, 0};
     ray_resume(t, list->ray, list->open->reach);
     t->rays.radius[list->ray] = list->open->radius;
     return true;
@@ -185,8 +131,12 @@ void rsv_list_hits(tracer *t, ray_wave *wave, trace_mode mode, list_memory *memo
         open_list *open = &memory->lists[ray];
         open->reach = t->rays.end[ray];
         open->radius = t->rays.radius[ray];
-        open->count = 0;
-        open->merge_until = -1;
+        open->faces = (face_list){.hits = hit_list_of(lists, ray).hits,
+                                  .stride = lists.hit_size,
+                                  .hit_size = lists.hit_size,
+                                  .room = lists.room,
+                                  .beyond = &open->beyond};
+        crossing_begin(&open->crossing, 0);
     }
     size_t room = wave->sweeps ? (size_t)lists.room + 1 : 2 * (size_t)lists.room + 8;
     for (; wave_count(wave) > 0; room *= 8, wave->resumes = true) {

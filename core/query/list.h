@@ -2,15 +2,15 @@
 #ifndef RSV_QUERY_LIST_H
 #define RSV_QUERY_LIST_H
 
-#include "core/query/hit.h"
 #include "core/query/scratch.h"
+#include "core/query/walls.h"
 
 /* A list while it is made. */
 typedef struct open_list {
     float reach, radius;
-    uint32_t count;    /* one more than its room, once it is truncated */
-    float merge_until; /* no hit beyond this merges into one that is listed */
-    rsv_hit beyond;    /* the first that has no room, which may yet close a wall */
+    face_list faces; /* one more than its room, once it is truncated */
+    crossing crossing;
+    rsv_hit beyond; /* the first that has no room, which may yet close a wall */
 } open_list;
 
 enum { LIST_POOL = 49152 };

@@ -66,9 +66,7 @@ static float resumed_start(const tracer *t, size_t ray, const body_state *state)
 {
     const hit_cursor *cursor = &t->cursors[ray];
     const uint32_t body = state->pose.body;
-    float start = body == cursor->body  ? greatest(cursor->distance, cursor->body_from)
-                  : body < cursor->body ? next_up(cursor->distance)
-                                        : cursor->distance;
+    float start = body < cursor->body ? next_up(cursor->distance) : cursor->distance;
     if (state->role == RSV_KIND_SCENERY)
         start = greatest(start, cursor->scenery_from);
     return t->is_far ? greatest(start * (1 - 0x1p-22f) - t->travelled[ray], 0) : start;

@@ -50,8 +50,7 @@ typedef struct raw_hit {
 typedef struct hit_cursor {
     float distance;
     uint32_t body, primitive;
-    float body_from;    /* that body counts only from here on */
-    float scenery_from; /* and scenery from here */
+    float scenery_from; /* scenery counts only from here on */
 } hit_cursor;
 
 /* The least hits so far, with the greatest first once it is full. */

@@ -1,10 +1,8 @@
 #include "core/shot/path.h"
 
 #include "core/base/sized.h"
-#include "core/query/hit.h"
+#include "core/base/wall.h"
 #include "core/query/trace.h"
-
-/* Each function that takes a hit returns whether the path goes on. */
 
 static rsv_material_rule material_rule(const rsv_shot_rules *rules, const rsv_hit *hit)
 {
@@ -32,11 +30,28 @@ typedef struct path {
     size_t ray;
     path_end *end;
     path_walker *walker;
+    crossing *crossing;
 } path;
 
 static rsv_hit *surface_of(const path *p, size_t index)
 {
     return (rsv_hit *)path_surface(p->set, p->ray, index);
+}
+
+static face_list faces_of(const path *p)
+{
+    return (face_list){.hits = surface_of(p, 0),
+                       .stride = SURFACE_STRIDE * sizeof(rsv_hit),
+                       .hit_size = sizeof(rsv_hit),
+                       .room = RSV_MAX_SHOT_SURFACES,
+                       .count = p->end->count};
+}
+
+/* As do two lines' hits on the border between two materials, of which a path keeps only one. */
+static bool lie_together(const rsv_hit *a, const rsv_hit *b)
+{
+    const float size = vec3_largest(a->point) + a->distance + b->distance;
+    return vec3_largest(rsv_vec3_sub(a->point, b->point)) <= size * 0x1p-21f;
 }
 
 /* Whether the camera's path has already dealt with this: a victim, its target, or scenery like that
@@ -49,63 +64,51 @@ static bool camera_dealt_with(const path_set *paths, size_t camera, const rsv_hi
         if (seen->body.index != hit->body.index)
             continue;
         const bool penetrated = i + 1 < end.count || !end.stopped;
-        if ((hit->flags & RSV_HIT_CHARACTER) || (penetrated && seen->material == hit->material))
+        if ((hit->flags & RSV_HIT_CHARACTER) ||
+            (penetrated && (seen->material == hit->material || lie_together(seen, hit))))
             return true;
     }
     return end.count > 0 && rsv_path_meets_target(hit, path_last_hit(paths, camera));
 }
 
-static bool pass_character(path_walker *walker)
-{
-    walker->share *= walker->rules->character_multiplier;
-    return walker->pierced++ < walker->rules->pierce && walker->share > 0;
-}
-
-static bool pass_surface(path_walker *walker, const rsv_hit *hit)
-{
-    walker->share *= material_rule(walker->rules, hit).multiplier;
-    return walker->share > 0;
-}
-
-/* Leaves the latest wall of this body that is still open, and pays for its thickness. A shot that
- * cannot pay ended in that wall, and one that can is still stopped by a back face of a material
- * that stops shots. With no such wall, the back face is a sheet of its own. */
-static bool pass_back_face(const path *p, rsv_hit *back)
-{
-    path_walker *walker = p->walker;
-    for (uint32_t i = p->end->count - 1u; i-- > 0;) {
-        rsv_hit *front = surface_of(p, i);
-        if (front->body.index != back->body.index || (front->flags & RSV_HIT_BACK_FACE) ||
-            front->exit_distance != front->distance)
-            continue;
-        const float thickness = back->distance - front->distance;
-        front->exit_distance = back->distance;
-        walker->share *=
-            greatest(1 - material_rule(walker->rules, front).loss_per_unit * thickness, 0);
-        if (walker->share == 0)
-            p->end->count = (uint8_t)(i + 1);
-        back->share = walker->share;
-        if (material_rule(walker->rules, back).multiplier == 0)
-            return false;
-        back->flags |= SURFACE_WAY_OUT;
-        return walker->share > 0;
-    }
-    return pass_surface(walker, back);
-}
-
-static bool pass(const path *p, rsv_hit *hit)
+/* What a hit leaves of `share`, as far as its thickness is known. Counts the characters. */
+static float share_behind(const rsv_shot_rules *rules, const rsv_hit *hit, float share,
+                          uint32_t *characters)
 {
     if (hit->flags & RSV_HIT_CHARACTER)
-        return pass_character(p->walker);
-    return hit->flags & RSV_HIT_BACK_FACE ? pass_back_face(p, hit) : pass_surface(p->walker, hit);
+        return (*characters)++ < rules->pierce ? share * rules->character_multiplier : 0;
+    const rsv_material_rule rule = material_rule(rules, hit);
+    return share_behind_wall(share, rule.multiplier, rule.loss_per_unit,
+                             hit->exit_distance - hit->distance);
 }
 
-static bool repeats(const tracer *t, const path *p)
+/* Pairs the crossing's faces, and gives its hits their shares. Any earlier wall may have ended in
+ * it, so all are charged anew, and a shot that cannot pay for one ended there. A back face of a
+ * material that stops shots is a hit even if it closes a wall. Returns whether the path goes on. */
+static bool pass_crossing(const path *p)
 {
-    for (uint32_t i = 0; i < p->end->count; i++)
-        if (hit_repeats(t, &t->hits[p->ray], surface_of(p, i)))
-            return true;
-    return false;
+    const rsv_shot_rules *rules = p->walker->rules;
+    const face_list faces = faces_of(p);
+    const uint32_t first = p->crossing->first;
+    if (first == faces.count)
+        return true;
+    rsv_crossing_pair(p->crossing, &faces);
+    float share = 1;
+    for (uint32_t i = 0, characters = 0; i < faces.count; i++) {
+        rsv_hit *hit = surface_of(p, i);
+        if (i >= first) {
+            hit->share = share;
+            if ((hit->flags & FACE_IS_EXIT) && material_rule(rules, hit).multiplier > 0)
+                hit->flags |= SURFACE_WAY_OUT;
+        }
+        if (!(hit->flags & SURFACE_WAY_OUT))
+            share = share_behind(rules, hit, share, &characters);
+        if (!(share > 0)) {
+            p->end->count = (uint8_t)(i + 1);
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool is_in_blind_stretch(const path_walker *walker, const rsv_hit *hit)
@@ -119,39 +122,105 @@ static bool lies_ahead(rsv_vec3 point, rsv_vec3 of, rsv_vec3 direction)
     return rsv_vec3_dot(rsv_vec3_sub(point, of), direction) > 0;
 }
 
-static bool take_hit(const tracer *t, const path *p, const rsv_hit *found)
+static bool is_ignored(const path *p, const rsv_hit *hit)
 {
     const path_walker *walker = p->walker;
-    const bool checks = walker->checks != NO_INDEX;
-    if (is_in_blind_stretch(walker, found) || repeats(t, p) ||
-        (checks && camera_dealt_with(p->set, walker->checks, found)))
-        return true;
-    rsv_hit *hit = surface_of(p, p->end->count++);
-    if (hit != found)
-        *hit = *found;
-    hit->share = walker->share;
-    if (checks ||
-        (walker->ahead_of &&
-         !lies_ahead(hit->point, *walker->ahead_of, ray_direction(t, p->ray))) ||
-        !pass(p, hit))
-        return false;
-    p->end->truncated = p->end->count == RSV_MAX_SHOT_SURFACES;
-    return !p->end->truncated;
+    return is_in_blind_stretch(walker, hit) ||
+           (walker->checks != NO_INDEX && camera_dealt_with(p->set, walker->checks, hit));
 }
 
-/* Makes a path's ray go on to the next hit by distance, then body. */
+static rsv_hit *append(const path *p, const rsv_hit *hit)
+{
+    rsv_hit *surface = surface_of(p, p->end->count++);
+    if (surface != hit)
+        *surface = *hit;
+    return surface;
+}
+
+static bool stops_anyway(const path *p, const rsv_hit *hit)
+{
+    return !(share_behind(p->walker->rules, hit, 1, &p->walker->characters) > 0);
+}
+
+static void add_to_crossing(const tracer *t, const path *p)
+{
+    const face_list faces = faces_of(p);
+    if (is_on_triangle(&t->hits[p->ray]))
+        rsv_crossing_add(t, p->crossing, &faces, &t->hits[p->ray]);
+}
+
+/* These return whether the path goes on. Most end at their first hit, and need no crossing. */
+static bool take_first_hit(const tracer *t, const path *p, const rsv_hit *hit)
+{
+    const path_walker *walker = p->walker;
+    append(p, hit);
+    if (walker->checks != NO_INDEX ||
+        (walker->ahead_of &&
+         !lies_ahead(hit->point, *walker->ahead_of, ray_direction(t, p->ray))) ||
+        stops_anyway(p, hit))
+        return false;
+    crossing_begin(p->crossing, 0);
+    add_to_crossing(t, p);
+    return true;
+}
+
+static bool take_later_hit(const tracer *t, const path *p, const rsv_hit *hit)
+{
+    const raw_hit *found = &t->hits[p->ray];
+    const face_list faces = faces_of(p);
+    if (is_past_crossing(p->crossing, &faces, found) && !pass_crossing(p))
+        return false;
+    if (is_on_triangle(found) && rsv_crossing_merge(t, p->crossing, &faces, found, hit))
+        return true;
+    append(p, hit);
+    add_to_crossing(t, p);
+    if (p->end->count == RSV_MAX_SHOT_SURFACES) {
+        p->end->truncated = pass_crossing(p);
+        return false;
+    }
+    if (!stops_anyway(p, hit))
+        return true;
+    /* A wall that touches what stops the shot may stop it first, if its back is yet to come. */
+    p->walker->is_ending =
+        hit->distance <= p->crossing->until && rsv_walls_are_open(p->crossing, &faces);
+    return p->walker->is_ending || pass_crossing(p);
+}
+
+static bool take_hit(const tracer *t, const path *p, const rsv_hit *hit)
+{
+    if (is_ignored(p, hit))
+        return true;
+    return p->end->count == 0 ? take_first_hit(t, p, hit) : take_later_hit(t, p, hit);
+}
+
+/* Makes a path's ray go on to the next hit by distance, then body, then triangle. After a back
+ * end's hit it goes back a little, for the faces that coincide with that. */
 static void resume(tracer *t, const path *p, const rsv_hit *last, bool has_cursor)
 {
-    const body_record *body = &t->world->bodies[last->body.index];
+    const raw_hit *found = &t->hits[p->ray];
     hit_cursor *cursor = &t->cursors[p->ray];
-    const float distance = last->distance, scenery_from = has_cursor ? cursor->scenery_from : 0;
-    *cursor =
-        (hit_cursor){distance, last->body.index, UINT32_MAX, INFINITY,
-                     is_in_blind_stretch(p->walker, last) ? p->walker->blind_to : scenery_from};
-    if (body->geometry == GEOMETRY_MESH)
-        cursor->body_from =
-            next_up(distance + merge_tolerance(ray_origin(t, p->ray), body, distance));
-    ray_resume(t, p->ray, p->set->reaches[p->ray]);
+    const float scenery_from = has_cursor ? cursor->scenery_from : 0;
+    *cursor = (hit_cursor){
+        last->distance, found->body, is_on_triangle(found) ? found->primitive : UINT32_MAX,
+        is_in_blind_stretch(p->walker, last) ? p->walker->blind_to : scenery_from};
+    if (found->source == SOURCE_BACKEND) {
+        const float tolerance =
+            merge_tolerance(ray_origin(t, p->ray), &t->world->bodies[found->body], last->distance);
+        cursor->distance = greatest(last->distance * (1 - 0x1p-10f) - tolerance, 0);
+    }
+    const float reach = p->set->reaches[p->ray];
+    ray_resume(t, p->ray, p->walker->is_ending ? least(p->crossing->until, reach) : reach);
+}
+
+static void finish_walls(const path *p)
+{
+    const face_list faces = faces_of(p);
+    rsv_walls_finish(&faces);
+}
+
+static path path_at(path_set *paths, size_t ray)
+{
+    return (path){paths, ray, &paths->ends[ray], &paths->walkers[ray], &paths->crossings[ray]};
 }
 
 void rsv_follow_paths(tracer *t, ray_wave *wave, path_set *paths)
@@ -159,18 +228,29 @@ void rsv_follow_paths(tracer *t, ray_wave *wave, path_set *paths)
     for (const rsv_hit *hits = paths->surfaces;; hits = paths->latest) {
         bool goes_on = false;
         FOR_EACH_RAY (ray, wave) {
-            const path p = {paths, ray, &paths->ends[ray], &paths->walkers[ray]};
-            p.end->stopped = !take_hit(t, &p, &hits[ray]);
-            goes_on |= !p.end->stopped;
-            if (p.end->stopped)
-                wave_drop(wave, ray);
-            else
+            const path p = path_at(paths, ray);
+            if (take_hit(t, &p, &hits[ray])) {
                 resume(t, &p, &hits[ray], wave->resumes);
+                goes_on = true;
+                continue;
+            }
+            wave_drop(wave, ray);
+            p.end->stopped = true;
+            if (wave->resumes)
+                finish_walls(&p);
         }
         if (!goes_on)
             return;
         wave->resumes = true;
+        const ray_wave traced = *wave;
         rsv_trace(t, wave, TRACE_CLOSEST);
         describe_wave(t, wave, paths->latest);
+        FOR_EACH_RAY (ray, &traced) {
+            const path p = path_at(paths, ray);
+            if (wave_has(wave, ray) || p.end->count == 0)
+                continue;
+            p.end->stopped = !pass_crossing(&p);
+            finish_walls(&p);
+        }
     }
 }

@@ -5,6 +5,7 @@
 #include <raysalvo/shot.h>
 
 #include "core/query/scratch.h"
+#include "core/query/walls.h"
 
 /* Among a hit's flags: the back of a wall that was paid for at its front, which is not reported. */
 #define SURFACE_WAY_OUT 0x80000000u
@@ -21,8 +22,8 @@ typedef struct path_end {
 /* What it takes to follow a path past its first hit. */
 typedef struct path_walker {
     const rsv_shot_rules *rules;
-    uint32_t pierced; /* characters */
-    float share;
+    uint32_t characters;        /* that it has met */
+    bool is_ending;             /* within its present crossing */
     float blind_from, blind_to; /* scenery strictly between the two is ignored */
     /* Unless this is NO_INDEX, the path only checks the way to the last hit of that ray's. It stops
      * at the first thing that is no part of that path's business. */
@@ -36,6 +37,7 @@ typedef struct path_set {
     alignas(32) float reaches[WORLD_RAYS];
     path_end ends[WORLD_RAYS];
     path_walker walkers[WORLD_RAYS];
+    crossing crossings[WORLD_RAYS]; /* of those that have a surface, and go on */
     rsv_hit latest[WORLD_RAYS];
     /* The first are the rays' own first hits. Distances are along the line. */
     rsv_hit surfaces[WORLD_RAYS + (RSV_MAX_SHOT_SURFACES - 1) * SURFACE_STRIDE];
@@ -65,7 +67,7 @@ BVH_INLINE bool rules_penetrate(const rsv_shot_rules *rules)
 
 BVH_INLINE path_walker path_walker_for(const rsv_shot_rules *rules)
 {
-    return (path_walker){rules, .share = 1, .blind_from = INFINITY, .checks = NO_INDEX};
+    return (path_walker){rules, .blind_from = INFINITY, .checks = NO_INDEX};
 }
 
 /* Whether a hit on scenery is on the very surface that the target is on. A line that grazes that

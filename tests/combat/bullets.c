@@ -1,7 +1,7 @@
 /* What a projectile shares with a hitscan shot: lag compensation, the crosshair rule, penetration.
  */
 #include "tests/combat/range.h"
-#include "tests/support/random.h"
+#include "tests/support/triangles.h"
 
 enum { SHOOTER, VICTIM };
 
@@ -217,6 +217,43 @@ TEST(a_wall_is_paid_for_with_nothing_behind_it_yet_and_in_ticks_without_shots)
     range_close(self);
 }
 
+/* Wood from 2 to 2.5 and a second wall in its mesh. The victim comes only when the dart is in them.
+ */
+static float damage_behind_wood_and(float from, float to, uint16_t material, float radius)
+{
+    range *self = with_penetration(60, radius, 0, 0);
+    triangle_list list = {.material = material};
+    triangles_add_box(&list, xyz(-1, 0, from), xyz(1, 2, to));
+    list.material = WOOD;
+    triangles_add_box(&list, xyz(-1, 0, 2), xyz(1, 2, 2.5f));
+    scene_add_triangles(&self->scene, &list);
+    triangles_free(&list);
+    rsv_body_id victim = range_add_person(self, VICTIM, xyz(9, 0, 0), RSV_NO_WEAPON);
+    range_arm(self, SHOOTER, DART, RSV_NO_WEAPON);
+    range_tap(self, SHOOTER);
+    range_run(self, 2);
+    scene_move(&self->scene, victim, xyz(0, 0, 5));
+    fly_out(self);
+    const float damage = lost(self, VICTIM);
+    range_close(self);
+    return damage;
+}
+
+TEST(walls_that_touch_overlap_or_nest_in_one_mesh_each_cost_their_own_thickness)
+{
+    const double behind_wood = 20 * 0.8 * 0.5;
+    for (uint32_t i = 0; i < 2; i++) {
+        const float radius = 0.03f * (float)i;
+        assert_near(damage_behind_wood_and(2.5f, 4, GLASS, radius), behind_wood * 0.9, 1e-4);
+        assert_near(damage_behind_wood_and(2.4f, 4, GLASS, radius), behind_wood * 0.9, 1e-4);
+        assert_near(damage_behind_wood_and(2.1f, 2.2f, GLASS, radius), behind_wood * 0.9, 1e-4);
+        assert_near(damage_behind_wood_and(2, 4, GLASS, radius), behind_wood * 0.9, 1e-4);
+        assert_near(damage_behind_wood_and(2.5f, 2.75f, WOOD, radius), behind_wood * 0.6, 1e-4);
+        assert_near(damage_behind_wood_and(2.5f, 4, WOOD, radius), 0, 0);
+        assert_near(damage_behind_wood_and(2.5f, 2.6f, STEEL, radius), 0, 0);
+    }
+}
+
 TEST(more_penetrations_than_a_tick_has_room_for_come_later_and_none_is_lost)
 {
     enum { PELLETS = 10, PANES = 30 };
@@ -249,6 +286,8 @@ int main(void)
         cmocka_unit_test(the_crosshair_rule_spares_all_who_are_off_the_crosshair),
         cmocka_unit_test(a_projectile_does_the_damage_of_a_hitscan_shot_through_walls_and_people),
         cmocka_unit_test(a_wall_is_paid_for_with_nothing_behind_it_yet_and_in_ticks_without_shots),
+        cmocka_unit_test(
+            walls_that_touch_overlap_or_nest_in_one_mesh_each_cost_their_own_thickness),
         cmocka_unit_test(more_penetrations_than_a_tick_has_room_for_come_later_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

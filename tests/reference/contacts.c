@@ -145,18 +145,25 @@ static bool is_settled(const model_query *query, const contact_list *list, uint3
     return late < NEVER && late <= query->reach;
 }
 
+static void close_latest(contact_list *list, uint32_t place, bool of_any_material)
+{
+    contact *back = &list->contacts[place];
+    for (uint32_t i = place; i-- > 0 && back->back_face && !back->is_paired;) {
+        contact *front = &list->contacts[i];
+        if (front->body == back->body && !front->back_face && !front->is_paired &&
+            (of_any_material || front->material == back->material)) {
+            front->is_paired = back->is_paired = true;
+            front->other_face = place;
+            back->other_face = i;
+        }
+    }
+}
+
 void pair_faces(contact_list *list, uint32_t most)
 {
     for (uint32_t place = 0; place < list->count && place < most; place++) {
-        contact *back = &list->contacts[place];
-        for (uint32_t i = place; i-- > 0 && back->back_face && !back->is_paired;) {
-            contact *front = &list->contacts[i];
-            if (front->body == back->body && !front->back_face && !front->is_paired) {
-                front->is_paired = back->is_paired = true;
-                front->other_face = place;
-                back->other_face = i;
-            }
-        }
+        close_latest(list, place, false);
+        close_latest(list, place, true);
     }
 }
 

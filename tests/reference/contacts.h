@@ -40,7 +40,8 @@ typedef struct contact_list {
 /* Each crossing of a mesh by a ray, and else each body once. */
 void find_contacts(const world_model *model, const model_query *query, contact_list *list);
 
-/* Pairs each body's faces, among the first `most` contacts, into walls, nested like brackets. */
+/* Pairs each body's faces, among the first `most` contacts, into walls. A back closes the latest
+ * open front of its material, or else of any. */
 void pair_faces(contact_list *list, uint32_t most);
 
 /* With one primitive of a body that the query meets. */

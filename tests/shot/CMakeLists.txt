@@ -1,4 +1,4 @@
-foreach(subject articles piercing results rules spread units untrusted)
+foreach(subject articles piercing walls results rules spread units untrusted)
   raysalvo_add_test(shot_${subject} LABEL shot SOURCES ${subject}.c LIBRARIES test_variants)
 endforeach()
 foreach(subject brute_force hand_trace)
