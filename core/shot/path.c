@@ -30,12 +30,16 @@ typedef struct path {
     size_t ray;
     path_end *end;
     path_walker *walker;
-    crossing *crossing;
 } path;
 
 static rsv_hit *surface_of(const path *p, size_t index)
 {
     return (rsv_hit *)path_surface(p->set, p->ray, index);
+}
+
+static crossing *crossing_of(const path *p)
+{
+    return &p->set->crossings[p->ray];
 }
 
 static face_list faces_of(const path *p)
@@ -89,10 +93,10 @@ static bool pass_crossing(const path *p)
 {
     const rsv_shot_rules *rules = p->walker->rules;
     const face_list faces = faces_of(p);
-    const uint32_t first = p->crossing->first;
+    const uint32_t first = crossing_of(p)->first;
     if (first == faces.count)
         return true;
-    rsv_crossing_pair(p->crossing, &faces);
+    rsv_crossing_pair(crossing_of(p), &faces);
     float share = 1;
     for (uint32_t i = 0, characters = 0; i < faces.count; i++) {
         rsv_hit *hit = surface_of(p, i);
@@ -146,7 +150,7 @@ static void add_to_crossing(const tracer *t, const path *p)
 {
     const face_list faces = faces_of(p);
     if (is_on_triangle(&t->hits[p->ray]))
-        rsv_crossing_add(t, p->crossing, &faces, &t->hits[p->ray]);
+        rsv_crossing_add(t, crossing_of(p), &faces, &t->hits[p->ray]);
 }
 
 /* These return whether the path goes on. Most end at their first hit, and need no crossing. */
@@ -159,7 +163,7 @@ static bool take_first_hit(const tracer *t, const path *p, const rsv_hit *hit)
          !lies_ahead(hit->point, *walker->ahead_of, ray_direction(t, p->ray))) ||
         stops_anyway(p, hit))
         return false;
-    crossing_begin(p->crossing, 0);
+    crossing_begin(crossing_of(p), 0);
     add_to_crossing(t, p);
     return true;
 }
@@ -168,9 +172,9 @@ static bool take_later_hit(const tracer *t, const path *p, const rsv_hit *hit)
 {
     const raw_hit *found = &t->hits[p->ray];
     const face_list faces = faces_of(p);
-    if (is_past_crossing(p->crossing, &faces, found) && !pass_crossing(p))
+    if (is_past_crossing(crossing_of(p), &faces, found) && !pass_crossing(p))
         return false;
-    if (is_on_triangle(found) && rsv_crossing_merge(t, p->crossing, &faces, found, hit))
+    if (is_on_triangle(found) && rsv_crossing_merge(t, crossing_of(p), &faces, found, hit))
         return true;
     append(p, hit);
     add_to_crossing(t, p);
@@ -182,7 +186,7 @@ static bool take_later_hit(const tracer *t, const path *p, const rsv_hit *hit)
         return true;
     /* A wall that touches what stops the shot may stop it first, if its back is yet to come. */
     p->walker->is_ending =
-        hit->distance <= p->crossing->until && rsv_walls_are_open(p->crossing, &faces);
+        hit->distance <= crossing_of(p)->until && rsv_walls_are_open(crossing_of(p), &faces);
     return p->walker->is_ending || pass_crossing(p);
 }
 
@@ -209,7 +213,7 @@ static void resume(tracer *t, const path *p, const rsv_hit *last, bool has_curso
         cursor->distance = greatest(last->distance * (1 - 0x1p-10f) - tolerance, 0);
     }
     const float reach = p->set->reaches[p->ray];
-    ray_resume(t, p->ray, p->walker->is_ending ? least(p->crossing->until, reach) : reach);
+    ray_resume(t, p->ray, p->walker->is_ending ? least(crossing_of(p)->until, reach) : reach);
 }
 
 static void finish_walls(const path *p)
@@ -220,7 +224,7 @@ static void finish_walls(const path *p)
 
 static path path_at(path_set *paths, size_t ray)
 {
-    return (path){paths, ray, &paths->ends[ray], &paths->walkers[ray], &paths->crossings[ray]};
+    return (path){paths, ray, &paths->ends[ray], &paths->walkers[ray]};
 }
 
 void rsv_follow_paths(tracer *t, ray_wave *wave, path_set *paths)

@@ -215,25 +215,48 @@ BVH_INLINE void fold_scale(bone_matrix *matrix)
     matrix->scale = quad_of(1, 1, 1);
 }
 
-BVH_INLINE bone_fault read_matrix(const bone_layout *layout, const char *bone, bool doubles,
-                                  quad origin, bone_matrix *matrix)
+BVH_INLINE bone_fault read_axes(const bone_layout *layout, const char *bone, bool doubles,
+                                quad origin, bone_matrix *matrix)
 {
-    matrix->position = position_from(origin, layout, bone, doubles);
-    matrix->scale = scale_of(layout, bone, doubles);
-    if (layout->axis_step) {
-        for (size_t i = 0; i < 3; i++)
-            matrix->axes[i] = vector_at(bone, i * layout->axis_step, layout->row_step, doubles);
-        return layout->numbers < 16 || is_affine(layout, bone, doubles) ? BONE_SOUND
-                                                                        : BONE_NOT_AFFINE;
-    }
+    const size_t step = layout->axis_step;
+    *matrix = (bone_matrix){{vector_at(bone, 0, layout->row_step, doubles),
+                             vector_at(bone, step, layout->row_step, doubles),
+                             vector_at(bone, 2 * step, layout->row_step, doubles)},
+                            quad_of(1, 1, 1),
+                            position_from(origin, layout, bone, doubles)};
+    return layout->numbers < 16 || is_affine(layout, bone, doubles) ? BONE_SOUND : BONE_NOT_AFFINE;
+}
+
+BVH_INLINE bone_fault read_parts(const bone_layout *layout, const char *bone, bool doubles,
+                                 quad origin, bone_matrix *matrix)
+{
     rsv_quat rotation;
     const bone_fault fault = read_rotation(layout, bone, doubles, &rotation);
     if (fault)
         return fault;
     axes_of(rotation, matrix->axes);
+    matrix->position = position_from(origin, layout, bone, doubles);
+    matrix->scale = scale_of(layout, bone, doubles);
     if (layout->scale && !(layout->never_shears && is_plain_scale(matrix->scale)))
         fold_scale(matrix);
     return BONE_SOUND;
+}
+
+/* With a constant layout, a matrix's sixteen addresses cost nothing. */
+BVH_INLINE bone_fault read_matrix(const bone_layout *layout, const char *bone, bool doubles,
+                                  quad origin, bone_matrix *matrix)
+{
+    if (!layout->axis_step)
+        return read_parts(layout, bone, doubles, origin, matrix);
+    if (layout == &layouts[RSV_BONES_4X4_COLUMNS])
+        return read_axes(&layouts[RSV_BONES_4X4_COLUMNS], bone, doubles, origin, matrix);
+    if (layout == &layouts[RSV_BONES_4X4_ROWS])
+        return read_axes(&layouts[RSV_BONES_4X4_ROWS], bone, doubles, origin, matrix);
+    if (layout == &layouts[RSV_BONES_3X4_COLUMNS])
+        return read_axes(&layouts[RSV_BONES_3X4_COLUMNS], bone, doubles, origin, matrix);
+    if (layout == &layouts[RSV_BONES_3X4_ROWS])
+        return read_axes(&layouts[RSV_BONES_3X4_ROWS], bone, doubles, origin, matrix);
+    return read_axes(&layouts[RSV_BONES_3X3_ROWS_POSITION], bone, doubles, origin, matrix);
 }
 
 /* Matrices given as transforms. */
