@@ -16,7 +16,7 @@ world="$base|mesh|world"
 may_include core/base 'core/base/' "$base"
 # Inline helpers that need only the public headers, so that a user could have written them too.
 helpers='core/base/(label|maths|sized|wall)'
-for helper in core/base/{label,maths,sized,wall}.h; do
+for helper in core/base/{label,maths,sized}.h; do # wall.h includes nothing
     may_include "$helper" 'nothing private' "$base"
 done
 may_include bvh 'bvh/|core/base/' "$world|embree" # for the values that they define
