@@ -56,10 +56,9 @@ static void add_people(crowd *scene)
         for (uint32_t bone = 0; bone < BONES; bone++)
             bones[i * BONES + bone] = skeleton[bone].rest;
     }
-    rsv_pose_batch *poses =
-        NEW(rsv_pose_batch, .size = sizeof *poses, .count = COUNT, .bodies = scene->bodies,
-            .roots = roots, .bones = bones, .bone_count = BONES,
-            .statuses = NEW_ARRAY(rsv_status, COUNT));
+    rsv_pose_batch *poses = NEW(rsv_pose_batch, .size = sizeof *poses, .count = COUNT,
+                                .bodies = scene->bodies, .roots = roots, .bones = bones,
+                                .bone_count = BONES, .statuses = NEW_ARRAY(rsv_status, COUNT));
     for (uint32_t tick = 0; tick <= NOW; tick++) {
         for (uint32_t i = 0; i < COUNT; i++)
             roots[i] = rsv_transform_at(feet_of(i).x, 0.01f * (float)tick, feet_of(i).z);
