@@ -17,8 +17,22 @@ typedef struct bvh_sheared_ray {
     float along;     /* the direction on the last axis */
     float shear[2];  /* that on the first two, over `along` */
     uint8_t rows[4]; /* where each axis is in a leaf, in bytes */
-    uint32_t unused;
+    float end;
 } bvh_sheared_ray;
+
+/* A ray as the tests of bodies need it. */
+typedef struct bvh_ray_line {
+    alignas(32) float origin[3];
+    float radius;
+    float direction[3];
+    float fraction;
+} bvh_ray_line;
+
+/* What tests of eight different rays gather of each. */
+typedef struct bvh_ray_record {
+    bvh_sheared_ray sheared;
+    bvh_ray_line line; /* only in the world's frame */
+} bvh_ray_record;
 
 /* Bits of a ray's entries. The rest links to the root of a tree of bodies, or is zero. */
 enum { BVH_ENTERS_MESH = 1, BVH_ENTERS_SHARED_TREE = 2, BVH_ENTRY_BITS = 3 };
@@ -29,6 +43,7 @@ typedef struct bvh_rays {
     alignas(64) float origin[3][BVH_RAY_ROW];
     float direction[3][BVH_RAY_ROW];
     float start[BVH_RAY_ROW], end[BVH_RAY_ROW], radius[BVH_RAY_ROW];
+    float fraction[BVH_RAY_ROW];   /* of its time, between two poses of a body */
     uint32_t entries[BVH_RAY_ROW]; /* the trees that it starts in */
 
     /* For boxes. A plane at coordinate c is met at c * inverse + offset, give or take the padding.
@@ -37,7 +52,7 @@ typedef struct bvh_rays {
     float limit[BVH_RAY_ROW];
     float escort_limit[BVH_RAY_ROW]; /* up to which its leaves are another ray's too; or -1 */
 
-    bvh_sheared_ray sheared[BVH_RAY_SLOTS];
+    bvh_ray_record records[BVH_RAY_SLOTS];
 
     /* Only for a ray in an instance's frame. */
     const void *tree[BVH_RAY_ROW];
@@ -71,7 +86,7 @@ BVH_INLINE bvh_ray rays_one(const bvh_rays *rays, size_t ray)
 /* After a hit. An end before the start drops all of the ray's pairs. */
 BVH_INLINE void rays_shorten(bvh_rays *rays, size_t ray, float end)
 {
-    rays->end[ray] = end;
+    rays->end[ray] = rays->records[ray].sheared.end = end;
     rays->limit[ray] = end - rays->start[ray];
 }
 

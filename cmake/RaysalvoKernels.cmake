@@ -32,14 +32,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(raysalvo_isa_definitions BVH_HAS_X86_KERNELS
     $<$<BOOL:${RAYSALVO_EMULATE_AVX512}>:BVH_EMULATE_AVX512>)
   raysalvo_add_isa(sse GNU -msse4.1 MSVC $<$<C_COMPILER_ID:Clang>:-msse4.1>)
-  raysalvo_add_isa(avx2 GNU -mavx2 -mfma MSVC /arch:AVX2)
+  raysalvo_add_isa(avx2 GNU -mavx2 -mfma -mbmi -mbmi2 MSVC /arch:AVX2)
   if(RAYSALVO_EMULATE_AVX512)
     find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
-    raysalvo_add_isa(avx512 GNU -mavx2 -mfma MSVC /arch:AVX2)
+    raysalvo_add_isa(avx512 GNU -mavx2 -mfma -mbmi -mbmi2 MSVC /arch:AVX2)
     target_include_directories(raysalvo_kernels_avx512 SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
   else()
     raysalvo_add_isa(avx512
-      GNU -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mprefer-vector-width=256
+      GNU -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mbmi -mbmi2 -mprefer-vector-width=256
       MSVC /arch:AVX512)
   endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND NOT MSVC)

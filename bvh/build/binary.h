@@ -10,8 +10,15 @@ typedef struct binary_node {
     bvh_box box;
     uint32_t first; /* a leaf's first item, or the first of two children that lie side by side */
     uint32_t count; /* of a leaf's items; 0 for a node with children */
-    /* Given n + 1 slots of a wide node, how many go to the left child; 0 to stay in one. */
-    uint8_t left_slots[BVH_WIDTH];
+    union {
+        /* While subtrees are moved. */
+        struct {
+            uint32_t parent, height;
+        };
+        /* After that. Given n + 1 slots of a wide node, how many go to the left child; 0 to stay in
+         * one. */
+        uint8_t left_slots[BVH_WIDTH];
+    };
 } binary_node;
 
 typedef struct binary_tree {
@@ -19,18 +26,34 @@ typedef struct binary_tree {
     const bvh_partner *partners; /* by triangle */
     bvh_box *items;              /* a quad each, tagged with its first triangle */
     uint32_t item_count;
-    binary_node *nodes; /* the root first; room for binary_nodes_for(item_count) */
+    binary_node *nodes;  /* the root first; room for binary_nodes_for(item_count) */
+    uint32_t *node_list; /* room for as many, up to BINARY_MOST_MOVED */
+    float volume_weight; /* see box_cost */
+    float costly_leaf;   /* one that costs more may be split before it is too full */
 } binary_tree;
 
-enum { BINARY_MAX_JOBS = 64 };
+/* In proportion to the chance that a ray meets a box. Shots start among the triangles and end
+ * there, so its volume counts as well as its area. */
+BVH_INLINE float box_cost(const bvh_box *box, float volume_weight)
+{
+    float size[4];
+    quad_store(size, quad_sub(quad_load(box->upper), quad_load(box->lower)));
+    return size[0] * size[1] * (1 + volume_weight * size[2]) + size[2] * (size[0] + size[1]);
+}
+
+enum { BINARY_MAX_JOBS = 64, BINARY_MOST_MOVED = 65536 };
 
 static inline size_t binary_nodes_for(size_t item_count)
 {
     return 2 * (item_count + BINARY_MAX_JOBS);
 }
 
-/* Sorts the items, of which there is at least one, into leaves of at most BVH_LEAF_QUADS. */
-void rsv_bvh_split_by_area(const binary_tree *tree);
+/* Sorts the items, of which there is at least one, into leaves of at most BVH_LEAF_QUADS.
+ * `bounds` are theirs. Sets the tree's two costs, and each leaf's box. */
+void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds);
+
+/* Moves subtrees to where they cost less, and sets every other node's box. */
+void rsv_bvh_reinsert(const binary_tree *tree);
 
 typedef struct wide_size {
     size_t bytes;

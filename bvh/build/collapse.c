@@ -1,25 +1,21 @@
-/* From the binary tree to the wide one whose nodes have the least area, by the dynamic program of
+/* From the binary tree to the wide one whose nodes cost the least, by the dynamic program of
  * Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
  * BVHs" (2017). */
 #include "bvh/build/binary.h"
 #include "bvh/build/quantise.h"
 
-/* Fills in a subtree's boxes and choices. cost[n] is the least area of its wide nodes if it may
- * take up n + 1 slots of its parent. */
+/* Fills in a subtree's choices. cost[n] is the least cost of its wide nodes if it may take up n + 1
+ * slots of its parent. */
 static void choose(const binary_tree *tree, binary_node *node, float cost[BVH_WIDTH])
 {
-    node->box = box_empty();
+    memset(node->left_slots, 0, sizeof node->left_slots);
     if (node->count > 0) {
-        for (uint32_t i = 0; i < node->count; i++)
-            box_merge(&node->box, &tree->items[node->first + i]);
         memset(cost, 0, sizeof(float[BVH_WIDTH]));
         return;
     }
     float below[2][BVH_WIDTH];
-    for (uint32_t side = 0; side < 2; side++) {
+    for (uint32_t side = 0; side < 2; side++)
         choose(tree, &tree->nodes[node->first + side], below[side]);
-        box_merge(&node->box, &tree->nodes[node->first + side].box);
-    }
     for (int n = 1; n < BVH_WIDTH; n++) {
         cost[n] = INFINITY;
         for (int left = 1; left <= n; left++) {
@@ -29,7 +25,7 @@ static void choose(const binary_tree *tree, binary_node *node, float cost[BVH_WI
         }
     }
     /* The small sum makes a node cost something even where areas underflow. */
-    cost[0] = cost[BVH_WIDTH - 1] + box_area(&node->box) + 0x1p-100f;
+    cost[0] = cost[BVH_WIDTH - 1] + box_cost(&node->box, tree->volume_weight) + 0x1p-100f;
     for (int n = 1; n < BVH_WIDTH - 1; n++) {
         if (cost[0] < cost[n]) {
             cost[n] = cost[0];

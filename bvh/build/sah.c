@@ -48,11 +48,13 @@ BVH_INLINE void find_bins(const binning *bins, const bvh_box *item, int32_t indi
     quad_store_whole(indices, quad_mul(offset, quad_load(bins->scale)));
 }
 
-/* A leaf costs the same however full it is, so items count by the leaves that they would fill. */
-BVH_INLINE float side_cost(const bin *side)
+/* A leaf costs the same however full it is, so items count by the leaves that they would fill. A
+ * ray meets few of those, so their count is taken to the power of 3/4. */
+BVH_INLINE float side_cost(const bin *side, float volume_weight)
 {
-    uint32_t leaves = (side->count + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
-    return side->count ? box_area(&side->box) * (float)leaves : INFINITY;
+    const uint32_t leaves = (side->count + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
+    const float root = sqrtf((float)leaves);
+    return side->count ? box_cost(&side->box, volume_weight) * root * sqrtf(root) : INFINITY;
 }
 
 BVH_INLINE void bin_merge(bin *into, const bin *other)
@@ -61,24 +63,25 @@ BVH_INLINE void bin_merge(bin *into, const bin *other)
     into->count += other->count;
 }
 
-static void try_axis(const bin *row, int32_t count, int axis, split *best)
+static void try_axis(const bin *row, int32_t count, int axis, float volume_weight, split *best)
 {
     float right_costs[MOST_BINS];
     bin side = {box_empty(), 0};
     for (int32_t i = count - 1; i > 0; i--) {
         bin_merge(&side, &row[i]);
-        right_costs[i] = side_cost(&side);
+        right_costs[i] = side_cost(&side, volume_weight);
     }
     side = (bin){box_empty(), 0};
     for (int32_t i = 1; i < count; i++) {
         bin_merge(&side, &row[i - 1]);
-        float cost = side_cost(&side) + right_costs[i];
+        float cost = side_cost(&side, volume_weight) + right_costs[i];
         if (cost < best->cost)
             *best = (split){cost, axis, i};
     }
 }
 
-static split find_split(const bvh_box *items, uint32_t count, const binning *bins)
+static split find_split(const bvh_box *items, uint32_t count, const binning *bins,
+                        float volume_weight)
 {
     bin rows[3][MOST_BINS];
     for (int axis = 0; axis < 3; axis++)
@@ -94,7 +97,7 @@ static split find_split(const bvh_box *items, uint32_t count, const binning *bin
     }
     split best = {.cost = INFINITY};
     for (int axis = 0; axis < 3; axis++)
-        try_axis(rows[axis], bins->count, axis, &best);
+        try_axis(rows[axis], bins->count, axis, volume_weight, &best);
     return best;
 }
 
@@ -114,31 +117,78 @@ static uint32_t partition(bvh_box *items, uint32_t count, const binning *bins, s
     return left;
 }
 
-/* Splits a range into `halves`, whose nodes are the two at `children`. */
-static void split_range(const binary_tree *tree, range whole, uint32_t children, range halves[2])
+/* Splits a range after `left` items into `halves`, whose nodes are the two at `children`. */
+static void split_at(const binary_tree *tree, range whole, uint32_t left, uint32_t children,
+                     range halves[2])
 {
-    bvh_box *items = tree->items + whole.first;
-    uint32_t left = (whole.count / 2 + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS * BVH_LEAF_QUADS;
-    if (whole.depth < BVH_FREE_DEPTH) {
-        binning bins = choose_bins(items, whole.count);
-        split best = find_split(items, whole.count, &bins);
-        if (best.cost < INFINITY)
-            left = partition(items, whole.count, &bins, best);
-    }
     tree->nodes[whole.node] = (binary_node){.first = children};
     halves[0] = (range){children, whole.first, left, whole.depth + 1};
     halves[1] = (range){children + 1, whole.first + left, whole.count - left, whole.depth + 1};
 }
 
+/* Orders a range that is too long for a leaf, and says how many of its items go left. */
+static uint32_t part_range(const binary_tree *tree, range whole)
+{
+    bvh_box *items = tree->items + whole.first;
+    if (whole.depth < BVH_FREE_DEPTH) {
+        binning bins = choose_bins(items, whole.count);
+        split best = find_split(items, whole.count, &bins, tree->volume_weight);
+        if (best.cost < INFINITY)
+            return partition(items, whole.count, &bins, best);
+    }
+    return (whole.count / 2 + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS * BVH_LEAF_QUADS;
+}
+
+/* Of those of a few items that have a bit. */
+static bvh_box box_of_some(const bvh_box *items, uint32_t bits)
+{
+    bvh_box box = box_empty();
+    for (; bits; bits &= bits - 1)
+        box_merge(&box, &items[bits_lowest(bits)]);
+    return box;
+}
+
+/* The same for one that fits a leaf, or 0 to make that. A few large walls that enclose a room are
+ * met far less often one by one. */
+static uint32_t part_leaf(const binary_tree *tree, range whole, const bvh_box *box)
+{
+    bvh_box *items = tree->items + whole.first;
+    const float cost = box_cost(box, tree->volume_weight);
+    if (cost <= tree->costly_leaf || whole.depth >= BVH_FREE_DEPTH)
+        return 0;
+    const uint32_t all = bits_for(whole.count);
+    float least_cost = cost * 0.85f;
+    uint32_t best = 0, left = 0;
+    for (uint32_t bits = 1; bits <= all / 2; bits++) {
+        const bvh_box some = box_of_some(items, bits), others = box_of_some(items, all ^ bits);
+        const float both =
+            box_cost(&some, tree->volume_weight) + box_cost(&others, tree->volume_weight);
+        best = both < least_cost ? bits : best;
+        least_cost = least(both, least_cost);
+    }
+    for (; best; best &= best - 1) {
+        const bvh_box item = items[bits_lowest(best)];
+        items[bits_lowest(best)] = items[left];
+        items[left++] = item;
+    }
+    return left;
+}
+
 /* Takes its nodes from `*next` on. */
 static void split_fully(const binary_tree *tree, range whole, uint32_t *next)
 {
-    if (whole.count <= BVH_LEAF_QUADS) {
-        tree->nodes[whole.node] = (binary_node){.first = whole.first, .count = whole.count};
-        return;
+    uint32_t left;
+    if (whole.count > BVH_LEAF_QUADS) {
+        left = part_range(tree, whole);
+    } else {
+        const bvh_box box = box_of_some(tree->items + whole.first, bits_for(whole.count));
+        tree->nodes[whole.node] = (binary_node){box, whole.first, whole.count, {{0, 0}}};
+        left = part_leaf(tree, whole, &box);
     }
+    if (left == 0)
+        return;
     range halves[2];
-    split_range(tree, whole, *next, halves);
+    split_at(tree, whole, left, *next, halves);
     *next += 2;
     split_fully(tree, halves[0], next);
     split_fully(tree, halves[1], next);
@@ -159,9 +209,22 @@ static void run_job(void *context, uint32_t index)
     rsv_float_mode_leave(float_mode);
 }
 
-void rsv_bvh_split_by_area(const binary_tree *tree)
+/* Rays are taken to be about a thirtieth as long as the mesh is. Few leaves can be costly, so
+ * splitting them takes little memory. */
+static void weigh(binary_tree *tree, const bvh_box *bounds)
+{
+    const quad size = quad_sub(quad_load(bounds->upper), quad_load(bounds->lower));
+    tree->volume_weight = 64 / greatest(quad_first(quad_greatest(size)), BVH_LEAST_PADDING);
+    double sum = 0;
+    for (uint32_t i = 0; i < tree->item_count; i++)
+        sum += (double)box_cost(&tree->items[i], tree->volume_weight);
+    tree->costly_leaf = (float)(2 * sum / tree->item_count);
+}
+
+void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds)
 {
     enum { WORTH_SHARING = 4096 };
+    weigh(tree, bounds);
     jobs all = {tree, {{.count = tree->item_count}}};
     uint32_t count = 1;
     while (tree->mesh->parallel_for && count < BINARY_MAX_JOBS) {
@@ -171,7 +234,7 @@ void rsv_bvh_split_by_area(const binary_tree *tree)
         if (largest->count < WORTH_SHARING || largest->count < tree->item_count / 16)
             break;
         range halves[2];
-        split_range(tree, *largest, 2 * count - 1, halves);
+        split_at(tree, *largest, part_range(tree, *largest), 2 * count - 1, halves);
         *largest = halves[0];
         all.ranges[count++] = halves[1];
     }

@@ -19,7 +19,7 @@ typedef struct bvh_pose {
 
 /* In the world's frame, a hitbox's centre is at center + step * its three bytes. */
 typedef struct bvh_quantised_bones {
-    alignas(64) int8_t positions[2][3][BVH_WIDTH]; /* block, axis, hitbox */
+    alignas(64) int8_t positions[3][BVH_SIFT_WIDTH]; /* by axis */
     float center[3];
     /* Two bfloat16s: the step above the margin, which is how far a bone can be from a blend of the
      * tick before and this one, as both are quantised. */
@@ -37,11 +37,6 @@ BVH_INLINE bvh_quantised_bones *pose_quantised(const bvh_pose *pose)
  * three axes, which is the second share of that side. */
 #define BVH_QUANTISED_STEPS 254.0f
 #define BVH_QUANTISED_ERROR (0.9f / BVH_QUANTISED_STEPS)
-
-BVH_INLINE size_t quantised_lines_for(uint32_t block_count)
-{
-    return (block_count + 1) / 2;
-}
 
 /* Writes the set's rest bones, once it is prepared. */
 void rsv_bvh_pose_rest_bones(const bvh_hitbox_set *set);

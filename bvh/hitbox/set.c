@@ -36,6 +36,24 @@ static void prepare_hitbox(bvh_hitbox_set *set, uint32_t index)
         lever * 8 * BVH_ROTATION_TOLERANCE;
 }
 
+static void prepare_lines(bvh_hitbox_set *set)
+{
+    const uint32_t count = sift_lines_for(set->hitbox_count);
+    set->largest_bound = BVH_LEAST_PADDING;
+    for (uint32_t i = 0; i < set->hitbox_count; i++)
+        set->largest_bound = greatest(set->largest_bound, set->bounds[i]);
+    for (uint32_t line = 0; line < count; line++)
+        set->lines[line] = (bvh_sift_line){.is_last = line == count - 1};
+    for (uint32_t i = 0; i < set->hitbox_count; i++) {
+        bvh_sift_line *line = &set->lines[i / BVH_SIFT_WIDTH];
+        line->bounds[i % BVH_SIFT_WIDTH] =
+            (int16_t)ceilf(set->bounds[i] / set->largest_bound * INT16_MAX);
+        line->used |= (uint16_t)(1u << i % BVH_SIFT_WIDTH);
+    }
+    for (uint32_t i = set->hitbox_count; i < count * BVH_SIFT_WIDTH; i++)
+        set->bounds[i] = -INFINITY;
+}
+
 void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set)
 {
     set->block_count = hitbox_blocks_for(set->hitbox_count);
@@ -52,6 +70,5 @@ void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set)
     while (in_a_row < set->hitbox_count && set->hitboxes[in_a_row].bone == in_a_row)
         in_a_row++;
     set->blocks_in_a_row = in_a_row / BVH_WIDTH;
-    for (uint32_t i = set->hitbox_count; i < hitbox_bounds_for(set->hitbox_count); i++)
-        set->bounds[i] = NAN;
+    prepare_lines(set);
 }

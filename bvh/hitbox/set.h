@@ -19,10 +19,14 @@ BVH_INLINE size_t bone_offset(size_t hitbox)
     return hitbox / BVH_WIDTH * BONE_BLOCK + hitbox % 4 * BONE_LINE + (hitbox & 4);
 }
 
-BVH_INLINE uint32_t bone_at_offset(uint32_t offset)
-{
-    return offset / BONE_BLOCK * BVH_WIDTH + offset / BONE_LINE % 4 + (offset & 4);
-}
+/* Sixteen hitboxes, as the sift needs them. */
+enum { BVH_SIFT_WIDTH = 16, BVH_SIFT_LINES = RSV_MAX_HITBOXES / BVH_SIFT_WIDTH };
+
+typedef struct bvh_sift_line {
+    alignas(32) int16_t bounds[BVH_SIFT_WIDTH]; /* in 32767ths of the set's largest, rounded up */
+    uint16_t used;                              /* a bit for each that there is */
+    bool is_last;
+} bvh_sift_line;
 
 /* Eight hitboxes, as posing needs them. */
 typedef struct bvh_hitbox_block {
@@ -37,9 +41,10 @@ typedef struct bvh_hitbox_set {
     uint32_t hitbox_count, block_count, bone_count;
     uint32_t blocks_in_a_row; /* how many of the first have hitbox i on bone i */
     bool is_centered;         /* every hitbox has its centre at its bone */
-    /* Of a sphere about each hitbox's centre that holds it. NaN fills the array up to a multiple of
-     * 16. */
+    float largest_bound;
+    /* Of a sphere about each hitbox's centre that holds it. -INFINITY fills up the last line. */
     float *bounds;
+    bvh_sift_line *lines;
     /* In their bones' frames, and laid out as those are: a centre and a radius in place of the
      * position, and an axis and half a length in place of the rotation. A sphere has no length, and
      * a box a negative radius. A hitbox on the root gets a bone of its own at its centre. */
@@ -54,10 +59,9 @@ BVH_INLINE uint32_t hitbox_blocks_for(uint32_t hitbox_count)
     return (hitbox_count + BVH_WIDTH - 1) / BVH_WIDTH;
 }
 
-/* Room for this many hitboxes in a set's `bounds`. */
-BVH_INLINE uint32_t hitbox_bounds_for(uint32_t hitbox_count)
+BVH_INLINE uint32_t sift_lines_for(uint32_t hitbox_count)
 {
-    return (hitbox_count + 15) / 16 * 16;
+    return (hitbox_count + BVH_SIFT_WIDTH - 1) / BVH_SIFT_WIDTH;
 }
 
 /* Fills in a set from its hitboxes and their count, all but its rest bones. */

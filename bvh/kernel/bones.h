@@ -64,34 +64,21 @@ BVH_INLINE m8 is_unit(q8 rotation)
     return f8_at_most(f8_abs(f8_sub(squared, f8_all(1))), f8_all(BVH_ROTATION_TOLERANCE));
 }
 
-/* Quicker and stricter than is_unit and is_in_range. A far position adds to a rotation's error. */
-BVH_INLINE m8 are_surely_sound(v8 position, q8 rotation)
+/* How far a transform is from being sound. Where that is at most SURELY_SOUND, is_unit and
+ * is_in_range hold. A far position adds to a rotation's error, and so may those of others. */
+#define SURELY_SOUND (BVH_ROTATION_TOLERANCE * 0.9f)
+
+BVH_INLINE f8 rotation_error(q8 rotation)
 {
     const v8 a = rotation.axis;
-    f8 excess = f8_rough_mul_add(a.x, a.x, f8_rough_mul_add(a.y, a.y, f8_all(-1)));
-    excess = f8_rough_mul_add(a.z, a.z, f8_rough_mul_add(rotation.w, rotation.w, excess));
-    const f8 per_square = f8_all(BVH_ROTATION_TOLERANCE / RSV_MAX_COORDINATE / RSV_MAX_COORDINATE);
-    return f8_at_most(
-        f8_rough_mul_add(v8_rough_dot(position, position), per_square, f8_abs(excess)),
-        f8_all(BVH_ROTATION_TOLERANCE * 0.9f));
+    const f8 part = f8_rough_mul_add(a.x, a.x, f8_rough_mul_add(a.y, a.y, f8_all(-1)));
+    return f8_abs(f8_rough_mul_add(a.z, a.z, f8_rough_mul_add(rotation.w, rotation.w, part)));
 }
 
-static size_t KERNEL(count_sound_roots)(const rsv_transform *roots, size_t count)
+BVH_INLINE f8 add_position_error(f8 error, f8 squared_length)
 {
-    size_t first = 0;
-    for (; first < count; first += 8) {
-        const size_t left = count - first;
-        rsv_transform last[8];
-        for (size_t i = 0; left < 8 && i < 8; i++)
-            last[i] = roots[first + (i < left ? i : 0)];
-        const bone_rows rows = load_in_a_row(left < 8 ? last : roots + first);
-        const uint32_t in_doubt = m8_bits(are_surely_sound(rows_transposed(rows.positions).axis,
-                                                           rows_transposed(rows.rotations))) ^
-                                  0xff;
-        if (in_doubt)
-            return first + bits_lowest(in_doubt);
-    }
-    return count;
+    const f8 per_square = f8_all(BVH_ROTATION_TOLERANCE / RSV_MAX_COORDINATE / RSV_MAX_COORDINATE);
+    return f8_rough_mul_add(squared_length, per_square, error);
 }
 
 /* Dividing by the largest part first keeps the squares in range. No length gives NaN. */

@@ -51,10 +51,11 @@ static bool has_sse(void)
 
 static bool has_avx2(void)
 {
-    enum { FMA = 1 << 12, POPCNT = 1 << 23, XGETBV = 1 << 27, AVX = 1 << 28, AVX2 = 1 << 5 };
+    enum { FMA = 1 << 12, POPCNT = 1 << 23, XGETBV = 1 << 27, AVX = 1 << 28 };
+    enum { BMI1 = 1 << 3, AVX2 = 1 << 5, BMI2 = 1 << 8 };
     return has_all(read_cpuid(1).c, FMA | POPCNT | XGETBV | AVX) &&
            has_all(saved_registers(), 0x06) && read_cpuid(0).a >= 7 &&
-           has_all(read_cpuid(7).b, AVX2);
+           has_all(read_cpuid(7).b, BMI1 | AVX2 | BMI2);
 }
 
 static bool has_avx512(void)
@@ -86,10 +87,10 @@ int rsv_isa_supported(rsv_isa isa)
     return isa == RSV_ISA_BEST || isa == RSV_ISA_SCALAR;
 }
 
-/* AVX-512 is left out: it has not been measured to be faster than AVX2. */
 rsv_isa rsv_isa_best(void)
 {
-    static const rsv_isa fastest_first[] = {RSV_ISA_AVX2, RSV_ISA_SSE, RSV_ISA_NEON};
+    static const rsv_isa fastest_first[] = {RSV_ISA_AVX512, RSV_ISA_AVX2, RSV_ISA_SSE,
+                                            RSV_ISA_NEON};
     for (size_t i = 0; i < sizeof fastest_first / sizeof *fastest_first; i++)
         if (rsv_isa_supported(fastest_first[i]))
             return fastest_first[i];

@@ -18,13 +18,18 @@ typedef struct bvh_round {
     size_t count;
 } bvh_round;
 
-/* A ray that has reached a body's box, and that body at the ray's time. */
+/* A ray that has reached a body's box, and that body on either side of the ray's time. */
 typedef struct bvh_body_pair {
-    const bvh_pose *from, *to;
+    alignas(32) const bvh_pose *from;
+    const bvh_pose *to;
     const bvh_hitbox_set *set; /* theirs, so that it can be read without them */
-    float fraction;
-    uint32_t ray;
+    const bvh_ray_record *ray;
 } bvh_body_pair;
+
+BVH_INLINE size_t pair_ray(const bvh_rays *rays, const bvh_body_pair *pair)
+{
+    return (size_t)(pair->ray - rays->records);
+}
 
 /* The triangle that a sphere meets first, or is nearest to; of several, the lowest primitive. */
 typedef struct bvh_mesh_contact {
@@ -33,69 +38,60 @@ typedef struct bvh_mesh_contact {
     bvh_triangle_place place;
 } bvh_mesh_contact;
 
-/* A pair whose ray comes near some of its hitboxes, with that ray in the character's frame. */
+/* A pair whose ray comes near some of its hitboxes. */
 typedef struct bvh_near_pair {
-    alignas(64) float origin[3];
-    float radius;
-    float direction[3], fraction;
-    const char *from_bones, *to_bones, *capsules;
-    const bvh_body_pair *pair;
+    alignas(64) bvh_ray_line line; /* in the character's frame */
+    bvh_body_pair pair;
 } bvh_near_pair;
 
-/* The rows of a workspace's contacts. The normal is in the root's frame. */
-enum { BVH_ENTRY, BVH_EXIT, BVH_NORMAL };
+/* What the test of a candidate reads. */
+typedef struct bvh_candidate {
+    const void *bone_before, *bone_after, *capsule;
+    const bvh_near_pair *near;
+} bvh_candidate;
 
-enum { BVH_CANDIDATE_ROOM = 1024 + RSV_MAX_HITBOXES + 32, BVH_PAIR_ROW = BVH_ROUND + 16 };
+/* Where a ray leaves a hitbox, and the normal where it enters, in the root's frame. */
+typedef struct bvh_hitbox_contact {
+    rsv_vec3 normal;
+    float exit;
+} bvh_hitbox_contact;
+
+enum {
+    BVH_CANDIDATE_ROOM = BVH_ROUND * BVH_SIFT_WIDTH + RSV_MAX_HITBOXES + 32,
+    BVH_PAIR_ROW = BVH_ROUND + 16
+};
 
 /* A thread's memory for the lists within a kernel, and for what kernels find. It starts as zeros.
  */
 typedef struct bvh_workspace {
     bvh_pairs found; /* for triangles, a key has the slot in place of a distance */
-    bvh_link shared_links[BVH_PAIR_ROW];
-    uint32_t shared_keys[BVH_PAIR_ROW];
-    float distances[BVH_ROUND * BVH_LEAF_TRIANGLES + 8];
-    uint32_t crossed[BVH_ROUND * BVH_LEAF_TRIANGLES + 8]; /* numbers of candidates */
+    alignas(32) float distances[BVH_CANDIDATE_ROOM];
+    uint32_t crossed[BVH_CANDIDATE_ROOM]; /* numbers of candidates */
 
-    alignas(32) float sifters[10][BVH_PAIR_ROW];
-    const bvh_body_pair *sifted[BVH_PAIR_ROW];
+    alignas(32) uint32_t sifters[12][BVH_PAIR_ROW];
     bvh_near_pair near_pairs[BVH_PAIR_ROW];
-    uint32_t candidates[BVH_CANDIDATE_ROOM];
-    const void *candidate_parts[4][BVH_CANDIDATE_ROOM];
-    alignas(32) float contacts[BVH_NORMAL + 3][BVH_CANDIDATE_ROOM]; /* by candidate */
+    uint32_t near_lines[BVH_ROUND * BVH_SIFT_LINES + 2];
+    /* These, and the distances, are by candidate. */
+    bvh_candidate candidates[BVH_CANDIDATE_ROOM];
+    uint8_t hitboxes[BVH_CANDIDATE_ROOM];
+    bvh_hitbox_contact contacts[BVH_CANDIDATE_ROOM];
 } bvh_workspace;
 
-/* A candidate hitbox is the number of its near pair above this many bits, and in those its
- * bone_offset. */
-enum { BVH_OFFSET_BITS = 12 };
+/* A near line has a bit for each candidate among sixteen hitboxes, and above those which sixteen
+ * they are, and the number of their near pair. */
+enum { BVH_NEAR_LINE_SHIFT = 16, BVH_NEAR_PAIR_SHIFT = 20 };
 
-BVH_INLINE uint32_t candidate_hitbox(uint32_t candidate)
-{
-    return bone_at_offset(candidate % (1u << BVH_OFFSET_BITS));
-}
-
-BVH_INLINE const bvh_near_pair *candidate_pair(const bvh_workspace *work, uint32_t candidate)
-{
-    return &work->near_pairs[candidate >> BVH_OFFSET_BITS];
-}
-
-/* Tests some of up to BVH_ROUND pairs, from `*next` on, which starts at zero. Says for how many the
- * workspace's `crossed` names a candidate and its contact. The pairs have room up to a multiple of
- * eight. */
-typedef size_t bvh_test_hitboxes(const bvh_rays *rays, bvh_body_pair *pairs, size_t count,
-                                 size_t *next, bvh_workspace *work);
+/* Tests some of the candidates of the workspace's `count` near lines, from `*next` on, which starts
+ * at zero. Says for how many its `crossed` names a candidate, with a distance and a contact. */
+typedef size_t bvh_test_hitboxes(size_t count, size_t *next, bvh_workspace *work);
 
 /* A character's new pose. */
 typedef struct bvh_posing {
-    const rsv_transform *root; /* a valid one */
-    const bvh_hitbox_set *set;
-    const char *source;     /* the caller's bones, to be checked and stored; or NULL */
-    float *bones;           /* where they go, or already are */
-    bvh_pose *pose;         /* becomes `draft`, with this root and these bones */
-    const bvh_pose *draft;  /* may be the same */
+    bvh_pose *pose;         /* becomes its draft, with the new root and these bones */
     const bvh_pose *before; /* of the tick that blends into this one; or NULL */
+    float *bones;           /* where the source's go, or where they already are */
     uint32_t slot;          /* where its bounds and its box are */
-    /* Out, if a bone is bad: the first, and what `slot` was. Then only `bones` was written. */
-    uint32_t bad_bone, bad_slot;
+    uint32_t bad_bone;      /* out, if one is bad: the first */
 } bvh_posing;
 
 enum { BVH_POSINGS = 32 };
@@ -104,14 +100,23 @@ typedef struct bvh_pose_batch {
     bvh_posing posings[BVH_POSINGS];
     uint32_t count;
     uint32_t spare_slot; /* which a bad posing is given */
-    size_t bone_stride;  /* of the sources */
-    size_t row_stride;   /* the bytes that stored bones mostly lie apart by */
+    const rsv_transform *roots;
+    bool has_valid_roots; /* if not, a root that may be invalid makes its posing bad */
+    const char *source;   /* the caller's bones, to be checked and stored; or NULL */
+    size_t bone_stride, body_stride;
+    ptrdiff_t to_draft; /* from a pose, in bytes */
+    size_t row_stride;  /* the bytes that stored bones mostly lie apart by */
     const bvh_bounds *bounds_before;
     bvh_bounds *bounds;
     bvh_box *boxes;     /* get what a tree must cover: every blend of the two ticks */
     float *work;        /* zeros at first */
     size_t work_stride; /* for each posing: three floats for each of any set's `bounds` */
 } bvh_pose_batch;
+
+BVH_INLINE const bvh_pose *posing_draft(const bvh_pose_batch *batch, const bvh_posing *posing)
+{
+    return (const bvh_pose *)((const char *)posing->pose + batch->to_draft);
+}
 
 /* How rays start.
  *
@@ -136,15 +141,10 @@ typedef struct bvh_kernels {
      * they enter. Returns the largest coordinate among their origins. */
     float (*start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bvh_start *start);
 
-    /* Up to half a round of leaves, and after each eight those that escorts share, in the
-     * workspace. */
-    bvh_round (*share_leaves)(const bvh_rays *rays, bvh_round leaves, uint32_t escort_offset,
-                              bvh_workspace *work);
-
     /* Turns each pair's ray into its body's frame, where a distance is still in world units, and
      * prepares it. Those go to the slots from `first`, a multiple of eight, whose start, end,
-     * radius and scale are set. */
-    void (*enter_instances)(bvh_rays *rays, const bvh_body_pair *pairs, size_t count, size_t first);
+     * radius and scale are set. The pairs have room up to a multiple of eight. */
+    void (*enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count, size_t first);
 
     bvh_descend *descend_meshes, *descend_bodies;
     bvh_descend *descend_around; /* bodies, by their distance from each ray's origin */
@@ -152,6 +152,14 @@ typedef struct bvh_kernels {
     /* Files the waiting pairs that are within the horizon, and drops those behind a hit. No pair
      * may be due. */
     void (*advance_horizon)(const bvh_rays *rays, bvh_frontier *frontier, uint32_t horizon);
+
+    /* Lists the leaves that escorts share, paired with the rays that they escort. */
+    void (*share_leaves)(const bvh_rays *rays, const bvh_pairs *leaves, uint32_t escort_offset,
+                         bvh_pairs *shared);
+
+    /* Moves the leaves that are within a horizon to `near`, and drops those behind a hit. */
+    void (*split_leaves)(const bvh_rays *rays, bvh_pairs *leaves, uint32_t horizon,
+                         bvh_pairs *near);
 
     /* Finds the triangles that rays cross up to their ends, and says how many. The workspace's
      * `crossed` names them among its `found` and `distances`. `base` is the frontier's. */
@@ -166,14 +174,15 @@ typedef struct bvh_kernels {
     bvh_mesh_contact (*nearest_triangle)(const bvh_rays *rays, size_t ray, bvh_link top,
                                          uint64_t visits[2]);
 
-    /* A pair's first hitbox, which may lie before its ray's start or beyond its end; or the nearest
-     * to its origin, which may lie beyond its radius. */
+    /* Finds which hitboxes of up to BVH_ROUND pairs their rays come near, and says how many near
+     * lines that makes. The pairs have room up to a multiple of eight. */
+    size_t (*sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_workspace *work);
+
+    /* The hitboxes that rays cross, which may lie before their starts or beyond their ends; or how
+     * far each is from its ray's origin. */
     bvh_test_hitboxes *cross_hitboxes, *nearest_hitboxes;
 
-    /* How many of some transforms, from the first on, are surely valid as they are. */
-    size_t (*count_sound_roots)(const rsv_transform *roots, size_t count);
-
-    /* Returns a bit for each posing that has a bad bone. */
+    /* Returns a bit for each posing that is bad. Of those it has written only the bones. */
     uint32_t (*pose_characters)(bvh_pose_batch *batch);
 
     /* Writes a topology's nodes around its boxes as those are now. `place` links to the first. */

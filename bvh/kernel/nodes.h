@@ -177,4 +177,35 @@ static void KERNEL(advance_horizon)(const bvh_rays *rays, bvh_frontier *frontier
     put_counts(frontier, counts);
 }
 
+static void KERNEL(share_leaves)(const bvh_rays *rays, const bvh_pairs *leaves,
+                                 uint32_t escort_offset, bvh_pairs *shared)
+{
+    size_t count = 0;
+    for (size_t i = 0, total = leaves->count; i < total; i += 8) {
+        const uint32_t bits =
+            bits_for(total - i) & keys_within(leaves->keys + i, rays->escort_limit);
+        const i8 escorts = i8_join(i8_all(0), i8_load(leaves->keys + i));
+        count = pairs_append(shared, count, bits, i8_load(leaves->links + i),
+                             i8_add(escorts, i8_all(0 - escort_offset)));
+    }
+    /* Prefetches look past the end, and must find rays there. */
+    i8_store(shared->keys + count, i8_all(0));
+    shared->count = count;
+}
+
+static void KERNEL(split_leaves)(const bvh_rays *rays, bvh_pairs *leaves, uint32_t horizon,
+                                 bvh_pairs *near)
+{
+    size_t near_count = 0, far_count = 0;
+    for (size_t i = 0, total = leaves->count; i < total; i += 8) {
+        const i8 links = i8_load(leaves->links + i), keys = i8_load(leaves->keys + i);
+        const uint32_t live = bits_for(total - i) & keys_within(leaves->keys + i, rays->limit);
+        const uint32_t beyond = m8_bits(i8_greater(keys, i8_all(horizon)));
+        near_count = pairs_append(near, near_count, live & ~beyond, links, keys);
+        far_count = pairs_append(leaves, far_count, live & beyond, links, keys);
+    }
+    near->count = near_count;
+    leaves->count = far_count;
+}
+
 #endif

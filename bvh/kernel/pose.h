@@ -14,21 +14,32 @@ enum { POSES_AHEAD = 3 };
 /* What the loops hand each other, by posing. */
 typedef struct pose_steps {
     alignas(32) float matrices[3][3][BVH_POSINGS]; /* of the roots: row, column */
-    float turns[BVH_POSINGS];                      /* since the tick before */
+    float positions[BVH_POSINGS / 8][3 * 8];
+    float turns[BVH_POSINGS];         /* since the tick before */
     float sways[BVH_POSINGS];         /* how far a centre strays from a line, as its bone turns */
     float reaches[BVH_POSINGS][8];    /* of the spheres from the root: downward, then upward */
     float quantisers[4][BVH_POSINGS]; /* a bone's byte is its offset times the last, plus these */
     float endings[BVH_POSINGS][4];    /* of the lines of quantised bones */
 } pose_steps;
 
-BVH_INLINE void turn_roots(const bvh_posing eight[8], size_t first, pose_steps *steps)
+/* Takes the eight roots from `first`, and returns the bits of those that may be invalid. */
+BVH_INLINE uint32_t take_roots(const bvh_pose_batch *batch, size_t first, pose_steps *steps)
 {
-    const void *now[8], *before[8];
-    for (size_t i = 0; i < 8; i++) {
-        now[i] = eight[i].root;
-        before[i] = eight[i].before ? &eight[i].before->root : eight[i].root;
+    const rsv_transform *roots = batch->roots + first;
+    rsv_transform last[8];
+    if (batch->count - first < 8) {
+        for (size_t i = 0; i < 8; i++)
+            last[i] = roots[first + i < batch->count ? i : 0];
+        roots = last;
     }
-    const q8 q = q8_gather(now, offsetof(rsv_transform, rotation));
+    const bone_rows rows = load_in_a_row(roots);
+    const v8 at = rows_transposed(rows.positions).axis;
+    const q8 q = rows_transposed(rows.rotations);
+    float *positions = steps->positions[first / 8];
+    f8_store(positions, at.x);
+    f8_store(positions + 8, at.y);
+    f8_store(positions + 16, at.z);
+
     const v8 twice = v8_scale(q.axis, f8_div(f8_all(2), q8_dot(q, q))), skew = v8_scale(twice, q.w);
     const f8 xx = f8_mul(twice.x, q.axis.x), xy = f8_mul(twice.x, q.axis.y);
     const f8 yy = f8_mul(twice.y, q.axis.y), yz = f8_mul(twice.y, q.axis.z);
@@ -41,8 +52,15 @@ BVH_INLINE void turn_roots(const bvh_posing eight[8], size_t first, pose_steps *
         for (int column = 0; column < 3; column++)
             f8_store(steps->matrices[row][column] + first, entries[row][column]);
 
+    const void *before[8];
+    for (size_t i = 0; i < 8; i++) {
+        const bvh_pose *pose = batch->posings[first + i].before;
+        before[i] = pose ? &pose->root : &roots[i];
+    }
     const q8 step = q8_step(q8_gather(before, offsetof(rsv_transform, rotation)), q);
     f8_store(steps->turns + first, f8_mul(f8_sqrt(q8_dot(step, step)), f8_all(BVH_TURN_FACTOR)));
+    const f8 error = add_position_error(rotation_error(q), v8_rough_dot(at, at));
+    return ~m8_bits(f8_at_most(error, f8_all(SURELY_SOUND))) & bits_for(batch->count - first);
 }
 
 typedef struct eight_bones {
@@ -52,31 +70,44 @@ typedef struct eight_bones {
 
 /* Stores a block of a posing's bones. A ring's oldest row has long left the caches, so each store
  * also fetches the same line of bones that are further on. */
-BVH_INLINE eight_bones store_block(bone_rows rows, float *lines, size_t ahead, uint32_t *sound)
+BVH_INLINE eight_bones store_block(bone_rows rows, float *lines, size_t ahead)
 {
     for (size_t line = 0; line < 4; line++) {
         prefetch((const void *)((uintptr_t)(lines + line * BONE_LINE) + ahead));
         f8_store(lines + line * BONE_LINE, rows.positions[line]);
         f8_store(lines + line * BONE_LINE + BONE_ROTATION, rows.rotations[line]);
     }
-    const eight_bones bones = {rows_transposed(rows.positions).axis,
-                               rows_transposed(rows.rotations)};
-    *sound &= m8_bits(are_surely_sound(bones.positions, bones.rotations));
-    return bones;
+    return (eight_bones){rows_transposed(rows.positions).axis, rows_transposed(rows.rotations)};
 }
 
-/* A block of a posing's bones, which it stores if they are new. */
-BVH_INLINE eight_bones take_block(const bvh_pose_batch *batch, const bvh_posing *posing,
-                                  size_t block, uint32_t *sound)
+/* Of the bones of two blocks. */
+BVH_INLINE bool are_surely_sound(eight_bones first, eight_bones second)
 {
-    float *lines = posing->bones + block * BONE_BLOCK;
-    if (!posing->source)
+    const v8 p = first.positions, q = second.positions;
+    const f8 squares = f8_rough_mul_add(
+        q.x, q.x, f8_rough_mul_add(q.y, q.y, f8_rough_mul_add(q.z, q.z, v8_rough_dot(p, p))));
+    const f8 error = f8_add(rotation_error(first.rotations), rotation_error(second.rotations));
+    return m8_bits(f8_at_most(add_position_error(error, squares), f8_all(SURELY_SOUND))) == 0xff;
+}
+
+/* One posing's bones. */
+typedef struct skeleton {
+    const bvh_posing *posing;
+    const bvh_hitbox_set *set;
+    const char *source;
+} skeleton;
+
+/* A block of them, which it stores if they are new. */
+BVH_INLINE eight_bones take_block(const bvh_pose_batch *batch, skeleton of, size_t block)
+{
+    float *lines = of.posing->bones + block * BONE_BLOCK;
+    if (!of.source)
         return (eight_bones){load_stored(lines).axis, load_stored(lines + BONE_ROTATION)};
     const bone_rows rows =
-        block < posing->set->blocks_in_a_row && batch->bone_stride == sizeof(rsv_transform)
-            ? load_in_a_row(posing->source + block * sizeof(rsv_transform[BVH_WIDTH]))
-            : load_bones(&posing->set->blocks[block], posing->source, batch->bone_stride);
-    return store_block(rows, lines, POSES_AHEAD * batch->row_stride, sound);
+        block < of.set->blocks_in_a_row && batch->bone_stride == sizeof(rsv_transform)
+            ? load_in_a_row(of.source + block * sizeof(rsv_transform[BVH_WIDTH]))
+            : load_bones(&of.set->blocks[block], of.source, batch->bone_stride);
+    return store_block(rows, lines, POSES_AHEAD * batch->row_stride);
 }
 
 BVH_INLINE v8 rough_cross(v8 a, v8 b)
@@ -88,13 +119,13 @@ BVH_INLINE v8 rough_cross(v8 a, v8 b)
 
 /* The centres of a block's hitboxes. While a bone blends between two rotations that are s apart, a
  * point r from it stays within r * s * s of a straight line; `sway` gets the most of that. */
-BVH_INLINE v8 place_centers(const bvh_posing *posing, size_t number, eight_bones bones, f8 *sway)
+BVH_INLINE v8 place_centers(skeleton of, size_t number, eight_bones bones, f8 *sway)
 {
-    if (posing->set->is_centered)
+    if (of.set->is_centered)
         return bones.positions;
-    const bvh_hitbox_block *block = &posing->set->blocks[number];
-    if (posing->before) {
-        const float *lines = posing->before->bones + number * BONE_BLOCK;
+    const bvh_hitbox_block *block = &of.set->blocks[number];
+    if (of.posing->before) {
+        const float *lines = of.posing->before->bones + number * BONE_BLOCK;
         const q8 before = load_stored(lines + BONE_ROTATION);
         const f8 half_square = f8_sub(f8_all(1), f8_abs(q8_dot(before, bones.rotations)));
         *sway = f8_max(f8_mul(f8_add(half_square, half_square), f8_load(block->levers)), *sway);
@@ -107,9 +138,10 @@ BVH_INLINE v8 place_centers(const bvh_posing *posing, size_t number, eight_bones
 
 /* Turns sixteen bones by a root's matrix, whose entries are BVH_POSINGS apart, and keeps them in
  * `turned`. Returns how far their spheres reach. */
-BVH_INLINE f8 turn_bones(v8 first, v8 second, const f8 bounds[2], const float *matrix,
+BVH_INLINE f8 turn_bones(v8 first, v8 second, const float *spheres, const float *matrix,
                          float *turned)
 {
+    const f8 bounds[2] = {f8_load(spheres), f8_load(spheres + BVH_WIDTH)};
     f8 below[3], above[3];
     for (size_t axis = 0; axis < 3; axis++, matrix += 3 * BVH_POSINGS) {
         const v8 row = {f8_all(matrix[0]), f8_all(matrix[BVH_POSINGS]),
@@ -123,67 +155,76 @@ BVH_INLINE f8 turn_bones(v8 first, v8 second, const f8 bounds[2], const float *m
     return f8_greatest(below, above);
 }
 
-/* Lanes without a hitbox reach nowhere. */
-BVH_INLINE f8 load_bounds(const float *bounds)
-{
-    const f8 eight = f8_load(bounds);
-    return f8_select(f8_at_most(eight, eight), eight, f8_all(-INFINITY));
-}
-
 /* Returns whether the bones of posing `i` are surely sound. */
-static bool KERNEL(measure_any_bones)(const bvh_pose_batch *batch, size_t i, pose_steps *steps)
+static bool KERNEL(measure_any_bones)(const bvh_pose_batch *batch, size_t i, const char *source,
+                                      pose_steps *steps)
 {
-    const bvh_posing *posing = &batch->posings[i];
-    const bvh_hitbox_set *set = posing->set;
+    const bvh_hitbox_set *set = posing_draft(batch, &batch->posings[i])->set;
+    const skeleton of = {&batch->posings[i], set, source};
     const float *matrix = (const float *)steps->matrices + i;
     float *turned = batch->work + i * batch->work_stride;
     f8 reach = f8_all(-INFINITY), sway = f8_all(0);
-    uint32_t sound = 0xff;
-    for (size_t block = 0; block < set->block_count; block += 2, turned += 6 * BVH_WIDTH) {
-        const v8 first =
-            place_centers(posing, block, take_block(batch, posing, block, &sound), &sway);
+    bool is_sound = true;
+    for (size_t block = 0; block < set->block_count; block += 2, turned += 3 * BVH_SIFT_WIDTH) {
+        const eight_bones some = take_block(batch, of, block);
+        const v8 first = place_centers(of, block, some, &sway);
+        eight_bones others = some;
         v8 second = first;
-        if (block + 1 < set->block_count)
-            second = place_centers(posing, block + 1, take_block(batch, posing, block + 1, &sound),
-                                   &sway);
-        const f8 bounds[2] = {load_bounds(set->bounds + block * BVH_WIDTH),
-                              load_bounds(set->bounds + (block + 1) * BVH_WIDTH)};
-        reach = f8_max(reach, turn_bones(first, second, bounds, matrix, turned));
+        if (block + 1 < set->block_count) {
+            others = take_block(batch, of, block + 1);
+            second = place_centers(of, block + 1, others, &sway);
+        }
+        is_sound &= are_surely_sound(some, others);
+        reach = f8_max(reach,
+                       turn_bones(first, second, set->bounds + block * BVH_WIDTH, matrix, turned));
     }
     f8_store(steps->reaches[i], reach);
     steps->sways[i] = f8_greatest_lane(sway);
-    return sound == 0xff;
+    return is_sound || !source;
 }
 
-/* Stores the posings' bones and finds how far they reach. Returns the bits of those in doubt. A set
- * that fills one line of quantised bones from a plain array goes without the loop. */
+/* The same, without the loop, for the posings from `i` on that have this set, which fills one line
+ * from a plain array. Returns where they end, and adds to the bits of those in doubt. */
+BVH_INLINE size_t measure_sixteen_bones(const bvh_pose_batch *batch, size_t i,
+                                        const bvh_hitbox_set *set, pose_steps *steps,
+                                        uint32_t *in_doubt)
+{
+    const size_t count = batch->count, ahead = POSES_AHEAD * batch->row_stride;
+    const size_t work_stride = batch->work_stride, body_stride = batch->body_stride;
+    const char *source = batch->source + i * body_stride;
+    const float *bounds = set->bounds;
+    float *turned = batch->work + i * work_stride;
+    do {
+        float *lines = batch->posings[i].bones;
+        prefetch_bytes(batch->posings[i].pose, 2 * sizeof(bvh_quantised_bones));
+        const eight_bones first = store_block(load_in_a_row(source), lines, ahead);
+        const eight_bones second = store_block(
+            load_in_a_row(source + sizeof(rsv_transform[BVH_WIDTH])), lines + BONE_BLOCK, ahead);
+        if (!are_surely_sound(first, second))
+            *in_doubt |= 1u << i;
+        f8_store(steps->reaches[i], turn_bones(first.positions, second.positions, bounds,
+                                               (const float *)steps->matrices + i, turned));
+        source += body_stride;
+        turned += work_stride;
+    } while (++i < count && posing_draft(batch, &batch->posings[i])->set == set);
+    return i;
+}
+
+/* Stores the posings' bones and finds how far they reach. Returns the bits of those in doubt. */
 BVH_INLINE uint32_t measure_bones(const bvh_pose_batch *batch, pose_steps *steps)
 {
-    const size_t count = batch->count, stride = batch->work_stride;
-    const size_t ahead = POSES_AHEAD * batch->row_stride;
-    const bool is_packed = batch->bone_stride == sizeof(rsv_transform);
-    float *turned = batch->work;
+    const bool is_packed = batch->source && batch->bone_stride == sizeof(rsv_transform);
     uint32_t in_doubt = 0;
-    for (size_t i = 0; i < count; i++, turned += stride) {
-        const bvh_posing *posing = &batch->posings[i];
-        const bvh_hitbox_set *set = posing->set;
-        const float *matrix = (const float *)steps->matrices + i;
-        const rsv_transform *source = (const void *)posing->source;
-        uint32_t sound = 0xff;
-        prefetch_bytes(posing->pose, 2 * sizeof(bvh_quantised_bones));
-        if (set->block_count == 2 && set->blocks_in_a_row == 2 && set->is_centered && is_packed &&
-            source) {
-            const f8 bounds[2] = {f8_load(set->bounds), f8_load(set->bounds + BVH_WIDTH)};
-            float *lines = posing->bones;
-            const v8 first = store_block(load_in_a_row(source), lines, ahead, &sound).positions;
-            const v8 second =
-                store_block(load_in_a_row(source + 8), lines + BONE_BLOCK, ahead, &sound).positions;
-            f8_store(steps->reaches[i], turn_bones(first, second, bounds, matrix, turned));
-        } else if (!KERNEL(measure_any_bones)(batch, i, steps)) {
-            sound = 0;
+    for (size_t i = 0; i < batch->count;) {
+        const bvh_hitbox_set *set = posing_draft(batch, &batch->posings[i])->set;
+        if (is_packed && set->block_count == 2 && set->blocks_in_a_row == 2 && set->is_centered) {
+            i = measure_sixteen_bones(batch, i, set, steps, &in_doubt);
+            continue;
         }
-        if (sound != 0xff)
-            in_doubt |= 1u << i;
+        const char *source = batch->source ? batch->source + i * batch->body_stride : NULL;
+        prefetch_bytes(batch->posings[i].pose, 2 * sizeof(bvh_quantised_bones));
+        in_doubt |= (uint32_t)!KERNEL(measure_any_bones)(batch, i, source, steps) << i;
+        i++;
     }
     return in_doubt;
 }
@@ -197,23 +238,21 @@ BVH_INLINE v8 v8_splat(f8 a)
 BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_steps *steps)
 {
     const bvh_posing *eight = &batch->posings[first];
-    const void *roots[8], *before[8];
+    const void *before[8];
     void *bounds[8], *swept[8], *reach[8];
-    for (size_t i = 0; i < 8; i++) {
-        roots[i] = eight[i].root;
-        bounds[i] = &batch->bounds[eight[i].slot];
-        swept[i] = &batch->boxes[eight[i].slot];
-        before[i] = eight[i].before ? &batch->bounds_before[eight[i].slot] : bounds[i];
-    }
     point_at_eight(steps->reaches[first], sizeof *steps->reaches, reach);
     const v8 below = v8_gather((const void *const *)reach, 0, NULL);
     const v8 above = v8_gather((const void *const *)reach, sizeof(quad), NULL);
-    const v8 root = v8_gather(roots, 0, NULL), furthest = v8_max(below, above);
+    const v8 root = v8_load(steps->positions[first / 8]), furthest = v8_max(below, above);
     v8 lower = v8_sub(root, below), upper = v8_add(root, above);
     f8 arm = f8_sqrt(v8_rough_dot(furthest, furthest)), arm_before;
+    for (size_t i = 0; i < 8; i++)
+        bounds[i] = &batch->bounds[eight[i].slot];
     v8_scatter_to(bounds, offsetof(bvh_box, lower), lower, arm);
     v8_scatter_to(bounds, offsetof(bvh_box, upper), upper, arm);
 
+    for (size_t i = 0; i < 8; i++)
+        before[i] = &(eight[i].before ? batch->bounds_before : batch->bounds)[eight[i].slot];
     lower = v8_min(lower, v8_gather(before, offsetof(bvh_box, lower), NULL));
     upper = v8_max(upper, v8_gather(before, offsetof(bvh_box, upper), &arm_before));
     arm = f8_max(arm, arm_before);
@@ -221,6 +260,8 @@ BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_step
         f8_max(v8_largest(lower), v8_largest(upper)), f8_all(BVH_PADDING),
         f8_rough_mul_add(arm, f8_add(f8_load(steps->turns + first), f8_all(BVH_PADDING)),
                          f8_load(steps->sways + first)));
+    for (size_t i = 0; i < 8; i++)
+        swept[i] = &batch->boxes[eight[i].slot];
     v8_scatter_to(swept, offsetof(bvh_box, lower), v8_sub(lower, v8_splat(padding)), arm);
     v8_scatter_to(swept, offsetof(bvh_box, upper), v8_add(upper, v8_splat(padding)), arm);
 
@@ -239,25 +280,30 @@ BVH_INLINE void bound_poses(const bvh_pose_batch *batch, size_t first, pose_step
                f8_of_bits(i8_join(step, i8_down(margin, 16))));
 }
 
-BVH_INLINE void finish_pose(const bvh_posing *posing, const pose_steps *steps, size_t i,
+BVH_INLINE void finish_pose(const bvh_posing *posing, const bvh_pose *draft,
+                            const rsv_transform *root, const pose_steps *steps, size_t i,
                             const float *turned)
 {
     bvh_pose *pose = posing->pose;
     bvh_quantised_bones *line = pose_quantised(pose);
-    const float *end = turned + (size_t)posing->set->block_count * 3 * BVH_WIDTH;
+    const float *end = turned + (size_t)draft->set->hitbox_count * 3;
     const f8 factor = f8_all(steps->quantisers[3][i]);
     const v8 offset = {f8_all(steps->quantisers[0][i]), f8_all(steps->quantisers[1][i]),
                        f8_all(steps->quantisers[2][i])};
-    memmove(pose, posing->draft, sizeof *line);
-    pose->root = *posing->root;
+    static_assert(offsetof(bvh_pose, body) + sizeof pose->body == 32, "half a cache line");
+    char second_half[32];
+    memcpy(second_half, (const char *)draft + 32, sizeof second_half);
+    memcpy((char *)pose + 32, second_half, sizeof second_half);
+    pose->body = draft->body;
+    pose->root = *root;
     pose->bones = posing->bones;
     do {
-        /* A second block that the set lacks is never met, so whatever follows may stand in. */
-        for (size_t block = 0; block < 2; block++, turned += 3 * BVH_WIDTH) {
-            const v8 bytes = v8_rough_along(offset, v8_load(turned), factor);
-            f8_store_bytes((int8_t *)line + block * sizeof line->positions[0], bytes.x, bytes.y,
-                           bytes.z);
-        }
+        const v8 first = v8_rough_along(offset, v8_load(turned), factor);
+        const v8 second = v8_rough_along(offset, v8_load(turned + 3 * BVH_WIDTH), factor);
+        int8_t *bytes = (int8_t *)line;
+        f8_store_bytes(bytes, first.x, second.x, first.y, second.y);
+        f8_store_bytes(bytes + 2 * BVH_SIFT_WIDTH, first.z, second.z, first.z, second.z);
+        turned += 3 * BVH_SIFT_WIDTH;
         memcpy((char *)line++ + offsetof(bvh_quantised_bones, center), steps->endings[i],
                sizeof *steps->endings);
     } while (turned < end);
@@ -267,7 +313,7 @@ BVH_INLINE void finish_pose(const bvh_posing *posing, const pose_steps *steps, s
 BVH_INLINE void fill_up(bvh_pose_batch *batch, pose_steps *steps)
 {
     for (size_t i = batch->count; i % 8 != 0; i++) {
-        batch->posings[i] = (bvh_posing){.root = batch->posings[0].root, .slot = batch->spare_slot};
+        batch->posings[i] = (bvh_posing){.slot = batch->spare_slot};
         f8_store(steps->reaches[i], f8_all(0));
     }
 }
@@ -276,28 +322,31 @@ static uint32_t KERNEL(pose_characters)(bvh_pose_batch *batch)
 {
     const size_t count = batch->count;
     pose_steps steps;
-    memset(steps.sways, 0, sizeof steps.sways);
+    clear_bytes(steps.sways, sizeof steps.sways);
     fill_up(batch, &steps);
-    for (size_t first = 0; first < count; first += 8)
-        turn_roots(&batch->posings[first], first, &steps);
     uint32_t bad = 0;
-    for (uint32_t left = measure_bones(batch, &steps); left; left &= left - 1) {
+    for (size_t first = 0; first < count; first += 8)
+        bad |= take_roots(batch, first, &steps) << first;
+    bad = batch->has_valid_roots ? 0 : bad;
+    for (uint32_t left = measure_bones(batch, &steps) & ~bad; left; left &= left - 1) {
         bvh_posing *posing = &batch->posings[bits_lowest(left)];
-        posing->bad_bone = KERNEL(mend_bones)(posing->set, posing->bones);
-        if (posing->bad_bone != UINT32_MAX) {
+        posing->bad_bone = KERNEL(mend_bones)(posing_draft(batch, posing)->set, posing->bones);
+        if (posing->bad_bone != UINT32_MAX)
             bad |= 1u << bits_lowest(left);
-            posing->bad_slot = posing->slot;
-            posing->slot = batch->spare_slot;
-        } else {
-            posing->source = NULL;
-            KERNEL(measure_any_bones)(batch, bits_lowest(left), &steps);
-        }
+        else
+            KERNEL(measure_any_bones)(batch, bits_lowest(left), NULL, &steps);
     }
+    for (uint32_t left = bad; left; left &= left - 1)
+        batch->posings[bits_lowest(left)].slot = batch->spare_slot;
     for (size_t first = 0; first < count; first += 8)
         bound_poses(batch, first, &steps);
-    for (size_t i = 0; i < count; i++)
+    const rsv_transform *roots = batch->roots;
+    const float *turned = batch->work;
+    const size_t work_stride = batch->work_stride;
+    for (size_t i = 0; i < count; i++, turned += work_stride)
         if (!(bad >> i & 1))
-            finish_pose(&batch->posings[i], &steps, i, batch->work + i * batch->work_stride);
+            finish_pose(&batch->posings[i], posing_draft(batch, &batch->posings[i]), &roots[i],
+                        &steps, i, turned);
     return bad;
 }
 

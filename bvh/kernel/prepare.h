@@ -36,7 +36,7 @@ BVH_INLINE void prepare_eight(bvh_rays *rays, size_t first, v8 origin, v8 direct
     const f8 longest = v8_largest(direction), least = f8_mul(longest, f8_all(LEAST_SLOPE));
     const f8 padding =
         f8_rough_mul_add(v8_largest(origin), f8_all(BVH_PADDING), f8_all(BVH_LEAST_PADDING));
-    const f8 start = f8_load(rays->start + first);
+    const f8 start = f8_load(rays->start + first), end = f8_load(rays->end + first);
     f8 inverse[3];
     for (int axis = 0; axis < 3; axis++) {
         const f8 size = f8_div(f8_all(1), f8_max(f8_abs(way[axis]), least));
@@ -47,7 +47,7 @@ BVH_INLINE void prepare_eight(bvh_rays *rays, size_t first, v8 origin, v8 direct
         f8_store(rays->padding[axis] + first,
                  f8_mul(f8_rough_mul_add(swells[axis], f8_all(1 + BVH_PADDING), padding), size));
     }
-    f8_store(rays->limit + first, f8_sub(f8_load(rays->end + first), start));
+    f8_store(rays->limit + first, f8_sub(end, start));
 
     const m8 x_last = f8_at_most(longest, f8_abs(direction.x));
     const m8 y_last = f8_at_most(longest, f8_abs(direction.y));
@@ -55,10 +55,10 @@ BVH_INLINE void prepare_eight(bvh_rays *rays, size_t first, v8 origin, v8 direct
     const f8 over_along = turn_axes((v8){inverse[0], inverse[1], inverse[2]}, x_last, y_last).z;
     const f8 rows = f8_select(x_last, leaf_rows(1, 2, 0),
                               f8_select(y_last, leaf_rows(2, 0, 1), leaf_rows(0, 1, 2)));
-    bvh_sheared_ray *sheared = &rays->sheared[first];
-    v8_scatter(sheared, sizeof *sheared, turn_axes(origin, x_last, y_last), turned.z);
-    v8_scatter(sheared->shear, sizeof *sheared,
-               (v8){f8_mul(turned.x, over_along), f8_mul(turned.y, over_along), rows}, rows);
+    bvh_sheared_ray *sheared = &rays->records[first].sheared;
+    v8_scatter(sheared, sizeof *rays->records, turn_axes(origin, x_last, y_last), turned.z);
+    v8_scatter(sheared->shear, sizeof *rays->records,
+               (v8){f8_mul(turned.x, over_along), f8_mul(turned.y, over_along), rows}, end);
 }
 
 /* Widens eight rays, and moves their starts back, to cover those from `other`. Returns the bits, of
@@ -109,7 +109,10 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
                 rays, first, first - offset, live & set->groups[group - offset / 8],
                 start->most_swell, &center, &swell);
         largest = f8_max(v8_largest(origin), largest);
-        prepare_eight(rays, first, origin, rays_load(rays->direction, first), center, swell);
+        const v8 direction = rays_load(rays->direction, first);
+        prepare_eight(rays, first, origin, direction, center, swell);
+        lines_scatter(&rays->records[first].line, sizeof *rays->records,
+                      (eight_lines){origin, direction, radius, f8_load(rays->fraction + first)});
         if (!live)
             continue;
 
@@ -129,54 +132,31 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
     return f8_greatest_lane(largest);
 }
 
-static bvh_round KERNEL(share_leaves)(const bvh_rays *rays, bvh_round leaves,
-                                      uint32_t escort_offset, bvh_workspace *work)
+/* Turns eight pairs' rays into their bodies' frames, before any scale. The pairs are `stride` bytes
+ * apart. */
+BVH_INLINE eight_lines localise(const bvh_body_pair *pairs, size_t stride)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < leaves.count; i += 8) {
-        const i8 links = i8_load(leaves.links + i), keys = i8_load(leaves.keys + i);
-        const uint32_t live = bits_for(leaves.count - i);
-        const uint32_t shared = live & keys_within(leaves.keys + i, rays->escort_limit);
-        i8_store(work->shared_links + count, links);
-        i8_store(work->shared_keys + count, keys);
-        count += bits_count(live);
-        i8_compress(work->shared_links + count, links, shared);
-        i8_compress(work->shared_keys + count,
-                    i8_add(i8_join(i8_all(0), keys), i8_all(0 - escort_offset)), shared);
-        count += bits_count(shared);
-    }
-    /* Prefetches look past the end, and must find rays there. */
-    i8_store(work->shared_keys + count, i8_all(0));
-    return (bvh_round){work->shared_links, work->shared_keys, count};
-}
-
-/* Eight pairs' rays in their bodies' frames, before any scale. */
-typedef struct local_rays {
-    v8 origin, direction;
-    f8 fraction, radius;
-} local_rays;
-
-BVH_INLINE local_rays localise(const bvh_rays *rays, const bvh_body_pair *const pairs[8])
-{
-    const void *from[8], *to[8], *fractions[8];
-    uint32_t slots[8];
-    for (int i = 0; i < 8; i++) {
-        from[i] = pairs[i]->from;
-        to[i] = pairs[i]->to;
-        fractions[i] = &pairs[i]->set;
-        slots[i] = pairs[i]->ray;
-    }
-    static_assert(offsetof(bvh_body_pair, fraction) - offsetof(bvh_body_pair, set) == 8, "lane z");
-    const f8 fraction = v8_gather(fractions, 0, NULL).z;
     const size_t position = offsetof(bvh_pose, root.position);
     const size_t rotation = offsetof(bvh_pose, root.rotation);
-    const v8 root =
-        v8_lerp(v8_gather(from, position, NULL), v8_gather(to, position, NULL), fraction);
-    q8 back = q8_blend(q8_gather(from, rotation), q8_gather(to, rotation), fraction);
+    const eight_pointers from = pointers_gather(&pairs->from, stride);
+    const v8 before = v8_gather(from.at, position, NULL);
+    const q8 turn_before = q8_gather(from.at, rotation);
+    eight_lines lines =
+        lines_gather(pointers_gather(&pairs->ray, stride).at, offsetof(bvh_ray_record, line));
+    const eight_pointers to = pointers_gather(&pairs->to, stride);
+    const v8 root = v8_lerp(before, v8_gather(to.at, position, NULL), lines.fraction);
+    q8 back = q8_blend(turn_before, q8_gather(to.at, rotation), lines.fraction);
     back.w = f8_negate(back.w);
-    return (local_rays){q8_rotate(back, v8_sub(rays_pick(rays->origin, slots), root)),
-                        q8_rotate(back, rays_pick(rays->direction, slots)), fraction,
-                        f8_pick(rays->radius, slots)};
+    lines.origin = q8_rotate(back, v8_sub(lines.origin, root));
+    lines.direction = q8_rotate(back, lines.direction);
+    return lines;
+}
+
+/* Fills the last group of eight up with the first pair. */
+BVH_INLINE void repeat_first_pair(bvh_body_pair *pairs, size_t stride, size_t count)
+{
+    for (size_t i = count; i % 8 != 0; i++)
+        *(bvh_body_pair *)((char *)pairs + i * stride) = *pairs;
 }
 
 BVH_INLINE v8 v8_divide(v8 a, v8 b)
@@ -184,14 +164,12 @@ BVH_INLINE v8 v8_divide(v8 a, v8 b)
     return (v8){f8_div(a.x, b.x), f8_div(a.y, b.y), f8_div(a.z, b.z)};
 }
 
-static void KERNEL(enter_instances)(bvh_rays *rays, const bvh_body_pair *pairs, size_t count,
+static void KERNEL(enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count,
                                     size_t first)
 {
+    repeat_first_pair(pairs, sizeof *pairs, count);
     for (size_t done = 0; done < count; done += 8, first += 8) {
-        const bvh_body_pair *eight[8];
-        for (size_t i = 0; i < 8; i++)
-            eight[i] = &pairs[done + i < count ? done + i : count - 1];
-        const local_rays local = localise(rays, eight);
+        const eight_lines local = localise(pairs + done, sizeof *pairs);
         const v8 scale = rays_load(rays->scale, first);
         const v8 origin = v8_divide(local.origin, scale);
         const v8 direction = v8_divide(local.direction, scale);

@@ -23,6 +23,25 @@ BVH_INLINE v8 rays_pick(const float field[3][BVH_RAY_ROW], const uint32_t at[8])
     return (v8){f8_pick(field[0], at), f8_pick(field[1], at), f8_pick(field[2], at)};
 }
 
+typedef struct eight_lines {
+    v8 origin, direction;
+    f8 radius, fraction;
+} eight_lines;
+
+BVH_INLINE eight_lines lines_gather(const void *const from[8], size_t offset)
+{
+    eight_lines lines;
+    lines.origin = v8_gather(from, offset + offsetof(bvh_ray_line, origin), &lines.radius);
+    lines.direction = v8_gather(from, offset + offsetof(bvh_ray_line, direction), &lines.fraction);
+    return lines;
+}
+
+BVH_INLINE void lines_scatter(bvh_ray_line *first, size_t stride, eight_lines lines)
+{
+    v8_scatter(first->origin, stride, lines.origin, lines.radius);
+    v8_scatter(first->direction, stride, lines.direction, lines.fraction);
+}
+
 /* The bits of eight pairs that are within their rays' limits. */
 BVH_INLINE uint32_t keys_within(const uint32_t keys[8], const float limits[BVH_RAY_ROW])
 {

@@ -4,23 +4,25 @@
 #include "bvh/kernel/nodes.h"
 #include "bvh/kernel/pose.h"
 #include "bvh/kernel/prepare.h"
+#include "bvh/kernel/sift.h"
 #include "bvh/kernel/spheres.h"
 #include "bvh/kernel/triangles.h"
 
 const bvh_kernels KERNEL(rsv_bvh_kernels) = {
     .start_rays = KERNEL(start_rays),
-    .share_leaves = KERNEL(share_leaves),
     .enter_instances = KERNEL(enter_instances),
     .descend_meshes = KERNEL(descend_meshes),
     .descend_bodies = KERNEL(descend_bodies),
     .descend_around = KERNEL(descend_around),
     .advance_horizon = KERNEL(advance_horizon),
+    .share_leaves = KERNEL(share_leaves),
+    .split_leaves = KERNEL(split_leaves),
     .cross_triangles = KERNEL(cross_triangles),
     .sweep_triangles = KERNEL(sweep_triangles),
     .nearest_triangle = KERNEL(nearest_triangle),
+    .sift_hitboxes = KERNEL(sift_hitboxes),
     .cross_hitboxes = KERNEL(cross_hitboxes),
     .nearest_hitboxes = KERNEL(nearest_hitboxes),
-    .count_sound_roots = KERNEL(count_sound_roots),
     .pose_characters = KERNEL(pose_characters),
     .fit_nodes = KERNEL(fit_nodes),
 };

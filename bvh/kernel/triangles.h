@@ -61,8 +61,9 @@ BVH_INLINE size_t sift_leaves(const bvh_rays *rays, const void *base, bool own_t
         prefetch_bytes(leaf_at(own_trees ? rays->tree[key_ray(leaves.keys[later])] : base,
                                leaves.links[later]),
                        sizeof(bvh_leaf));
-        const uint32_t bits = sift_triangles(
-            &rays->sheared[ray], leaf_at(own_trees ? rays->tree[ray] : base, leaves.links[i]));
+        const uint32_t bits =
+            sift_triangles(&rays->records[ray].sheared,
+                           leaf_at(own_trees ? rays->tree[ray] : base, leaves.links[i]));
         i8_compress(candidates->keys + count,
                     i8_join(i8_load(LANE_SLOTS), i8_all_from(leaves.keys + i)), bits);
         i8_store(candidates->links + count, i8_all_from(leaves.links + i));
@@ -94,16 +95,14 @@ BVH_INLINE uint32_t decide_four(const bvh_rays *rays, const void *base, bool own
                                 const bvh_link links[4], const uint32_t keys[4], float distances[4])
 {
     quad corners[3][4], origin[4], shear[4];
-    float ends[4];
     for (int i = 0; i < 4; i++) {
         const size_t slot = key_ray(keys[i]);
-        const bvh_sheared_ray *ray = &rays->sheared[slot];
+        const bvh_sheared_ray *ray = &rays->records[slot].sheared;
         const bvh_leaf *leaf = leaf_at(own_trees ? rays->tree[slot] : base, links[i]);
         for (int k = 0; k < 3; k++)
             corners[k][i] = quad_load(leaf_row(leaf, ray, k) + (keys[i] >> 16));
         origin[i] = quad_load(ray->origin);
         shear[i] = quad_load(ray->shear);
-        ends[i] = rays->end[slot];
     }
     for (int k = 0; k < 3; k++)
         quad_transpose(&corners[k][0], &corners[k][1], &corners[k][2], &corners[k][3]);
@@ -130,7 +129,7 @@ BVH_INLINE uint32_t decide_four(const bvh_rays *rays, const void *base, bool own
     const uint32_t outside =
         d4_less_bits(areas.least, d4_all(0)) & d4_less_bits(d4_all(0), areas.most);
     return ~outside & quad_at_most_bits(quad_all(0), distance) &
-           quad_at_most_bits(distance, quad_of_four(ends[0], ends[1], ends[2], ends[3]));
+           quad_at_most_bits(distance, shear[3]);
 }
 
 BVH_INLINE size_t cross_leaves(const bvh_rays *rays, const void *base, bool own_trees,

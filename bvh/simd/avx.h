@@ -40,7 +40,6 @@ BVH_INLINE f8 f8_of_bits(i8 a)                  { return _mm256_castsi256_ps(a);
 BVH_INLINE i8 f8_bits(f8 a)                     { return _mm256_castps_si256(a); }
 BVH_INLINE i8 i8_load(const uint32_t *from)     { return _mm256_loadu_si256((const void *)from); }
 BVH_INLINE i8 i8_load_halves(const uint16_t *from) { return _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)); }
-BVH_INLINE i8 i8_load_bytes(const int8_t *from) { return _mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)from)); }
 BVH_INLINE void i8_store(uint32_t *to, i8 a)    { _mm256_storeu_si256((void *)to, a); }
 BVH_INLINE i8 i8_all(uint32_t x)                { return _mm256_set1_epi32((int)x); }
 BVH_INLINE i8 i8_all_from(const uint32_t *x)    { return f8_bits(_mm256_broadcast_ss((const float *)x)); }
@@ -68,12 +67,12 @@ BVH_INLINE void i8_store_halves(uint16_t *to, i8 a)
                      _mm_packus_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1)));
 }
 
-BVH_INLINE void f8_store_bytes(int8_t *to, f8 x, f8 y, f8 z)
+BVH_INLINE void f8_store_bytes(int8_t *to, f8 a, f8 b, f8 c, f8 d)
 {
-    const i8 xy = _mm256_packs_epi32(_mm256_cvtps_epi32(x), _mm256_cvtps_epi32(y));
-    const i8 zz = _mm256_packs_epi32(_mm256_cvtps_epi32(z), _mm256_cvtps_epi32(z));
+    const i8 ab = _mm256_packs_epi32(_mm256_cvtps_epi32(a), _mm256_cvtps_epi32(b));
+    const i8 cd = _mm256_packs_epi32(_mm256_cvtps_epi32(c), _mm256_cvtps_epi32(d));
     _mm256_storeu_si256((void *)to,
-                        _mm256_permutevar8x32_epi32(_mm256_packs_epi16(xy, zz),
+                        _mm256_permutevar8x32_epi32(_mm256_packs_epi16(ab, cd),
                                                     _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
@@ -97,6 +96,33 @@ BVH_INLINE f8 f8_greatest(const f8 low[3], const f8 high[3])
         f8_max(_mm256_unpacklo_ps(folded[0], folded[1]), _mm256_unpackhi_ps(folded[0], folded[1]));
     const f8 z = f8_max(folded[2], _mm256_permute_ps(folded[2], 0xb1));
     return f8_max(f8_first_pairs(xy, z), f8_last_pairs(xy, z));
+}
+
+typedef __m256i s16;
+
+/* clang-format off */
+BVH_INLINE s16 s16_all_from(const uint32_t *x)  { return i8_all_from(x); }
+BVH_INLINE s16 s16_load(const int16_t *from)    { return _mm256_load_si256((const void *)from); }
+BVH_INLINE s16 s16_load_bytes(const int8_t *from) { return _mm256_slli_epi16(_mm256_cvtepi8_epi16(_mm_load_si128((const void *)from)), 8); }
+BVH_INLINE s16 s16_add(s16 a, s16 b)            { return _mm256_add_epi16(a, b); }
+BVH_INLINE s16 s16_sub(s16 a, s16 b)            { return _mm256_sub_epi16(a, b); }
+BVH_INLINE s16 s16_mul(s16 a, s16 b)            { return _mm256_mulhrs_epi16(a, b); }
+BVH_INLINE s16 s16_min(s16 a, s16 b)            { return _mm256_min_epi16(a, b); }
+BVH_INLINE s16 s16_max(s16 a, s16 b)            { return _mm256_max_epi16(a, b); }
+/* clang-format on */
+
+/* Each short twice, so that a load can broadcast it. */
+BVH_INLINE i8 f8_to_shorts(f8 a)
+{
+    const __m128i twice = _mm_setr_epi32(0x01000100, 0x05040504, 0x09080908, 0x0d0c0d0c);
+    return _mm256_shuffle_epi8(_mm256_cvtps_epi32(a), _mm256_broadcastsi128_si256(twice));
+}
+
+BVH_INLINE uint32_t s16_less_bits(s16 a, s16 b)
+{
+    const s16 less = _mm256_cmpgt_epi16(b, a);
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(less), _mm256_extracti128_si256(less, 1)));
 }
 
 typedef __m256d d4;

@@ -17,6 +17,7 @@ typedef struct i8 {
 } i8;
 
 typedef i8 m8;
+typedef i8 s16;
 
 typedef struct d4 {
     d2 low, high;
@@ -55,7 +56,6 @@ BVH_INLINE i8 f8_bits(f8 a)                     { return (i8)BOTH(quad_bits, a);
 
 BVH_INLINE i8 i8_load(const uint32_t *from)     { return (i8){i4_load(from), i4_load(from + 4)}; }
 BVH_INLINE i8 i8_load_halves(const uint16_t *from) { return (i8){i4_load_halves(from), i4_load_halves(from + 4)}; }
-BVH_INLINE i8 i8_load_bytes(const int8_t *from) { return (i8){i4_load_bytes(from), i4_load_bytes(from + 4)}; }
 BVH_INLINE void i8_store(uint32_t *to, i8 a)    { i4_store(to, a.low); i4_store(to + 4, a.high); }
 BVH_INLINE void i8_store_halves(uint16_t *to, i8 a) { i4_store(to, i4_pack_halves(a.low, a.high)); }
 BVH_INLINE i8 i8_all(uint32_t x)                { return (i8){i4_all(x), i4_all(x)}; }
@@ -72,6 +72,17 @@ BVH_INLINE uint32_t i8_top_bits(i8 a)           { return i4_top_bits(a.low) | i4
 BVH_INLINE m8 m8_and(m8 a, m8 b)                { return i8_and(a, b); }
 BVH_INLINE m8 m8_or(m8 a, m8 b)                 { return (m8)PAIRWISE(i4_or, a, b); }
 BVH_INLINE uint32_t m8_bits(m8 mask)            { return i8_top_bits(mask); }
+
+BVH_INLINE i8 f8_to_shorts(f8 a)                { return (i8)BOTH(quad_to_shorts, a); }
+BVH_INLINE s16 s16_all_from(const uint32_t *x)  { return i8_all(*x); }
+BVH_INLINE s16 s16_load(const int16_t *from)    { return (s16){i4_load(from), i4_load(from + 8)}; }
+BVH_INLINE s16 s16_load_bytes(const int8_t *from) { return (s16){s8_of_low_bytes(i4_load(from)), s8_of_high_bytes(i4_load(from))}; }
+BVH_INLINE s16 s16_add(s16 a, s16 b)            { return (s16)PAIRWISE(s8_add, a, b); }
+BVH_INLINE s16 s16_sub(s16 a, s16 b)            { return (s16)PAIRWISE(s8_sub, a, b); }
+BVH_INLINE s16 s16_mul(s16 a, s16 b)            { return (s16)PAIRWISE(s8_mul, a, b); }
+BVH_INLINE s16 s16_min(s16 a, s16 b)            { return (s16)PAIRWISE(s8_min, a, b); }
+BVH_INLINE s16 s16_max(s16 a, s16 b)            { return (s16)PAIRWISE(s8_max, a, b); }
+BVH_INLINE uint32_t s16_less_bits(s16 a, s16 b) { return s8_bits(s8_less(a.low, b.low), s8_less(a.high, b.high)); }
 
 BVH_INLINE d4 d4_of(quad a)                     { return (d4){d2_of_low(a), d2_of_high(a)}; }
 BVH_INLINE quad d4_round(d4 a)                  { return d2_round(a.low, a.high); }
@@ -113,10 +124,10 @@ BVH_INLINE f8 f8_pick(const float *row, const uint32_t at[8])
                 quad_of_four(row[at[4]], row[at[5]], row[at[6]], row[at[7]])};
 }
 
-BVH_INLINE void f8_store_bytes(int8_t *to, f8 x, f8 y, f8 z)
+BVH_INLINE void f8_store_bytes(int8_t *to, f8 a, f8 b, f8 c, f8 d)
 {
-    i4_store(to, quad_pack_bytes(x.low, x.high, y.low, y.high));
-    i4_store(to + 16, quad_pack_bytes(z.low, z.high, z.low, z.high));
+    i4_store(to, quad_pack_bytes(a.low, a.high, b.low, b.high));
+    i4_store(to + 16, quad_pack_bytes(c.low, c.high, d.low, d.high));
 }
 
 BVH_INLINE void f8_transpose(f8 rows[4])

@@ -1,6 +1,7 @@
 /* Eight lanes of floats (f8), of whole numbers (i8), of truth (m8), of vectors (v8) and of
- * rotations (q8), and four doubles (d4), for the instruction set that the kernels are being
- * compiled for. scalar.h defines the operations. Loads and stores of floats are aligned to 32.
+ * rotations (q8), four doubles (d4) and sixteen shorts (s16), for the instruction set that the
+ * kernels are being compiled for. scalar.h defines the operations. Loads and stores of floats and
+ * of shorts are aligned to 32.
  *
  * Every operation gives the same bits on every instruction set, but for those named `rough`. They
  * may fuse, and so may only decide what to cull, with padding. */
@@ -123,6 +124,19 @@ BVH_INLINE void point_at_eight(const void *first, size_t stride, void *eight[8])
 {
     for (size_t i = 0; i < 8; i++)
         eight[i] = (char *)first + i * stride;
+}
+
+typedef struct eight_pointers {
+    const void *at[8];
+} eight_pointers;
+
+/* Eight pointers that lie `stride` bytes apart. */
+BVH_INLINE eight_pointers pointers_gather(const void *first, size_t stride)
+{
+    eight_pointers eight;
+    for (size_t i = 0; i < 8; i++)
+        memcpy(&eight.at[i], (const char *)first + i * stride, sizeof eight.at[i]);
+    return eight;
 }
 
 /* Lane i goes to the four floats that are i * stride bytes after `first`. */

@@ -22,7 +22,6 @@ BVH_INLINE quad quad_last_pairs(quad a, quad b)        { return vcombine_f32(vge
 
 BVH_INLINE i4 i4_load(const void *from)                { return (i4)vld1q_u8(from); }
 BVH_INLINE i4 i4_load_halves(const uint16_t *from)     { return vmovl_u16(vld1_u16(from)); }
-BVH_INLINE i4 i4_load_bytes(const int8_t *from)        { uint32_t four; memcpy(&four, from, sizeof four); return (i4)vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(four)))); }
 BVH_INLINE void i4_store(void *to, i4 a)               { vst1q_u8(to, (uint8x16_t)a); }
 BVH_INLINE i4 i4_all(uint32_t x)                       { return vdupq_n_u32(x); }
 BVH_INLINE i4 i4_add(i4 a, i4 b)                       { return vaddq_u32(a, b); }
@@ -38,6 +37,17 @@ BVH_INLINE i4 i4_shuffle_bytes(i4 a, i4 order)         { return (i4)vqtbl1q_u8((
 BVH_INLINE uint32_t i4_top_bits(i4 a)                  { return vaddvq_u32(vshlq_u32(a >> 31, (int32x4_t){0, 1, 2, 3})); }
 BVH_INLINE i4 i4_pack_halves(i4 low, i4 high)          { return (i4)vuzp1q_u16((uint16x8_t)low, (uint16x8_t)high); }
 
+/* An i4 as eight shorts. */
+BVH_INLINE i4 quad_to_shorts(quad a)                   { const int16x8_t low = (int16x8_t)vcvtnq_s32_f32(a); return (i4)vtrn1q_s16(low, low); }
+BVH_INLINE i4 s8_of_low_bytes(i4 a)                    { return (i4)vshll_n_s8(vget_low_s8((int8x16_t)a), 8); }
+BVH_INLINE i4 s8_of_high_bytes(i4 a)                   { return (i4)vshll_high_n_s8((int8x16_t)a, 8); }
+BVH_INLINE i4 s8_add(i4 a, i4 b)                       { return (i4)vaddq_u16((uint16x8_t)a, (uint16x8_t)b); }
+BVH_INLINE i4 s8_sub(i4 a, i4 b)                       { return (i4)vsubq_u16((uint16x8_t)a, (uint16x8_t)b); }
+BVH_INLINE i4 s8_mul(i4 a, i4 b)                       { return (i4)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b); }
+BVH_INLINE i4 s8_min(i4 a, i4 b)                       { return (i4)vminq_s16((int16x8_t)a, (int16x8_t)b); }
+BVH_INLINE i4 s8_max(i4 a, i4 b)                       { return (i4)vmaxq_s16((int16x8_t)a, (int16x8_t)b); }
+BVH_INLINE i4 s8_less(i4 a, i4 b)                      { return (i4)vcltq_s16((int16x8_t)a, (int16x8_t)b); }
+
 BVH_INLINE d2 d2_of_low(quad a)                        { return vcvt_f64_f32(vget_low_f32(a)); }
 BVH_INLINE d2 d2_of_high(quad a)                       { return vcvt_high_f64_f32(a); }
 BVH_INLINE quad d2_round(d2 low, d2 high)              { return vcvt_high_f32_f64(vcvt_f32_f64(low), high); }
@@ -51,6 +61,12 @@ BVH_INLINE uint32_t d2_less_bits(d2 a, d2 b)           { return (uint32_t)vaddvq
 BVH_INLINE d2 d2_sub(d2 a, d2 b)                       { return vsubq_f64(a, b); }
 BVH_INLINE d2 d2_mul(d2 a, d2 b)                       { return vmulq_f64(a, b); }
 /* clang-format on */
+
+BVH_INLINE uint32_t s8_bits(i4 low, i4 high)
+{
+    const uint16x8_t bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddvq_u16(((uint16x8_t)low & bits) | ((uint16x8_t)high & bits << 8));
+}
 
 BVH_INLINE i4 quad_pack_bytes(quad a, quad b, quad c, quad d)
 {

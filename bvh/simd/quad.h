@@ -45,6 +45,7 @@ BVH_INLINE quad quad_swap_pairs(quad a)             { return _mm_shuffle_ps(a, a
 BVH_INLINE quad quad_swap_neighbours(quad a)        { return _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)); }
 BVH_INLINE float quad_first(quad a)                 { return _mm_cvtss_f32(a); }
 BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b)); }
+BVH_INLINE uint32_t equal_words(const uint32_t a[4], const uint32_t b[4]) { return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(_mm_load_si128((const void *)a), _mm_load_si128((const void *)b)))); }
 BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d) { _MM_TRANSPOSE4_PS(*a, *b, *c, *d); }
 /* clang-format on */
 
@@ -76,6 +77,7 @@ BVH_INLINE quad quad_swap_pairs(quad a)             { return vextq_f32(a, a, 2);
 BVH_INLINE quad quad_swap_neighbours(quad a)        { return vrev64q_f32(a); }
 BVH_INLINE float quad_first(quad a)                 { return vgetq_lane_f32(a, 0); }
 BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return vaddvq_u32(vandq_u32(vcleq_f32(a, b), (uint32x4_t){1, 2, 4, 8})); }
+BVH_INLINE uint32_t equal_words(const uint32_t a[4], const uint32_t b[4]) { return vaddvq_u32(vandq_u32(vceqq_u32(vld1q_u32(a), vld1q_u32(b)), (uint32x4_t){1, 2, 4, 8})); }
 /* clang-format on */
 
 BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
@@ -128,6 +130,8 @@ BVH_INLINE quad quad_swap_pairs(quad a)             { QUAD_EACH(a.lane[i ^ 2]); 
 BVH_INLINE quad quad_swap_neighbours(quad a)        { QUAD_EACH(a.lane[i ^ 1]); }
 BVH_INLINE float quad_first(quad a)                 { return a.lane[0]; }
 BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { QUAD_WHERE(a.lane[i] <= b.lane[i]); }
+/* Both are aligned to 16. */
+BVH_INLINE uint32_t equal_words(const uint32_t a[4], const uint32_t b[4]) { QUAD_WHERE(a[i] == b[i]); }
 /* clang-format on */
 
 BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
@@ -173,6 +177,15 @@ BVH_INLINE quad quad_dot(quad a, quad b)
     const quad products = quad_mul(a, b),
                pairs = quad_add(products, quad_swap_neighbours(products));
     return quad_add(pairs, quad_swap_pairs(pairs));
+}
+
+/* For a constant, small number of them, 16 or more. Compilers make a slow string instruction of a
+ * memset of about a hundred. */
+BVH_INLINE void clear_bytes(void *memory, size_t bytes)
+{
+    for (size_t offset = 0; offset + 16 < bytes; offset += 16)
+        quad_store((float *)memory + offset / 4, quad_all(0));
+    quad_store((float *)memory + bytes / 4 - 4, quad_all(0));
 }
 
 BVH_INLINE void prefetch_bytes(const void *address, size_t bytes)

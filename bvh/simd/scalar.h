@@ -70,7 +70,6 @@ static inline f8 f8_of_bits(i8 a)                  { f8 b; memcpy(&b, &a, sizeof
 static inline i8 f8_bits(f8 a)                     { i8 b; memcpy(&b, &a, sizeof b); return b; }
 static inline i8 i8_load(const uint32_t *from)     { EACH_WHOLE(from[i]); }
 static inline i8 i8_load_halves(const uint16_t *from) { EACH_WHOLE(from[i]); }
-static inline i8 i8_load_bytes(const int8_t *from) { EACH_WHOLE((uint32_t)from[i]); }
 static inline void i8_store(uint32_t *to, i8 a)    { memcpy(to, &a, sizeof a); }
 static inline i8 i8_all(uint32_t x)                { EACH_WHOLE(x); }
 static inline i8 i8_all_from(const uint32_t *x)    { return i8_all(*x); }
@@ -92,15 +91,19 @@ static inline void i8_store_halves(uint16_t *to, i8 a)
         to[i] = (uint16_t)a.lane[i];
 }
 
-/* Rounds to the nearest whole numbers, within -128 to 127, and writes those of x, y and z, and then
- * eight bytes that mean nothing. */
-static inline void f8_store_bytes(int8_t *to, f8 x, f8 y, f8 z)
+/* The nearest whole number within -limit to limit - 1. */
+static inline int round_within(float value, float limit)
 {
-    const f8 rows[3] = {x, y, z};
-    for (int i = 0; i < 24; i++) {
-        const float value = rows[i / 8].lane[i % 8], above = value > -128 ? value : -128;
-        to[i] = (int8_t)((int)((above < 127 ? above : 127) + 128.5f) - 128);
-    }
+    const float above = value > -limit ? value : -limit;
+    return (int)((above < limit - 1 ? above : limit - 1) + (limit + 0.5f)) - (int)limit;
+}
+
+/* Writes 32 lanes as the nearest bytes. */
+static inline void f8_store_bytes(int8_t *to, f8 a, f8 b, f8 c, f8 d)
+{
+    const f8 rows[4] = {a, b, c, d};
+    for (int i = 0; i < 32; i++)
+        to[i] = (int8_t)round_within(rows[i / 8].lane[i % 8], 128);
 }
 
 /* Writes the lanes of `bits` one after another. The rest of eight may get zeros or other whole
@@ -136,6 +139,39 @@ static inline f8 f8_greatest(const f8 low[3], const f8 high[3])
             most.lane[i] = of->lane[k] > most.lane[i] ? of->lane[k] : most.lane[i];
     }
     return most;
+}
+
+/* Shorts are rough: where a result does not fit, it may be anything. */
+typedef struct s16 {
+    int16_t lane[16];
+} s16;
+
+#define EACH_SHORT(expression)                                                                     \
+    s16 result;                                                                                    \
+    for (int i = 0; i < 16; i++)                                                                   \
+        result.lane[i] = (int16_t)(expression);                                                    \
+    return result
+
+/* clang-format off */
+/* The nearest shorts, as s16_all_from reads them. */
+static inline i8 f8_to_shorts(f8 a)                { EACH_WHOLE((uint16_t)round_within(a.lane[i], 32768)); }
+static inline s16 s16_all_from(const uint32_t *x)  { EACH_SHORT(*x); }
+static inline s16 s16_load(const int16_t *from)    { EACH_SHORT(from[i]); }
+static inline s16 s16_load_bytes(const int8_t *from) { EACH_SHORT(from[i] * 256); }
+static inline s16 s16_add(s16 a, s16 b)            { EACH_SHORT(a.lane[i] + b.lane[i]); }
+static inline s16 s16_sub(s16 a, s16 b)            { EACH_SHORT(a.lane[i] - b.lane[i]); }
+/* Over 32768, rounded. */
+static inline s16 s16_mul(s16 a, s16 b)            { EACH_SHORT((a.lane[i] * b.lane[i] + 0x4000) >> 15); }
+static inline s16 s16_min(s16 a, s16 b)            { EACH_SHORT(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]); }
+static inline s16 s16_max(s16 a, s16 b)            { EACH_SHORT(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]); }
+/* clang-format on */
+
+static inline uint32_t s16_less_bits(s16 a, s16 b)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < 16; i++)
+        bits |= (uint32_t)(a.lane[i] < b.lane[i]) << i;
+    return bits;
 }
 
 typedef struct d4 {

@@ -24,7 +24,6 @@ BVH_INLINE quad quad_last_pairs(quad a, quad b)        { return _mm_shuffle_ps(a
 
 BVH_INLINE i4 i4_load(const void *from)                { return _mm_loadu_si128(from); }
 BVH_INLINE i4 i4_load_halves(const uint16_t *from)     { return _mm_cvtepu16_epi32(_mm_loadl_epi64((const void *)from)); }
-BVH_INLINE i4 i4_load_bytes(const int8_t *from)        { int four; memcpy(&four, from, sizeof four); return _mm_cvtepi8_epi32(_mm_cvtsi32_si128(four)); }
 BVH_INLINE void i4_store(void *to, i4 a)               { _mm_storeu_si128(to, a); }
 BVH_INLINE i4 i4_all(uint32_t x)                       { return _mm_set1_epi32((int)x); }
 BVH_INLINE i4 i4_add(i4 a, i4 b)                       { return _mm_add_epi32(a, b); }
@@ -39,6 +38,18 @@ BVH_INLINE i4 i4_join(i4 upper, i4 lower)              { return _mm_blend_epi16(
 BVH_INLINE i4 i4_shuffle_bytes(i4 a, i4 order)         { return _mm_shuffle_epi8(a, order); }
 BVH_INLINE uint32_t i4_top_bits(i4 a)                  { return (uint32_t)_mm_movemask_ps(quad_of_bits(a)); }
 BVH_INLINE i4 i4_pack_halves(i4 low, i4 high)          { return _mm_packus_epi32(low, high); }
+
+/* An i4 as eight shorts. */
+BVH_INLINE i4 quad_to_shorts(quad a)                   { return _mm_shuffle_epi8(_mm_cvtps_epi32(a), _mm_setr_epi32(0x01000100, 0x05040504, 0x09080908, 0x0d0c0d0c)); }
+BVH_INLINE i4 s8_of_low_bytes(i4 a)                    { return _mm_unpacklo_epi8(_mm_setzero_si128(), a); }
+BVH_INLINE i4 s8_of_high_bytes(i4 a)                   { return _mm_unpackhi_epi8(_mm_setzero_si128(), a); }
+BVH_INLINE i4 s8_add(i4 a, i4 b)                       { return _mm_add_epi16(a, b); }
+BVH_INLINE i4 s8_sub(i4 a, i4 b)                       { return _mm_sub_epi16(a, b); }
+BVH_INLINE i4 s8_mul(i4 a, i4 b)                       { return _mm_mulhrs_epi16(a, b); }
+BVH_INLINE i4 s8_min(i4 a, i4 b)                       { return _mm_min_epi16(a, b); }
+BVH_INLINE i4 s8_max(i4 a, i4 b)                       { return _mm_max_epi16(a, b); }
+BVH_INLINE i4 s8_less(i4 a, i4 b)                      { return _mm_cmpgt_epi16(b, a); }
+BVH_INLINE uint32_t s8_bits(i4 low, i4 high)           { return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high)); }
 
 BVH_INLINE d2 d2_of_low(quad a)                        { return _mm_cvtps_pd(a); }
 BVH_INLINE d2 d2_of_high(quad a)                       { return _mm_cvtps_pd(_mm_movehl_ps(a, a)); }

@@ -3,49 +3,63 @@
 #include "core/query/collect.h"
 #include "core/query/meshes.h"
 
-BVH_INLINE void collect_hitbox(tracer *t, size_t candidate, bool is_plain, bool any)
+BVH_INLINE void claim_hitboxes(tracer *t, size_t count, bool any)
 {
     const bvh_workspace *work = &t->work;
-    const bvh_body_pair *pair = candidate_pair(work, work->candidates[candidate])->pair;
-    const uint32_t body = pair->from->body, hitbox = candidate_hitbox(work->candidates[candidate]);
-    const float distance = work->contacts[BVH_ENTRY][candidate];
-    raw_hit found, *hit = &found;
-    if (is_plain)
-        hit = claim_hit(t, pair->ray, body, distance, hitbox, any);
-    else
-        found = (raw_hit){body, distance, hitbox, .ray = (uint16_t)pair->ray};
-    hit->source = SOURCE_HITBOX;
-    hit->exit = work->contacts[BVH_EXIT][candidate];
-    hit->normal =
-        (rsv_vec3){work->contacts[BVH_NORMAL][candidate], work->contacts[BVH_NORMAL + 1][candidate],
-                   work->contacts[BVH_NORMAL + 2][candidate]};
-    prefetch(&t->world->bodies[body]);
-    if (!is_plain)
-        rsv_collect_hit(t, &found);
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = work->crossed[k];
+        const bvh_body_pair *pair = &work->candidates[i].near->pair;
+        raw_hit *hit = claim_hit(t, pair_ray(&t->rays, pair), pair->from->body, work->distances[i],
+                                 work->hitboxes[i], SOURCE_HITBOX, any);
+        memcpy(&hit->normal, &work->contacts[i], sizeof *work->contacts);
+    }
+}
+
+/* A pair's candidates lie together, in the order of their hitboxes. Only the first of the nearest
+ * counts. */
+static void collect_hitboxes(tracer *t, size_t count)
+{
+    const bvh_workspace *work = &t->work;
+    for (size_t k = 0; k < count;) {
+        uint32_t best = work->crossed[k];
+        const bvh_near_pair *near = work->candidates[best].near;
+        while (++k < count && work->candidates[work->crossed[k]].near == near)
+            best =
+                work->distances[work->crossed[k]] < work->distances[best] ? work->crossed[k] : best;
+        rsv_collect_hit(t, &(raw_hit){near->pair.from->body, work->distances[best],
+                                      work->hitboxes[best], SOURCE_HITBOX,
+                                      (uint16_t)pair_ray(&t->rays, &near->pair),
+                                      .normal = work->contacts[best].normal,
+                                      .exit = work->contacts[best].exit});
+    }
 }
 
 static void test_characters(tracer *t)
 {
     const size_t pair_count = t->character_count;
-    const bool any = t->mode == TRACE_ANY;
+    if (pair_count == 0)
+        return;
     bvh_test_hitboxes *test =
         t->mode == TRACE_OVERLAP ? t->kernels->nearest_hitboxes : t->kernels->cross_hitboxes;
     t->character_count = 0;
     for (size_t i = 0; t->counts_hitboxes && i < pair_count; i++)
         t->hitbox_count += t->characters[i].set->hitbox_count;
-    for (size_t next = 0; next < pair_count;) {
-        const size_t count = test(&t->rays, t->characters, pair_count, &next, &t->work);
-        for (size_t k = 0; t->is_plain && k < count; k++)
-            collect_hitbox(t, t->work.crossed[k], true, any);
-        for (size_t k = 0; !t->is_plain && k < count; k++)
-            collect_hitbox(t, t->work.crossed[k], false, any);
+    const size_t line_count = t->kernels->sift_hitboxes(t->characters, pair_count, &t->work);
+    for (size_t next = 0; next < line_count;) {
+        const size_t count = test(line_count, &next, &t->work);
+        if (!t->is_plain)
+            collect_hitboxes(t, count);
+        else if (t->mode == TRACE_ANY)
+            claim_hitboxes(t, count, true);
+        else
+            claim_hitboxes(t, count, false);
     }
 }
 
 static void queue_body(tracer *t, uint32_t ray, const body_state *from, const body_state *to,
-                       float fraction, bvh_link top)
+                       bvh_link top)
 {
-    const bvh_body_pair pair = {&from->pose, &to->pose, from->pose.set, fraction, ray};
+    const bvh_body_pair pair = {&from->pose, &to->pose, from->pose.set, &t->rays.records[ray]};
     if (from->geometry == GEOMETRY_HITBOXES)
         t->characters[t->character_count++] = pair;
     else
@@ -88,7 +102,7 @@ static void test_irregular_leaf(tracer *t, bvh_link link, uint32_t ray)
         is_there = !to->jumps || from == to;
     }
     if (is_there && scope_sees(world, scope, from))
-        queue_body(t, ray, from, to, from == to ? 0 : when->fraction, top);
+        queue_body(t, ray, from, to, top);
 }
 
 BVH_INLINE void prefetch_leaf(const tracer *t, bvh_link link, const query_scope *scope)
@@ -103,37 +117,50 @@ BVH_INLINE void prefetch_leaf(const tracer *t, bvh_link link, const query_scope 
     }
 }
 
-void rsv_test_body_leaves(tracer *restrict t, bvh_round leaves)
+/* Whether a leaf is not yet behind a hit. */
+BVH_INLINE bool still_matters(const tracer *t, uint32_t key)
+{
+    return (int32_t)(key - key_ray(key)) <= (int32_t)float_bits(t->rays.limit[key_ray(key)]);
+}
+
+/* Pairs up the regular leaves, lists the others' numbers, and says how many those are. */
+static size_t pair_regular_leaves(tracer *restrict t, const bvh_link *links, const uint32_t *keys,
+                                  size_t count, uint16_t *irregular)
 {
     const mover_summary *summaries = t->world->summaries;
-    const size_t stride = t->world->state_stride;
-    uint16_t irregular[BVH_ROUND];
     size_t irregular_count = 0;
     bvh_body_pair *pair = t->characters;
-    for (size_t i = 0; i < leaves.count; i++) {
-        const bvh_link link = leaves.links[i];
-        const size_t ray = key_ray(leaves.keys[i]), slot = link >> BVH_LEAF_SHIFT;
-        const query_scope *scope = t->scopes[ray];
-        const bool matters =
-            (int32_t)(leaves.keys[i] - ray) <= (int32_t)float_bits(t->rays.limit[ray]);
-        if ((link & LEAF_IRREGULAR) || scope->is_selective) {
-            prefetch_leaf(t, link, scope);
-            irregular[irregular_count] = (uint16_t)i;
-            irregular_count += matters;
+    for (size_t i = 0; i < count; i++) {
+        const size_t ray = key_ray(keys[i]);
+        const ray_view *view = &t->views[ray];
+        const mover_summary *summary =
+            &summaries[links[i] & LEAF_IRREGULAR ? 0 : links[i] >> BVH_LEAF_SHIFT];
+        const uint32_t equal =
+            links[i] & LEAF_IRREGULAR ? 0 : equal_words(view->marks, summary->marks);
+        if (equal < 1 << MARK_REGULAR) {
+            irregular[irregular_count++] = (uint16_t)i;
             continue;
         }
-        const bvh_pose *from = (const void *)(scope->when.from->states + slot * stride);
-        const bvh_pose *to = (const void *)(scope->when.to->states + slot * stride);
+        const bvh_pose *from = (const void *)(view->from_states + summary->offset);
+        const bvh_pose *to = (const void *)(view->to_states + summary->offset);
         prefetch(pose_quantised(from));
         prefetch(pose_quantised(to));
-        *pair = (bvh_body_pair){from, to, summaries[slot].hitboxes, scope->when.fraction,
-                                (uint32_t)ray};
-        pair += matters & (slot != scope->skipped_slot) & (slot != t->spared_slots[ray]) &
-                (summaries[slot].team != scope->filter.ignore_team);
+        *pair = (bvh_body_pair){from, to, summary->hitboxes, &t->rays.records[ray]};
+        pair += (equal == 1 << MARK_REGULAR) & still_matters(t, keys[i]);
     }
     t->character_count = (size_t)(pair - t->characters);
-    for (size_t i = 0; i < irregular_count; i++)
-        test_irregular_leaf(t, leaves.links[irregular[i]], key_ray(leaves.keys[irregular[i]]));
+    return irregular_count;
+}
+
+void rsv_test_body_leaves(tracer *t, bvh_round leaves)
+{
+    uint16_t irregular[BVH_ROUND];
+    const size_t count = pair_regular_leaves(t, leaves.links, leaves.keys, leaves.count, irregular);
+    for (size_t i = 0; i < count; i++)
+        prefetch_leaf(t, leaves.links[irregular[i]], t->scopes[key_ray(leaves.keys[irregular[i]])]);
+    for (size_t i = 0; i < count; i++)
+        if (still_matters(t, leaves.keys[irregular[i]]))
+            test_irregular_leaf(t, leaves.links[irregular[i]], key_ray(leaves.keys[irregular[i]]));
     rsv_trace_instances(t);
     test_characters(t);
 }
@@ -172,13 +199,17 @@ void rsv_test_carriers(tracer *t, const ray_wave *wave)
     FOR_EACH_RAY (ray, wave) {
         const query_scope *scope = t->scopes[ray];
         const body_state *from, *to;
-        if (scope->carrier != NO_INDEX &&
-            body_states_at(world, &world->bodies[scope->carrier], &scope->own, &from, &to) &&
+        if (scope->carrier == NO_INDEX)
+            continue;
+        t->rays.records[ray].line.fraction = scope->own.fraction;
+        if (body_states_at(world, &world->bodies[scope->carrier], &scope->own, &from, &to) &&
             !filter_ignores(world, &scope->filter, from))
-            queue_body(t, (uint32_t)ray, from, to, from == to ? 0 : scope->own.fraction, 0);
+            queue_body(t, (uint32_t)ray, from, to, 0);
         if (t->character_count == BVH_ROUND)
             test_characters(t);
     }
     rsv_trace_instances(t);
     test_characters(t);
+    FOR_EACH_RAY (ray, wave)
+        t->rays.records[ray].line.fraction = t->rays.fraction[ray];
 }

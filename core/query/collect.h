@@ -19,17 +19,18 @@ BVH_INLINE bool hit_precedes(const raw_hit *a, const raw_hit *b)
 /* For a plain wave: starts a hit, and returns where the rest of it goes. Whether it is its ray's
  * least cannot be predicted, so one that is not goes nowhere. */
 BVH_INLINE raw_hit *claim_hit(tracer *t, size_t ray, uint32_t body, float distance,
-                              uint32_t primitive, bool any)
+                              uint32_t primitive, hit_source source, bool any)
 {
     const raw_hit *kept = &t->hits[ray];
     const uint64_t rank = hit_rank(distance, body),
                    kept_rank = hit_rank(kept->distance, kept->body);
-    const bool is_least = rank < kept_rank + (primitive < kept->primitive);
+    const size_t is_least = rank < kept_rank + (primitive < kept->primitive);
     rays_shorten(&t->rays, ray, any && is_least ? -1 : least(distance, t->rays.end[ray]));
-    raw_hit *hit = &t->hits[is_least ? ray : WORLD_RAYS];
+    raw_hit *hit = &t->hits[WORLD_RAYS + (ray - WORLD_RAYS) * is_least];
     hit->body = body;
     hit->distance = distance;
     hit->primitive = primitive;
+    hit->source = (uint16_t)source;
     hit->ray = (uint16_t)ray;
     return hit;
 }

@@ -32,7 +32,7 @@ BVH_INLINE void fill_column(const tracer *t, const raw_hit *found, hit_source so
         columns->orders[i] = leaf_name(leaf, slot) >> BVH_NAME_TURN_SHIFT | slot << 31;
     }
     if (source != SOURCE_WORLD_TRIANGLE) {
-        const bvh_body_pair pair = scope_pair(t->world, t->scopes[found->ray], found->body);
+        const seen_body pair = scope_body(t->world, t->scopes[found->ray], found->body);
         columns->from[i] = pair.from;
         columns->to[i] = pair.to;
         columns->fractions[i] = pair.fraction;

@@ -29,7 +29,7 @@ void rsv_describe_contact(const tracer *t, const raw_hit *found, rsv_hit *hit)
 {
     const size_t ray = found->ray;
     const body_record *body = &t->world->bodies[found->body];
-    const bvh_body_pair pair = scope_pair(t->world, t->scopes[ray], found->body);
+    const seen_body pair = scope_body(t->world, t->scopes[ray], found->body);
     const rsv_transform root = rsv_transform_blend(pair.from->root, pair.to->root, pair.fraction);
     const float along = t->mode == TRACE_OVERLAP ? 0 : found->distance;
     bvh_nearest nearest;

@@ -2,7 +2,7 @@
 
 typedef struct traversal {
     tracer *t;
-    float horizon;
+    float passed, horizon;  /* the stretch that is due */
     float step, least_step; /* by which it moves out */
     size_t busy;            /* more pairs than this due at once are unusual */
     bool is_busy;           /* there have been */
@@ -36,6 +36,7 @@ static bool narrow(traversal *run, bvh_frontier *frontier)
         frontier->waiting.count + frontier_due(frontier) > BVH_PAIR_ROOM - BVH_PAIR_RESERVE)
         return false;
     run->step = step;
+    run->passed = from;
     run->horizon = from + step;
     put_off(&frontier->nodes, &frontier->waiting);
     put_off(&frontier->leaves, &frontier->waiting);
@@ -43,20 +44,53 @@ static bool narrow(traversal *run, bvh_frontier *frontier)
     return true;
 }
 
-static void test_leaves(traversal *run, const tree_kind *tree)
+static void test_list(const traversal *run, const tree_kind *tree, bvh_pairs *leaves)
 {
-    bvh_pairs *leaves = &tree->frontier->leaves;
-    tracer *t = run->t;
-    const size_t most = tree->escort_offset ? BVH_ROUND / 2 : BVH_ROUND;
-    for (size_t first = 0; first < leaves->count; first += most) {
+    for (size_t first = 0; first < leaves->count; first += BVH_ROUND) {
         const size_t left = leaves->count - first;
-        bvh_round round = {leaves->links + first, leaves->keys + first, left < most ? left : most};
-        if (tree->escort_offset)
-            round = t->kernels->share_leaves(&t->rays, round, tree->escort_offset, &t->work);
-        t->horizon = run->horizon;
-        tree->test_leaves(t, round);
+        run->t->horizon = run->horizon;
+        tree->test_leaves(run->t, (bvh_round){leaves->links + first, leaves->keys + first,
+                                              left < BVH_ROUND ? left : BVH_ROUND});
     }
     leaves->count = 0;
+}
+
+/* The escort of a ray that has a hit goes on only for that ray's sake, unless its stretch is
+ * done. */
+static void dismiss_escorts(tracer *t, float done_up_to)
+{
+    for (size_t ray = 0, count = t->escort_offset / 2; ray < count; ray++) {
+        const size_t escort = ray + t->escort_offset;
+        if (t->hits[ray].body != NO_INDEX)
+            rays_shorten(&t->rays, escort,
+                         t->rays.escort_limit[escort] <= done_up_to ? -INFINITY : 0);
+    }
+}
+
+/* Where there are enough to fill several rounds, costly leaves go in three turns, each of which
+ * may spare the next: those of escorted rays, the nearest third of the stretch, and the rest. */
+static void test_leaves(const traversal *run, const tree_kind *tree)
+{
+    enum { WORTH_ORDERING = 96 };
+    tracer *t = run->t;
+    bvh_pairs *leaves = &tree->frontier->leaves, *first = &t->first_leaves;
+    const bool orders = tree->has_costly_leaves && leaves->count > WORTH_ORDERING;
+    if (leaves->count == 0)
+        return;
+    if (tree->escort_offset) {
+        t->kernels->share_leaves(&t->rays, leaves, tree->escort_offset, first);
+        if (!orders && first->count + leaves->count <= BVH_PAIR_ROOM)
+            put_off(first, leaves);
+        test_list(run, tree, first);
+        if (orders)
+            dismiss_escorts(t, tree->frontier->nodes.count == 0 ? run->horizon : -1);
+    }
+    if (orders) {
+        const float third = run->passed + (run->horizon - run->passed) / 3;
+        t->kernels->split_leaves(&t->rays, leaves, key_up_to(third), first);
+        test_list(run, tree, first);
+    }
+    test_list(run, tree, leaves);
 }
 
 static void finish_due(traversal *run, const tree_kind *tree)
@@ -86,8 +120,8 @@ void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t r
     static_assert(MOST_BUSY + BVH_WIDTH * BVH_ROUND <= BVH_PAIR_ROOM, "a round's leaves have room");
     const size_t usual = USUAL_FOR_A_RAY * (ray_count + 2);
     const float first = t->horizon;
-    traversal run = {t, first, first, first * 0x1p-12f,
-                     .busy = usual < MOST_BUSY ? usual : MOST_BUSY};
+    traversal run = {
+        t, 0, first, first, first * 0x1p-12f, .busy = usual < MOST_BUSY ? usual : MOST_BUSY};
     for (;;) {
         size_t waiting = 0;
         for (size_t i = 0; i < tree_count; i++) {
@@ -96,6 +130,7 @@ void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t r
         }
         if (waiting == 0)
             break;
+        run.passed = run.horizon;
         run.horizon += run.step;
         run.step *= 4;
         run.is_narrowest = false;

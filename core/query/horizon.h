@@ -16,6 +16,7 @@ typedef struct tree_kind {
     /* Drops, from the next round's nodes, those that a filter passes over. May be NULL. */
     void (*filter_nodes)(tracer *t);
     uint32_t escort_offset;
+    bool has_costly_leaves; /* so they are worth putting in some order */
 } tree_kind;
 
 /* Works off the frontiers' pairs, which are of `ray_count` rays. The first horizon is the tracer's,

@@ -19,8 +19,8 @@ void rsv_test_level_leaves(tracer *t, bvh_round leaves)
         const size_t i = t->work.crossed[k];
         const bvh_triangle_place place = crossed_place(&t->work, i);
         raw_hit *hit = claim_hit(t, key_ray(t->work.found.keys[i]), level, t->work.distances[i],
-                                 leaf_primitive(leaf_at(tree, place.leaf), place.slot), any);
-        hit->source = SOURCE_WORLD_TRIANGLE;
+                                 leaf_primitive(leaf_at(tree, place.leaf), place.slot),
+                                 SOURCE_WORLD_TRIANGLE, any);
         hit->place = place;
     }
     t->leaf_count += leaves.count;
@@ -34,8 +34,8 @@ BVH_INLINE void collect_triangle(tracer *t, size_t slot, float distance, bvh_tri
         state_of(pair->from)->untransformed ? SOURCE_WORLD_TRIANGLE : SOURCE_TRIANGLE;
     const uint32_t primitive = leaf_primitive(leaf_at(t->rays.tree[slot], place.leaf), place.slot);
     rsv_collect_hit(t, &(raw_hit){pair->from->body, distance, primitive, source,
-                                  (uint16_t)pair->ray, .place = place});
-    rays_shorten(&t->rays, slot, t->rays.end[pair->ray]);
+                                  (uint16_t)pair_ray(&t->rays, pair), .place = place});
+    rays_shorten(&t->rays, slot, t->rays.end[pair_ray(&t->rays, pair)]);
 }
 
 static void cross_leaves(tracer *t, bvh_round leaves)
@@ -78,7 +78,7 @@ void rsv_queue_instance(tracer *t, const bvh_body_pair *pair, bvh_link top)
     if (queue->count == INSTANCE_RAYS)
         rsv_trace_instances(t);
     const body_record *body = &t->world->bodies[pair->from->body];
-    const size_t ray = pair->ray, slot = WORLD_RAYS + queue->count;
+    const size_t ray = pair_ray(&t->rays, pair), slot = WORLD_RAYS + queue->count;
     /* A sweep meets a body once, so it looks for the first contact even when it is past it. */
     const float start = t->resumes && !t->sweeps ? resumed_start(t, ray, state_of(pair->from)) : 0;
     t->rays.start[slot] = start;
@@ -105,10 +105,10 @@ static void collect_from_backend(tracer *t, size_t i, bvh_ray ray, bvh_backend_h
     while (hit.primitive != BVH_NO_PRIMITIVE) {
         const bool counts = rsv_collect_hit(
             t, &(raw_hit){pair->from->body, hit.distance, hit.primitive, SOURCE_BACKEND,
-                          (uint16_t)pair->ray, .normal = hit.normal});
-        ray.start =
-            next_up(hit.distance + merge_tolerance(ray_origin(t, pair->ray), body, hit.distance));
-        ray.end = t->rays.end[pair->ray];
+                          (uint16_t)pair_ray(&t->rays, pair), .normal = hit.normal});
+        ray.start = next_up(hit.distance + merge_tolerance(ray_origin(t, pair_ray(&t->rays, pair)),
+                                                           body, hit.distance));
+        ray.end = t->rays.end[pair_ray(&t->rays, pair)];
         if (counts || !(ray.start <= ray.end))
             return;
         body->mesh->backend->trace(body->mesh->backend_scene, &ray, 1, false, &hit);
@@ -136,7 +136,7 @@ static void find_nearest(tracer *t, size_t i)
 {
     const size_t slot = WORLD_RAYS + i;
     uint64_t visits[2] = {0};
-    t->rays.radius[slot] = t->rays.radius[t->instances.pairs[i].ray];
+    t->rays.radius[slot] = t->rays.radius[pair_ray(&t->rays, &t->instances.pairs[i])];
     const bvh_mesh_contact contact =
         t->kernels->nearest_triangle(&t->rays, slot, t->instances.tops[i], visits);
     collect_contact(t, slot, &contact);
@@ -163,8 +163,9 @@ static void traverse_instances(tracer *t)
         t->contacts[slot] = (bvh_mesh_contact){t->rays.end[slot], .primitive = BVH_NO_PRIMITIVE};
         pairs_push(top & BVH_LINK_LEAF ? &frontier->leaves : &frontier->nodes, top, (uint32_t)slot);
     }
-    const tree_kind meshes = {frontier, t->kernels->descend_meshes,
-                              t->sweeps ? sweep_leaves : cross_leaves, NULL, 0};
+    const tree_kind meshes = {
+        frontier, t->kernels->descend_meshes, t->sweeps ? sweep_leaves : cross_leaves, NULL, 0,
+        false};
     rsv_traverse(t, &meshes, 1, count);
     for (size_t slot = WORLD_RAYS; t->sweeps && slot < WORLD_RAYS + count; slot++)
         collect_contact(t, slot, &t->contacts[slot]);

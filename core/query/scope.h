@@ -78,13 +78,33 @@ BVH_INLINE uint32_t scope_entries(const rsv_world *world, const query_scope *sco
                : entries;
 }
 
+/* All that a ray needs to pair up with a regular leaf. */
+typedef struct ray_view {
+    alignas(16) uint32_t marks[MARK_COUNT]; /* its spared slot is one that it need not test */
+    const char *from_states, *to_states;
+} ray_view;
+
+BVH_INLINE ray_view scope_view(const query_scope *scope)
+{
+    const uint32_t team = scope->filter.ignore_team;
+    return (ray_view){
+        {scope->skipped_slot, NO_INDEX, team, scope->is_selective | (team == NO_TEAM)},
+        scope->when.from->states,
+        scope->when.to->states};
+}
+
+typedef struct seen_body {
+    const bvh_pose *from, *to;
+    float fraction;
+} seen_body;
+
 /* A body that the scope has met, as the scope sees it. */
-BVH_INLINE bvh_body_pair scope_pair(const rsv_world *world, const query_scope *scope, uint32_t body)
+BVH_INLINE seen_body scope_body(const rsv_world *world, const query_scope *scope, uint32_t body)
 {
     const rewound_time *when = body == scope->carrier ? &scope->own : &scope->when;
     const body_state *from = &world->bodies[body].rest, *to = from;
     body_states_at(world, &world->bodies[body], when, &from, &to);
-    return (bvh_body_pair){&from->pose, &to->pose, NULL, from == to ? 0 : when->fraction, 0};
+    return (seen_body){&from->pose, &to->pose, when->fraction};
 }
 
 /* Comes before scope_begin. False if this wave has no room left for the filter. */

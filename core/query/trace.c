@@ -46,7 +46,7 @@ static void enter_level(tracer *t, const ray_wave *wave)
     const bvh_pose *pose = &level->rest.pose;
     FOR_EACH_RAY (ray, wave)
         if (t->rays.entries[ray] & BVH_ENTERS_MESH)
-            rsv_queue_instance(t, &(bvh_body_pair){pose, pose, NULL, 0, (uint32_t)ray}, 0);
+            rsv_queue_instance(t, &(bvh_body_pair){pose, pose, NULL, &t->rays.records[ray]}, 0);
     rsv_trace_instances(t);
 }
 
@@ -63,9 +63,10 @@ static void finish(tracer *t, const ray_wave *wave, size_t count)
     if (t->carried)
         rsv_test_carriers(t, wave);
     const tree_kind trees[] = {
-        {&t->in_level, kernels->descend_meshes, rsv_test_level_leaves, NULL, t->escort_offset},
+        {&t->in_level, kernels->descend_meshes, rsv_test_level_leaves, NULL, t->escort_offset,
+         false},
         {&t->in_bodies, overlaps ? kernels->descend_around : kernels->descend_bodies,
-         rsv_test_body_leaves, rsv_filter_body_nodes, t->escort_offset}};
+         rsv_test_body_leaves, rsv_filter_body_nodes, t->escort_offset, true}};
     rsv_traverse(t, trees, sizeof trees / sizeof *trees, count);
 }
 

@@ -19,8 +19,9 @@ typedef struct ray_wave {
     bvh_ray_set rays;
     bool sweeps;
     bool resumes; /* each has a cursor */
-    uint16_t
-        escort_offset; /* see bvh_start; only for the closest hits of rays that have just begun */
+    /* See bvh_start. Only for the closest hits of rays that have just begun. The rays below half of
+     * it are those that may be escorted, and once one has a hit, its escort's own means nothing. */
+    uint16_t escort_offset;
 } ray_wave;
 
 typedef enum hit_source {
@@ -69,8 +70,8 @@ typedef struct instance_queue {
 typedef struct tracer {
     bvh_rays rays;
     const query_scope *scopes[WORLD_RAYS];
-    raw_hit hits[WORLD_RAYS + 1];      /* the last is for those that are not kept */
-    uint32_t spared_slots[WORLD_RAYS]; /* a character that a ray need not test, or NO_INDEX */
+    raw_hit hits[WORLD_RAYS + 1]; /* the last is for those that are not kept */
+    ray_view views[WORLD_RAYS];
     hit_cursor cursors[WORLD_RAYS];
     hit_heap heaps[WORLD_RAYS];
     float travelled[WORLD_RAYS]; /* to the origin of a far ray's leg */
@@ -93,8 +94,18 @@ typedef struct tracer {
     instance_queue instances;
     bvh_mesh_contact contacts[BVH_RAY_SLOTS]; /* of sweeps in instances */
     bvh_frontier in_level, in_bodies, in_instances;
+    bvh_pairs first_leaves; /* of the level or of bodies: those that are tested before the rest */
     bvh_workspace work;
 } tracer;
+
+BVH_INLINE void ray_set_scope(tracer *t, size_t ray, const query_scope *scope, const ray_view *view,
+                              uint32_t entries)
+{
+    t->scopes[ray] = scope;
+    t->views[ray] = *view;
+    t->rays.fraction[ray] = scope->when.fraction;
+    t->rays.entries[ray] = entries;
+}
 
 /* The direction has length one. */
 BVH_INLINE void ray_begin(tracer *t, size_t ray, const query_scope *scope, rsv_vec3 origin,
@@ -106,9 +117,8 @@ BVH_INLINE void ray_begin(tracer *t, size_t ray, const query_scope *scope, rsv_v
     t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f; /* takes the sign off a zero */
     t->rays.radius[ray] = radius;
     t->hits[ray].body = NO_INDEX;
-    t->scopes[ray] = scope;
-    t->spared_slots[ray] = NO_INDEX;
-    t->rays.entries[ray] = scope_entries(t->world, scope);
+    const ray_view view = scope_view(scope);
+    ray_set_scope(t, ray, scope, &view, scope_entries(t->world, scope));
 }
 
 /* Makes a ray go on from its cursor, which is set. */

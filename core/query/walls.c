@@ -61,7 +61,7 @@ static bool share_a_corner(const d3 a[3], const d3 b[3])
 static bool are_layered(const tracer *t, const raw_hit *found, bvh_triangle_place other)
 {
     const body_record *body = &t->world->bodies[found->body];
-    const bvh_body_pair pair = scope_pair(t->world, t->scopes[found->ray], found->body);
+    const seen_body pair = scope_body(t->world, t->scopes[found->ray], found->body);
     const rsv_transform root = rsv_transform_blend(pair.from->root, pair.to->root, pair.fraction);
     const d3 turned = d3_of(rsv_quat_rotate_inverse(root.rotation, ray_direction(t, found->ray)));
     const d3 scale = d3_of(body->scale);

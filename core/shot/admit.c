@@ -98,7 +98,7 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t strid
     const rsv_shot_rules *rules = v->rules[lane];
     rsv_shot_result *result = v->results[lane];
     query_scope *scope = &v->scopes[lane];
-    memset(result, 0, sizeof *result);
+    clear_bytes(result, sizeof *result);
     scope_set_filter(scope, shot->ignore_layers | rules->ignore_layers, RSV_KIND_OCCLUDER, 0,
                      v->skipped[lane]);
     if (!skip_body(v, world, lane, shot->shooter))
@@ -112,10 +112,9 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t strid
         return false;
     rewind_within_limit(world, rules, &result->time, &scope->when, result);
     const uint32_t entries = scope_entries(world, scope);
-    for (size_t trace = 0; trace < RSV_TRACE_COUNT; trace++) {
-        t->scopes[trace * stride + lane] = scope;
-        t->rays.entries[trace * stride + lane] = entries;
-    }
+    const ray_view view = scope_view(scope);
+    for (size_t trace = 0; trace < RSV_TRACE_COUNT; trace++)
+        ray_set_scope(t, trace * stride + lane, scope, &view, entries);
     return true;
 }
 
@@ -184,7 +183,7 @@ void rsv_check_clients(volley *v, query_scope camera_scopes[QUERY_LANES])
         rsv_shot_result *result = v->results[lane];
         if (wave_has(&booms, ray)) {
             result->breaches |= t->hits[ray].body != NO_INDEX ? RSV_BREACH_CAMERA_HIDDEN : 0;
-            t->scopes[ray] = &v->scopes[lane];
+            ray_set_scope(t, ray, t->scopes[lane], &t->views[lane], t->rays.entries[lane]);
             rays_set(t->rays.origin, ray, ((const rsv_shot *)v->shots[lane])->muzzle);
         }
         if (result->breaches && (rules->switches & RSV_RULE_VOID_BREACHES))

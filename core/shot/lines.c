@@ -25,7 +25,6 @@ BVH_INLINE void begin_eight(tracer *t, size_t first, v8 origin, v8 direction, f8
     f8_store(t->rays.start + first, zero);
     f8_store(t->rays.end + first, end);
     f8_store(t->rays.radius + first, zero);
-    i8_store(t->spared_slots + first, i8_all(NO_INDEX));
     v8_scatter(&t->hits[first], sizeof *t->hits, (v8){f8_of_bits(i8_all(NO_INDEX)), end, zero},
                zero);
 }

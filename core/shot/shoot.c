@@ -136,7 +136,8 @@ static void spare_victims(volley *v, const uint8_t *lanes)
     FOR_EACH_BIT (lane, lanes, v->stride / 8) {
         const rsv_hit *last = path_last_hit(&v->paths, camera_ray(v, lane));
         const uint32_t unless_character = (last->flags & RSV_HIT_CHARACTER) - 1u;
-        t->spared_slots[weapon_ray(v, lane)] = bodies[last->body.index].slot | unless_character;
+        t->views[weapon_ray(v, lane)].marks[MARK_SPARED] =
+            bodies[last->body.index].slot | unless_character;
     }
 }
 

@@ -65,8 +65,10 @@ static uint32_t take_index(rsv_world *world, uint32_t index_plus_one)
     const uint32_t index = index_plus_one ? index_plus_one - 1 : pool_take(pool);
     if (index_plus_one)
         pool_take_chosen(pool, index);
-    for (uint32_t i = first_unused; i < pool->issued; i++)
+    for (uint32_t i = first_unused; i < pool->issued; i++) {
         world->bodies[i].generation = 0;
+        world->bodies[i].takes_bones = false;
+    }
     return index;
 }
 
@@ -106,6 +108,7 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
                           .slot = NO_INDEX,
                           .role = role,
                           .geometry = geometry,
+                          .takes_bones = geometry == GEOMETRY_HITBOXES,
                           .born = number,
                           .died = NEVER,
                           .rest_from = number,
@@ -186,8 +189,9 @@ rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
     if (status)
         return status;
     record->died = world->next->number;
+    record->takes_bones = false;
     if (record->slot != NO_INDEX)
-        mover_needs_review(&world->movers[record->slot]);
+        mover_needs_review(world, record->slot);
     uint32_t at = (world->first_removal + world->removal_count++) % world->desc.max_bodies;
     world->removals[at] = (removal){body.index, NEVER};
     return RSV_OK;
@@ -218,8 +222,8 @@ rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team, 
         return status;
     record->team = team;
     if (record->role == RSV_KIND_CHARACTER) {
-        world->summaries[record->slot].team = summary_team(record);
-        mover_needs_review(&world->movers[record->slot]);
+        world->summaries[record->slot].marks[MARK_TEAM] = team_mark(record);
+        mover_needs_review(world, record->slot);
         if (record->born < world->next->number)
             world->teams_from = world->next->number;
     }

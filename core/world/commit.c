@@ -50,7 +50,7 @@ static bool label_leaf(rsv_world *world, uint32_t leaf)
     const body_state *from = to->jumps ? to : snapshot_state(world, world->newest, slot);
     rsv_bvh_topology_tag(
         &world->topology, leaf,
-        (bvh_tags){from->layers & to->layers, (uint32_t)world->summaries[slot].team, to->role});
+        (bvh_tags){from->layers & to->layers, body_team(&world->bodies[to->pose.body]), to->role});
     return !departs && !to->jumps && to->geometry == GEOMETRY_HITBOXES &&
            to->role == RSV_KIND_CHARACTER;
 }
@@ -65,9 +65,9 @@ static void add_departure(rsv_world *world, uint32_t slot)
     rsv_bvh_topology_flag(&world->topology, leaf, LEAF_IRREGULAR);
 }
 
-/* Deals with a mover that may come, go, jump, settle or have other tags. Returns whether it is a
- * mover in the next snapshot. */
-static bool review_mover(rsv_world *world, uint32_t slot)
+/* Deals with a mover that may come, go, jump, settle or have other tags. Returns its flags for the
+ * snapshot after the next. */
+static uint8_t review_mover(rsv_world *world, uint32_t slot)
 {
     const uint64_t number = world->next->number;
     mover *moving = &world->movers[slot];
@@ -83,21 +83,60 @@ static bool review_mover(rsv_world *world, uint32_t slot)
         add_departure(world, slot);
     if (settles)
         settle(world, moving->body);
+    world->active_count -= removed || settles;
     if (removed || settles)
-        return false;
+        return 0;
     if (starts || departs)
         rsv_bvh_topology_add(&world->topology, slot);
     const bool is_regular = label_leaf(world, slot);
-    moving->flags = is_regular ? MOVER_ROUTINE : 0;
     rsv_bvh_topology_flag(&world->topology, slot, is_regular ? 0 : LEAF_IRREGULAR);
-    return true;
+    return is_regular ? MOVER_ACTIVE | MOVER_ROUTINE : MOVER_ACTIVE;
+}
+
+/* Readies a pool's movers for the snapshot after the next. Nearly all are written and routine, so
+ * their flags are read eight at a time. */
+static void review_movers(rsv_world *world, const index_pool *slots)
+{
+    const uint64_t each = 0x0101010101010101;
+    const uint32_t end = slots->first + slots->issued;
+    for (uint32_t first = slots->first; first < end; first += 8) {
+        uint8_t *flags = world->mover_flags + first;
+        const uint64_t eight = bits_from(flags, 0, end - first);
+        static_assert(MOVER_ACTIVE == 1, "the others are shifted onto it");
+        const uint64_t unusual = eight & ~(eight / MOVER_WRITTEN & eight / MOVER_ROUTINE) & each;
+        if (!unusual && end - first >= 8) {
+            uint64_t word;
+            memcpy(&word, flags, sizeof word);
+            word &= each * (MOVER_ACTIVE | MOVER_ROUTINE);
+            memcpy(flags, &word, sizeof word);
+            continue;
+        }
+        for (uint64_t active = eight & each; active; active &= active - 1) {
+            const uint32_t slot = first + bits_lowest(active) / 8;
+            if (!mover_is_written(world, slot))
+                rsv_mover_hold(world, slot);
+            const bool is_routine = world->mover_flags[slot] & MOVER_ROUTINE;
+            world->mover_flags[slot] =
+                is_routine ? MOVER_ACTIVE | MOVER_ROUTINE : review_mover(world, slot);
+        }
+    }
+}
+
+/* Appends a pool's active slots to the world's `count` leaves, and returns their new count. */
+static uint32_t list_active(rsv_world *world, const index_pool *slots, uint32_t count)
+{
+    for (uint32_t slot = slots->first; slot < slots->first + slots->issued; slot++) {
+        world->leaves[count] = slot;
+        count += world->mover_flags[slot] & MOVER_ACTIVE;
+    }
+    return count;
 }
 
 static void rebuild_topology(rsv_world *world)
 {
-    const uint32_t count = world->departure_count + world->active_count;
-    memcpy(world->leaves + world->departure_count, world->active_slots,
-           world->active_count * sizeof *world->leaves);
+    const uint32_t count =
+        list_active(world, &world->mesh_slots,
+                    list_active(world, &world->hitbox_slots, world->departure_count));
     rsv_bvh_topology_build(&world->topology, world->leaves, count, world->sort_work);
     for (uint32_t i = 0; i < count; i++)
         if (!label_leaf(world, world->leaves[i]))
@@ -115,21 +154,12 @@ static void build_snapshot(rsv_world *world)
     while (world->departure_count > 0)
         rsv_bvh_topology_drop(topology, world->leaves[--world->departure_count]);
 
-    uint32_t *slots = world->active_slots, kept = 0;
-    for (uint32_t i = 0, count = world->active_count; i < count; i++) {
-        const uint32_t slot = slots[i];
-        uint16_t *flags = &world->movers[slot].flags;
-        if (!(*flags & MOVER_WRITTEN))
-            rsv_mover_hold(world, slot);
-        slots[kept] = slot;
-        *flags &= MOVER_ROUTINE;
-        kept += *flags || review_mover(world, slot);
-    }
-    world->active_count = kept;
+    review_movers(world, &world->hitbox_slots);
+    review_movers(world, &world->mesh_slots);
     if (topology->changes_left == 0)
         rebuild_topology(world);
     snapshot *next = world->next;
-    next->root_if_any = kept + world->departure_count > 0 ? next->root : 0;
+    next->root_if_any = world->active_count + world->departure_count > 0 ? next->root : 0;
     world->kernels->fit_nodes(topology, (bvh_body_node *)link_follow(world, next->root),
                               next->root);
 }

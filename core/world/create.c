@@ -68,19 +68,22 @@ static size_t lay_out_snapshots(rsv_world *world, memory_layout *layout)
         layout_take(layout, topology_nodes_for(leaves), sizeof(bvh_body_node));
     }
     const size_t linked = layout->bytes;
-    const uint32_t blocks = hitbox_blocks_for(world->desc.max_hitboxes);
     world->state_stride =
-        sizeof(body_state) + quantised_lines_for(blocks) * sizeof(bvh_quantised_bones);
+        sizeof(body_state) + sift_lines_for(world->desc.max_hitboxes) * sizeof(bvh_quantised_bones);
     for (size_t i = 0; i < count; i++) {
+        /* Many CPUs fetch cache lines in aligned pairs. */
+        layout_take(layout, layout->bytes / CACHE_LINE % 2, CACHE_LINE);
         char *states = layout_take(layout, world->slot_count, world->state_stride);
         if (world->snapshots)
             world->snapshots[i].states = states;
     }
     world->tick_mask = (2u << bits_highest(world->desc.history)) - 1;
     world->by_tick = layout_take(layout, (size_t)world->tick_mask + 1, sizeof(snapshot *));
-    world->bones_stride = (size_t)blocks * BONE_BLOCK;
+    world->bones_stride = (size_t)hitbox_blocks_for(world->desc.max_hitboxes) * BONE_BLOCK;
     world->bones = layout_take(layout, count * world->desc.max_characters,
                                world->bones_stride * sizeof(float));
+    world->bone_row_bytes = world->desc.max_characters * world->bones_stride * sizeof(float);
+    world->last_bone_row = world->desc.history * world->bone_row_bytes;
     return linked;
 }
 
@@ -94,7 +97,9 @@ static void lay_out_movers(rsv_world *world, memory_layout *layout)
     world->summaries = layout_take(layout, slots, sizeof(mover_summary));
     world->bounds[0] = layout_take(layout, slots + 1, sizeof(bvh_bounds));
     world->bounds[1] = layout_take(layout, slots + 1, sizeof(bvh_bounds));
-    world->active_slots = layout_take(layout, slots, sizeof(uint32_t));
+    world->mover_flags = layout_take(layout, slots + 8, 1);
+    if (world->mover_flags)
+        memset(world->mover_flags, 0, slots + 8);
     world->topology.homes = layout_take(layout, leaves, sizeof(uint32_t));
     world->topology.boxes = world->leaf_boxes = layout_take(layout, leaves + 1, sizeof(bvh_box));
     world->topology.nodes =
@@ -104,7 +109,7 @@ static void lay_out_movers(rsv_world *world, memory_layout *layout)
     world->spare_bones = layout_take(layout, world->bones_stride, sizeof(float));
     world->bone_work = layout_take(layout, 1, sizeof(bone_workspace));
 
-    const size_t stride = 3 * (size_t)hitbox_bounds_for(desc->max_hitboxes);
+    const size_t stride = 3 * (size_t)BVH_SIFT_WIDTH * sift_lines_for(desc->max_hitboxes);
     float *work = layout_take(layout, BVH_POSINGS * stride, sizeof(float));
     world->pose_queue = layout_take(layout, 1, sizeof(bvh_pose_batch));
     if (world->pose_queue)

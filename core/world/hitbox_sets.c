@@ -6,14 +6,15 @@
 void rsv_hitbox_sets_lay_out(hitbox_set_store *store, memory_layout *layout, uint32_t capacity,
                              uint32_t max_hitboxes)
 {
-    const uint32_t blocks = hitbox_blocks_for(max_hitboxes);
+    const uint32_t blocks = hitbox_blocks_for(max_hitboxes), lines = sift_lines_for(max_hitboxes);
     store->pool = pool_lay_out(layout, 0, capacity);
     store->max_hitboxes = max_hitboxes;
     store->sets = layout_take(layout, capacity, sizeof(shared_hitbox_set));
     store->buckets = layout_take(layout, capacity, sizeof(shared_hitbox_set *));
     store->hitboxes = layout_take(layout, capacity, max_hitboxes * sizeof(rsv_hitbox));
     store->capsules = layout_take(layout, capacity, blocks * sizeof(float[BONE_BLOCK]));
-    store->bounds = layout_take(layout, capacity, hitbox_bounds_for(max_hitboxes) * sizeof(float));
+    store->bounds = layout_take(layout, capacity, lines * sizeof(float[BVH_SIFT_WIDTH]));
+    store->lines = layout_take(layout, capacity, lines * sizeof(bvh_sift_line));
     store->blocks = layout_take(layout, capacity, blocks * sizeof(bvh_hitbox_block));
     store->rest_bones = layout_take(layout, capacity, blocks * BONE_BLOCK * sizeof(float));
     for (uint32_t i = 0; store->buckets && i < capacity; i++)
@@ -87,10 +88,11 @@ rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc 
     const uint32_t count = desc->hitbox_count;
     const size_t index = pool_take(&store->pool), bytes = count * sizeof(rsv_hitbox);
     const uint32_t blocks = hitbox_blocks_for(store->max_hitboxes);
+    const uint32_t lines = sift_lines_for(store->max_hitboxes);
     bvh_hitbox_set fresh = {.hitbox_count = count,
                             .hitboxes = store->hitboxes + index * store->max_hitboxes,
-                            .bounds =
-                                store->bounds + index * hitbox_bounds_for(store->max_hitboxes),
+                            .bounds = store->bounds + index * lines * BVH_SIFT_WIDTH,
+                            .lines = store->lines + index * lines,
                             .capsules = store->capsules + index * blocks * BONE_BLOCK,
                             .blocks = store->blocks + index * blocks,
                             .rest_bones = store->rest_bones + index * blocks * BONE_BLOCK};
@@ -114,6 +116,8 @@ rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc 
     } else {
         rsv_bvh_hitbox_set_prepare(&fresh);
         rsv_bvh_pose_rest_bones(&fresh);
+        store->most_bones =
+            fresh.bone_count > store->most_bones ? fresh.bone_count : store->most_bones;
         shared = &store->sets[index];
         *shared = (shared_hitbox_set){fresh, 0, bucket, store->buckets[bucket]};
         store->buckets[bucket] = shared;

@@ -14,9 +14,11 @@ typedef struct shared_hitbox_set {
 typedef struct hitbox_set_store {
     index_pool pool;
     uint32_t max_hitboxes;
+    uint32_t most_bones; /* that any set has needed */
     shared_hitbox_set *sets, **buckets;
     rsv_hitbox *hitboxes;
     bvh_hitbox_block *blocks;
+    bvh_sift_line *lines;
     float *capsules, *bounds, *rest_bones;
 } hitbox_set_store;
 

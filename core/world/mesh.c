@@ -56,7 +56,10 @@ static void lay_out_workspace(workspace *work, memory_layout *layout)
     work->has_area = layout_take(layout, count / 8 + 1, 1);
     work->tree.partners = work->partners = layout_take(layout, count, sizeof(bvh_partner));
     work->tree.items = layout_take(layout, count, sizeof(bvh_box));
-    work->tree.nodes = layout_take(layout, binary_nodes_for(count), sizeof(binary_node));
+    const size_t nodes = binary_nodes_for(count);
+    work->tree.nodes = layout_take(layout, nodes, sizeof(binary_node));
+    work->tree.node_list = layout_take(
+        layout, nodes < BINARY_MOST_MOVED ? nodes : BINARY_MOST_MOVED, sizeof(uint32_t));
 }
 
 /* Checks every triangle, and notes those that have an area. */
@@ -118,11 +121,13 @@ static rsv_mesh *lay_out_mesh(const rsv_mesh_desc *desc, wide_size size, memory_
 
 static rsv_mesh *build(workspace *work, const rsv_allocator *allocator, rsv_error *error)
 {
-    const binary_tree *binary = &work->tree;
+    binary_tree *binary = &work->tree;
     const rsv_mesh_desc *desc = binary->mesh;
     collect_items(work);
-    if (binary->item_count > 0)
-        rsv_bvh_split_by_area(binary);
+    if (binary->item_count > 0) {
+        rsv_bvh_split_by_area(binary, &work->bounds);
+        rsv_bvh_reinsert(binary);
+    }
     const wide_size size = rsv_bvh_collapse_choose(binary);
     void *tree;
     uint16_t *materials;

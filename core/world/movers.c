@@ -1,25 +1,41 @@
 #include "core/world/movers.h"
 
-bvh_pose_batch *rsv_pose_queue(rsv_world *world, size_t bone_stride)
+bvh_pose_batch *rsv_pose_queue(rsv_world *world)
 {
     bvh_pose_batch *queue = world->pose_queue;
-    queue->count = 0;
-    queue->bone_stride = bone_stride;
+    queue->to_draft = world->newest->states - world->next->states;
     queue->bounds_before = snapshot_bounds(world, world->newest);
     queue->bounds = snapshot_bounds(world, world->next);
     return queue;
 }
 
-static void start_hitboxes(rsv_world *world, const body_record *body, body_state *state)
+/* Bad bones must not spoil those that it has for this tick, so they go by way of the spare row. */
+uint32_t rsv_mover_pose(rsv_world *world, uint32_t slot, single_pose pose)
 {
-    bvh_pose_batch *queue = rsv_pose_queue(world, 0);
-    queue->posings[queue->count++] = (bvh_posing){.root = &body->rest.pose.root,
-                                                  .slot = body->slot,
-                                                  .set = body->hitboxes,
-                                                  .bones = body->hitboxes->rest_bones,
-                                                  .pose = &state->pose,
-                                                  .draft = &state->pose};
-    world->kernels->pose_characters(queue);
+    const body_state *newest = snapshot_state(world, world->newest, slot);
+    body_state *state = snapshot_state(world, world->next, slot);
+    const bvh_pose *latest = mover_is_written(world, slot) ? &state->pose : &newest->pose;
+    const float *bones = latest->bones;
+    bvh_pose_batch *queue = rsv_pose_queue(world);
+    queue->posings[0] = (bvh_posing){&state->pose, pose.jumps ? NULL : &newest->pose,
+                                     pose.has_bones ? world->spare_bones : (float *)bones, slot, 0};
+    queue->count = 1;
+    queue->roots = pose.root;
+    queue->has_valid_roots = true;
+    queue->source = pose.source;
+    queue->bone_stride = pose.bone_stride;
+    queue->to_draft = (const char *)latest - (const char *)state;
+    if (world->kernels->pose_characters(queue))
+        return queue->posings[0].bad_bone;
+    uint8_t *flags = &world->mover_flags[slot];
+    if (pose.has_bones)
+        state->pose.bones =
+            memcpy(*flags & MOVER_HAS_BONES ? (float *)bones : next_bone_row(world, slot, bones),
+                   world->spare_bones, sizeof(float[BONE_BLOCK]) * state->pose.set->block_count);
+    *flags |= pose.has_bones ? MOVER_WRITTEN | MOVER_HAS_BONES : MOVER_WRITTEN;
+    mover_needs_review(world, slot);
+    state->jumps = pose.jumps;
+    return NO_INDEX;
 }
 
 static void start_mesh(rsv_world *world, const body_record *body, const body_state *state)
@@ -38,18 +54,17 @@ void rsv_mover_start(rsv_world *world, uint32_t index)
     const uint32_t slot = pool_take(has_hitboxes ? &world->hitbox_slots : &world->mesh_slots);
     body->slot = slot;
     body->rest_until = number;
-    /* Starting each character at the same row keeps a crowd's bones for a tick side by side. */
-    world->movers[slot] = (mover){.flags = MOVER_WRITTEN,
-                                  .ring = (uint16_t)(world->newest - world->snapshots),
-                                  .body = index};
-    world->summaries[slot] =
-        (mover_summary){has_hitboxes ? body->hitboxes : NULL, summary_team(body)};
-    world->active_slots[world->active_count++] = slot;
+    world->movers[slot] = (mover){.body = index};
+    world->mover_flags[slot] = MOVER_ACTIVE | MOVER_WRITTEN;
+    world->summaries[slot] = (mover_summary){{slot, slot, team_mark(body), 0},
+                                             has_hitboxes ? body->hitboxes : NULL,
+                                             slot * world->state_stride};
+    world->active_count++;
     body_state *state = snapshot_state(world, world->next, slot);
     *state = body->rest;
     state->untransformed = false;
     if (has_hitboxes)
-        start_hitboxes(world, body, state);
+        rsv_mover_pose(world, slot, (single_pose){.root = &body->rest.pose.root, .jumps = true});
     else
         start_mesh(world, body, state);
     state->jumps = body->born == number || body->teleported == number;
@@ -59,7 +74,7 @@ void rsv_mover_hold(rsv_world *world, uint32_t slot)
 {
     body_state *state = snapshot_state(world, world->next, slot);
     state_carry_over(state, snapshot_state(world, world->newest, slot));
-    world->movers[slot].flags |= MOVER_WRITTEN;
+    world->mover_flags[slot] |= MOVER_WRITTEN;
     const bvh_bounds bounds = snapshot_bounds(world, world->newest)[slot];
     const float padding = bounds_padding(&bounds, 0);
     snapshot_bounds(world, world->next)[slot] = bounds;
@@ -72,7 +87,7 @@ void rsv_mover_hold(rsv_world *world, uint32_t slot)
     const uint32_t margin =
         bfloat_beyond(padding + quad_first(quad_greatest(size)) * BVH_QUANTISED_ERROR);
     bvh_quantised_bones *lines = pose_quantised(&state->pose);
-    for (size_t i = 0; i < quantised_lines_for(state->pose.set->block_count); i++) {
+    for (size_t i = 0; i < sift_lines_for(state->pose.set->hitbox_count); i++) {
         lines[i] = before[i];
         lines[i].step_and_margin = (before[i].step_and_margin & 0xffff0000) | margin;
     }
@@ -87,10 +102,9 @@ body_state *rsv_body_change(rsv_world *world, body_record *body)
             return NULL;
         rsv_mover_start(world, body->rest.pose.body);
     }
-    mover *moving = &world->movers[body->slot];
-    mover_needs_review(moving);
+    mover_needs_review(world, body->slot);
     if (body->geometry == GEOMETRY_MESH)
-        moving->idle = 0;
+        world->movers[body->slot].idle = 0;
     if (!mover_is_written(world, body->slot))
         rsv_mover_hold(world, body->slot);
     return snapshot_state(world, world->next, body->slot);

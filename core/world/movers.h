@@ -9,13 +9,13 @@ void rsv_mover_start(rsv_world *world, uint32_t index);
 
 BVH_INLINE bool mover_is_written(const rsv_world *world, uint32_t slot)
 {
-    return world->movers[slot].flags & MOVER_WRITTEN;
+    return world->mover_flags[slot] & MOVER_WRITTEN;
 }
 
 /* Has the next commit look at a mover's leaf. */
-BVH_INLINE void mover_needs_review(mover *moving)
+BVH_INLINE void mover_needs_review(const rsv_world *world, uint32_t slot)
 {
-    moving->flags &= (uint16_t)~MOVER_ROUTINE;
+    world->mover_flags[slot] &= (uint8_t)~MOVER_ROUTINE;
 }
 
 BVH_INLINE bvh_bounds *snapshot_bounds(const rsv_world *world, const snapshot *held)
@@ -33,8 +33,34 @@ BVH_INLINE void state_carry_over(body_state *next, const body_state *newest)
 /* Has a mover that is not written in the next snapshot hold still there. */
 void rsv_mover_hold(rsv_world *world, uint32_t slot);
 
-/* The world's queue of poses, empty and set up for the next snapshot. */
-bvh_pose_batch *rsv_pose_queue(rsv_world *world, size_t bone_stride);
+/* The world's queue of poses, set up for the next snapshot, with its drafts in the newest. */
+bvh_pose_batch *rsv_pose_queue(rsv_world *world);
+
+/* A body's bones go round a ring of their own, which moves on only when they are set, so posing the
+ * root alone copies none. Returns the row that comes after some bones, which may be in none. */
+BVH_INLINE float *next_bone_row(const rsv_world *world, uint32_t slot, const float *bones)
+{
+    const size_t at = (uintptr_t)bones - (uintptr_t)world->bones, row = world->bone_row_bytes;
+    if (at < world->last_bone_row)
+        return (float *)((uintptr_t)bones + row);
+    /* Starting each character at the same row keeps a crowd's bones for a tick side by side. */
+    const size_t number =
+        at < world->last_bone_row + row ? 0 : (size_t)(world->next - world->snapshots);
+    return world->bones + number * row / sizeof(float) + slot * world->bones_stride;
+}
+
+typedef struct single_pose {
+    const rsv_transform *root; /* a valid one */
+    const char *source;        /* the caller's bones, or NULL */
+    size_t bone_stride;
+    bool has_bones; /* from the source, or else in the spare row */
+    bool jumps;
+} single_pose;
+
+/* Poses one character by itself. Returns the first bad bone, which leaves it as it was, or
+ * NO_INDEX.
+ */
+uint32_t rsv_mover_pose(rsv_world *world, uint32_t slot, single_pose pose);
 
 /* A body's state as it was last set, committed or not. */
 BVH_INLINE const body_state *body_latest_state(const rsv_world *world, const body_record *body)

@@ -4,18 +4,13 @@
 #include "core/world/check.h"
 #include "core/world/movers.h"
 
-/* A running batch. Bodies of hitboxes queue up, and go through the kernel together. A queued pose
- * counts as done, and is undone should a bone be bad. */
+/* A running batch. */
 typedef struct poser {
     rsv_world *world;
-    const rsv_pose_batch *batch; /* with its body stride, and bones enough if it has none */
-    bone_source source;          /* if it has a layout, the batch has no `bones` */
+    const rsv_pose_batch *batch;
+    bone_source source; /* with bones enough if it has none */
     rsv_error *error;
     rsv_status status; /* of the first bad pose */
-    uint32_t first_bad;
-    bvh_pose_batch *queue;
-    uint32_t first_queued; /* the queue has the poses from this one on */
-    uint32_t jump_changes; /* a bit for each that jumps, or did in the snapshot before */
 } poser;
 
 /* Marks a pose bad. Returns where to say why, which is nowhere unless it is the first. */
@@ -23,20 +18,26 @@ static rsv_error *refuse(poser *p, uint32_t i, rsv_status status)
 {
     if (p->batch->statuses)
         p->batch->statuses[i] = status;
-    if (i > p->first_bad)
+    if (p->status)
         return NULL;
-    p->first_bad = i;
     p->status = status;
     return p->error;
 }
 
-static void refuse_bone(poser *p, uint32_t i, const bvh_posing *posing)
+/* The bones of a pose that the kernel can read as they are, or NULL. */
+static const char *plain_bones(const poser *p, uint32_t i)
+{
+    return p->source.first && !p->source.layout ? p->source.first + i * p->source.body_stride
+                                                : NULL;
+}
+
+static void refuse_bone(poser *p, uint32_t i, uint32_t bone)
 {
     rsv_transform bad;
-    memcpy(&bad, posing->source + posing->bad_bone * p->queue->bone_stride, sizeof bad);
+    memcpy(&bad, plain_bones(p, i) + bone * p->source.bone_stride, sizeof bad);
     rsv_status status =
         transform_accept(&bad) == RSV_NO_DIRECTION ? RSV_NO_DIRECTION : RSV_BAD_NUMBER;
-    rsv_error_set(refuse(p, i, status), status, "pose %u, bone %u: %s", i, posing->bad_bone,
+    rsv_error_set(refuse(p, i, status), status, "pose %u, bone %u: %s", i, bone,
                   rsv_status_text(status));
 }
 
@@ -86,78 +87,6 @@ static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_tr
     }
 }
 
-/* A body's bones go round a ring of their own, which moves on only when they are set, so posing the
- * root alone copies none. Returns its row for the next snapshot. */
-BVH_INLINE float *take_bone_row(const rsv_world *world, mover *moving, uint32_t slot)
-{
-    if (!(moving->flags & MOVER_HAS_BONES))
-        moving->ring = moving->ring == world->desc.history ? 0 : (uint16_t)(moving->ring + 1);
-    moving->flags |= MOVER_HAS_BONES;
-    return world->bones +
-           ((size_t)moving->ring * world->desc.max_characters + slot) * world->bones_stride;
-}
-
-static void undo_queued_pose(const rsv_world *world, mover *moving)
-{
-    moving->ring = (uint16_t)(moving->ring == 0 ? world->desc.history : moving->ring - 1u);
-    moving->flags &= MOVER_ROUTINE;
-}
-
-static void run_queue(poser *p)
-{
-    rsv_world *world = p->world;
-    const bvh_posing *posings = p->queue->posings;
-    const uint32_t bad = p->queue->count > 0 ? world->kernels->pose_characters(p->queue) : 0;
-    for (uint32_t left = bad; left; left &= left - 1) {
-        const uint32_t place = bits_lowest(left);
-        undo_queued_pose(world, &world->movers[posings[place].bad_slot]);
-        refuse_bone(p, p->first_queued + place, &posings[place]);
-    }
-    for (uint32_t left = p->jump_changes & ~bad; left; left &= left - 1) {
-        const bvh_posing *posing = &posings[bits_lowest(left)];
-        snapshot_state(world, world->next, posing->slot)->jumps = !posing->before;
-        mover_needs_review(&world->movers[posing->slot]);
-    }
-    p->queue->count = p->jump_changes = 0;
-}
-
-BVH_INLINE const char *bones_of_pose(const rsv_pose_batch *batch, uint32_t i,
-                                     const bvh_hitbox_set *set)
-{
-    return batch->bones && set->bone_count > 0 ? (const char *)batch->bones + i * batch->body_stride
-                                               : NULL;
-}
-
-BVH_INLINE bool converts_bones(const poser *p, const bvh_hitbox_set *set)
-{
-    return p->source.layout && set->bone_count > 0;
-}
-
-/* Gives the queued poses their converted bones, and returns how many have them. From the first bad
- * one on, poses leave the queue again. */
-static uint32_t convert_queued_bones(poser *p)
-{
-    rsv_world *world = p->world;
-    bvh_pose_batch *queue = p->queue;
-    uint32_t good = 0;
-    for (; good < queue->count; good++) {
-        bvh_posing *posing = &queue->posings[good];
-        if (!converts_bones(p, posing->set))
-            continue;
-        mover moving = world->movers[posing->slot];
-        posing->bones = take_bone_row(world, &moving, posing->slot);
-        if (rsv_bones_convert(&p->source, p->first_queued + good, posing->set, posing->root,
-                              world->bone_work, posing->bones, NULL))
-            break;
-        world->movers[posing->slot] = moving;
-    }
-    while (queue->count > good) {
-        world->movers[queue->posings[--queue->count].slot].flags &= (uint16_t)~MOVER_WRITTEN;
-        p->jump_changes &= ~(1u << queue->count);
-    }
-    return good;
-}
-
 static bool convert_to_spare_row(poser *p, uint32_t i, const bvh_hitbox_set *set,
                                  const rsv_transform *root)
 {
@@ -169,43 +98,20 @@ static bool convert_to_spare_row(poser *p, uint32_t i, const bvh_hitbox_set *set
     return status == RSV_OK;
 }
 
-/* Poses one body by itself. Bad bones must not spoil those that it has for this tick, so they go by
- * way of the spare row. */
 static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const rsv_transform *root,
                           bool teleports)
 {
     rsv_world *world = p->world;
-    const uint32_t slot = body->slot;
-    const body_state *latest = body_latest_state(world, body);
-    body_state *state = snapshot_state(world, world->next, slot);
-    const bool jumps = teleports || (latest == state && state->jumps);
-    const char *source = bones_of_pose(p->batch, i, body->hitboxes);
-    const bool converts = converts_bones(p, body->hitboxes), has_bones = source || converts;
-    if (converts && !convert_to_spare_row(p, i, body->hitboxes, root))
+    if (p->source.layout && !convert_to_spare_row(p, i, body->hitboxes, root))
         return;
-    p->queue->posings[0] =
-        (bvh_posing){.root = root,
-                     .set = body->hitboxes,
-                     .source = source,
-                     .bones = has_bones ? world->spare_bones : (float *)latest->pose.bones,
-                     .pose = &state->pose,
-                     .draft = &latest->pose,
-                     .before = jumps ? NULL : &snapshot_state(world, world->newest, slot)->pose,
-                     .slot = slot};
-    p->queue->count = 1;
-    const bool is_bad = world->kernels->pose_characters(p->queue);
-    p->queue->count = 0;
-    if (is_bad) {
-        refuse_bone(p, i, &p->queue->posings[0]);
-        return;
-    }
-    mover *moving = &world->movers[slot];
-    moving->flags |= MOVER_WRITTEN;
-    mover_needs_review(moving);
-    state->jumps = jumps;
-    if (has_bones)
-        state->pose.bones = memcpy(take_bone_row(world, moving, slot), world->spare_bones,
-                                   sizeof(float[BONE_BLOCK]) * body->hitboxes->block_count);
+    const bool jumps = teleports || (mover_is_written(world, body->slot) &&
+                                     snapshot_state(world, world->next, body->slot)->jumps);
+    const uint32_t bad_bone =
+        rsv_mover_pose(world, body->slot,
+                       (single_pose){root, plain_bones(p, i), p->source.bone_stride,
+                                     p->source.first != NULL, jumps});
+    if (bad_bone != NO_INDEX)
+        refuse_bone(p, i, bad_bone);
 }
 
 static void pose_one(poser *p, uint32_t i)
@@ -226,7 +132,7 @@ static void pose_one(poser *p, uint32_t i)
                       "pose %u has the unknown flags %#x", i, flags);
     else if (body->geometry == GEOMETRY_MESH)
         pose_mesh_body(p, i, body, &root, flags);
-    else if (batch->bone_count < body->hitboxes->bone_count)
+    else if (p->source.count < body->hitboxes->bone_count)
         rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
                       "pose %u has %u bones, but its hitboxes need %u", i, batch->bone_count,
                       body->hitboxes->bone_count);
@@ -234,61 +140,98 @@ static void pose_one(poser *p, uint32_t i)
         pose_hitboxes(p, i, body, &root, flags);
 }
 
-/* Nearly every pose is a good one, and a character's first of the tick. Queues such poses from
- * `first` on, up to `end`, and returns the number of the first that it leaves. */
-static uint32_t queue_usual_poses(poser *p, const rsv_world *restrict world,
-                                  const rsv_pose_batch *restrict batch, uint32_t first,
-                                  uint32_t end)
+/* Nearly every pose is a good one, and a character's first of the tick. Those queue up, and go
+ * through the kernel together. Queues such poses from `first` on, and says how many. `unusual` gets
+ * the bits of those that jump, or whose leaves are not routine. */
+static uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict world, uint32_t first,
+                                  bvh_posing *restrict posings, uint32_t *unusual)
 {
-    bvh_posing *restrict posing = p->queue->posings;
-    uint32_t i = first;
-    for (; i < end; i++, posing++) {
-        const body_record *body = world_find(world, batch->bodies[i]);
-        if (!body || body->geometry != GEOMETRY_HITBOXES || body->died != NEVER)
+    const rsv_pose_batch *batch = p->batch;
+    const uint32_t most = batch->count - first < BVH_POSINGS ? batch->count - first : BVH_POSINGS;
+    const rsv_body_id *ids = batch->bodies + first;
+    const uint32_t *teleports = batch->flags ? batch->flags + first : NULL;
+    const bool has_bones = p->source.first,
+               may_lack_bones = p->source.count < world->hitbox_sets.most_bones;
+    const uint8_t written = has_bones ? MOVER_WRITTEN | MOVER_HAS_BONES : MOVER_WRITTEN;
+    uint8_t *restrict flags = world->mover_flags;
+    uint32_t i = 0;
+    for (; i < most && ids[i].index < world->body_pool.issued; i++) {
+        const body_record *body = &world->bodies[ids[i].index];
+        if (body->generation != ids[i].generation || !body->takes_bones ||
+            (may_lack_bones && p->source.count < body->hitboxes->bone_count))
             break;
-        const uint32_t slot = body->slot, flags = batch->flags ? batch->flags[i] : 0;
-        const bvh_hitbox_set *set = body->hitboxes;
-        mover moving = world->movers[slot];
-        if ((moving.flags & MOVER_WRITTEN) || batch->bone_count < set->bone_count ||
-            flags > RSV_POSE_TELEPORT)
-            break;
-        const body_state *before = snapshot_state(world, world->newest, slot);
-        posing->root = &batch->roots[i];
-        posing->set = set;
-        posing->source = bones_of_pose(batch, i, set);
-        posing->bones =
-            posing->source ? take_bone_row(world, &moving, slot) : (float *)before->pose.bones;
-        posing->pose = &snapshot_state(world, world->next, slot)->pose;
-        posing->before = &before->pose;
-        posing->draft = &before->pose;
-        posing->slot = slot;
-        if (flags || !(moving.flags & MOVER_ROUTINE)) {
-            p->jump_changes |= (uint32_t)(flags || before->jumps) << (i - first);
-            posing->before = flags ? NULL : posing->before;
+        const uint32_t slot = body->slot, teleport = teleports ? teleports[i] : 0;
+        const bvh_pose *before = &snapshot_state(world, world->newest, slot)->pose;
+        posings[i].pose = &snapshot_state(world, world->next, slot)->pose;
+        posings[i].before = before;
+        posings[i].slot = slot;
+        if (flags[slot] != (MOVER_ACTIVE | MOVER_ROUTINE) || teleport) {
+            if ((flags[slot] & MOVER_WRITTEN) || teleport > RSV_POSE_TELEPORT)
+                break;
+            *unusual |= 1u << i;
+            posings[i].before = teleport ? NULL : before;
         }
-        world->movers[slot].ring = moving.ring;
-        world->movers[slot].flags = moving.flags | MOVER_WRITTEN;
+        posings[i].bones =
+            has_bones ? next_bone_row(world, slot, before->bones) : (float *)before->bones;
+        flags[slot] |= written;
     }
-    p->first_queued = first;
-    p->queue->count = i - first;
     return i;
+}
+
+/* Returns the bits of the queued poses whose bones are bad, or whose roots may be. */
+static uint32_t convert_queued_bones(const poser *p, uint32_t first, const bvh_pose_batch *queue)
+{
+    uint32_t bad = 0;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        const bvh_posing *posing = &queue->posings[i];
+        const rsv_transform *root = &queue->roots[i];
+        if (!position_is_in_range(root) || !rotation_is_unit(&root->rotation) ||
+            rsv_bones_convert(&p->source, first + i, posing_draft(queue, posing)->set, root,
+                              p->world->bone_work, posing->bones, NULL))
+            bad |= 1u << i;
+    }
+    return bad;
+}
+
+/* Poses a run of usual poses, and says how many. Those that turn out bad are posed again by
+ * themselves, which finds the cause. */
+static uint32_t pose_run(poser *p, uint32_t first)
+{
+    rsv_world *world = p->world;
+    bvh_pose_batch *queue = rsv_pose_queue(world);
+    uint32_t unusual = 0;
+    const uint32_t count = queue_usual_poses(p, world, first, queue->posings, &unusual);
+    if (count == 0)
+        return 0;
+    queue->count = count;
+    queue->roots = p->batch->roots + first;
+    queue->has_valid_roots = false;
+    queue->source = plain_bones(p, first);
+    queue->bone_stride = p->source.bone_stride;
+    queue->body_stride = p->source.body_stride;
+    uint32_t bad = p->source.layout ? convert_queued_bones(p, first, queue) : 0;
+    bad |= world->kernels->pose_characters(queue);
+    for (uint32_t left = unusual & ~bad; left; left &= left - 1) {
+        const bvh_posing *posing = &queue->posings[bits_lowest(left)];
+        snapshot_state(world, world->next, posing->slot)->jumps = !posing->before;
+        mover_needs_review(world, posing->slot);
+    }
+    for (; bad; bad &= bad - 1) {
+        const uint32_t i = first + bits_lowest(bad);
+        world->mover_flags[world->bodies[p->batch->bodies[i].index].slot] &=
+            MOVER_ACTIVE | MOVER_ROUTINE;
+        pose_one(p, i);
+    }
+    return count;
 }
 
 static void pose_all(poser *p)
 {
-    const rsv_pose_batch *batch = p->batch;
-    for (uint32_t i = 0, sound_until = 0; i < batch->count;) {
-        const uint32_t full = batch->count - i < BVH_POSINGS ? batch->count : i + BVH_POSINGS;
-        if (sound_until <= i)
-            sound_until =
-                i + (uint32_t)p->world->kernels->count_sound_roots(batch->roots + i, full - i);
-        const uint32_t first = i;
-        i = queue_usual_poses(p, p->world, batch, first, sound_until);
-        if (p->source.layout)
-            i = first + convert_queued_bones(p);
-        run_queue(p);
-        if (i == first)
+    for (uint32_t i = 0; i < p->batch->count;) {
+        const uint32_t count = pose_run(p, i);
+        if (count == 0)
             pose_one(p, i++);
+        i += count;
     }
 }
 
@@ -327,18 +270,9 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
     TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
     bone_source source;
     TRY(check_batch(world, batch, &source, error));
-    rsv_pose_batch filled = *batch;
-    filled.body_stride = source.body_stride;
-    if (source.layout)
-        filled.bones = NULL;
     if (!source.first)
-        filled.bone_count = RSV_MAX_BONES;
-    poser p = {.world = world,
-               .batch = &filled,
-               .source = source,
-               .error = error,
-               .first_bad = UINT32_MAX,
-               .queue = rsv_pose_queue(world, source.bone_stride)};
+        source.count = RSV_MAX_BONES;
+    poser p = {world, batch, source, error, RSV_OK};
     for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
         batch->statuses[i] = RSV_OK;
 

@@ -43,6 +43,7 @@ typedef struct body_record {
     uint32_t team;
     uint32_t slot; /* NO_INDEX while it is static */
     uint8_t role, geometry;
+    bool takes_bones;    /* it has hitboxes, and is not removed */
     uint64_t born, died; /* it is in the snapshots from the first up to, but not in, the second */
     uint64_t rest_from, rest_until; /* the snapshots for which `rest` is its state */
     uint64_t user;
@@ -72,27 +73,41 @@ typedef struct snapshot {
 
 /* Where a mover stands in the next snapshot. */
 enum {
-    MOVER_WRITTEN = 1,   /* it has its state */
-    MOVER_HAS_BONES = 2, /* and bones of its own */
-    MOVER_ROUTINE = 4    /* its leaf is regular, and stays as it is */
+    MOVER_ACTIVE = 1,   /* it is in there, or leaves with it */
+    MOVER_WRITTEN = 2,  /* it has its state */
+    MOVER_ROUTINE = 4,  /* its leaf is regular, and stays as it is */
+    MOVER_HAS_BONES = 8 /* of its own */
 };
 
 typedef struct mover {
-    uint16_t flags;
-    uint16_t ring; /* the newest row of its bones */
     uint32_t body;
     uint32_t idle; /* the snapshots since a mesh body last changed */
 } mover;
 
+/* A ray and a regular leaf each have four marks, which are compared at once. Equal ones in the
+ * first three make the ray pass the leaf by. Unless the last are equal, the leaf is not regular to
+ * it. */
+enum { MARK_SKIPPED, MARK_SPARED, MARK_TEAM, MARK_REGULAR, MARK_COUNT };
+
+/* As a leaf's mark. A ray that does ignore this team finds no leaf regular. */
+#define NO_TEAM UINT32_MAX
+
 /* All that a ray needs of a regular leaf before it reads any pose. */
 typedef struct mover_summary {
+    alignas(16) uint32_t marks[MARK_COUNT]; /* its slot twice, its team, and zero */
     const bvh_hitbox_set *hitboxes;
-    uint64_t team; /* a character's; or one that no filter can name */
+    size_t offset; /* of its state in a snapshot */
 } mover_summary;
 
-BVH_INLINE uint64_t summary_team(const body_record *body)
+/* 0 for none. */
+BVH_INLINE uint32_t body_team(const body_record *body)
 {
-    return body->role == RSV_KIND_CHARACTER && body->team != 0 ? body->team : (uint64_t)1 << 32;
+    return body->role == RSV_KIND_CHARACTER ? body->team : 0;
+}
+
+BVH_INLINE uint32_t team_mark(const body_record *body)
+{
+    return body_team(body) != 0 ? body->team : NO_TEAM;
 }
 
 /* A leaf of the static tree is a body's index, or max_bodies more than a part's number. Meshes that
@@ -145,13 +160,14 @@ struct rsv_world {
     uint32_t first_removal, removal_count;
 
     uint32_t slot_count;
-    mover *movers; /* by slot, as are the next two */
+    mover *movers;        /* by slot, as are the next three */
+    uint8_t *mover_flags; /* with zeros up to a multiple of eight, and in free slots */
     mover_summary *summaries;
-    bvh_bounds *bounds[2];  /* in the even and the odd snapshots */
-    uint32_t *active_slots; /* those that are in the next snapshot, or leave with it */
+    bvh_bounds *bounds[2]; /* in the even and the odd snapshots */
     uint32_t active_count;
-    float *bones; /* history + 1 rows of a pose's bones for each slot of hitboxes */
-    size_t bones_stride;
+    float *bones;        /* history + 1 rows of a pose's bones for each slot of hitboxes */
+    size_t bones_stride; /* from slot to slot, in floats */
+    size_t bone_row_bytes, last_bone_row; /* and where that begins */
 
     bvh_box *leaf_boxes;   /* of the next snapshot, by leaf number */
     bvh_topology topology; /* of the movers' tree */

@@ -111,7 +111,7 @@ enum {
     RSV_ISA_BEST = 0, /* of those that this CPU has, the one that is known to be fastest */
     RSV_ISA_SCALAR = 1,
     RSV_ISA_SSE = 2,    /* SSE4.1 */
-    RSV_ISA_AVX2 = 3,   /* with FMA */
+    RSV_ISA_AVX2 = 3,   /* with FMA, BMI1 and BMI2 */
     RSV_ISA_AVX512 = 4, /* F, DQ, BW and VL */
     RSV_ISA_NEON = 5    /* AArch64 */
 };
