@@ -3,6 +3,9 @@ raysalvo_add_layer(bvh
   build/rtree.c build/sah.c build/topology.c
   hitbox/pose.c hitbox/set.c
   kernel/dispatch.c
+  build/hull.c build/orientation.c
+  shape/capsule_sweep.c shape/convex.c shape/epa.c shape/gjk.c shape/separating_axes.c
+  shape/separation.c shape/solid.c shape/sweep.c
   shape/hitbox.c shape/triangle.c)
 
 raysalvo_add_kernels(kernel/table.c)
