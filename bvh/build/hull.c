@@ -60,7 +60,8 @@ size_t rsv_bvh_hull_work_size(uint32_t point_count)
 size_t rsv_bvh_hull_max_size(uint32_t point_count)
 {
     size_t vertices = at_most(point_count, BVH_HULL_MAX_VERTICES);
-    return (size_t)hull_size(2 * vertices, vertices);
+    /* A plane for each face and one for each edge. */
+    return (size_t)hull_size(5 * vertices, vertices);
 }
 
 static bool precedes(const sort_item *a, const sort_item *b)
@@ -339,6 +340,30 @@ static bvh_plane enclosing_plane(const builder *b, rsv_vec3 normal, d3 center, d
     return (bvh_plane){normal, (float)(offset + fabs(offset) * 0x1p-24 + size * 0x1p-30)};
 }
 
+/* Where two faces meet like a blade, rounding or merging their planes would move the edge a long
+ * way out. A bevel plane holds it in place. */
+static uint32_t write_bevels(const builder *b, bvh_plane *planes, d3 center, double size)
+{
+    uint32_t count = 0;
+    for (uint32_t face = 0; face < b->face_count; face++) {
+        const hull_face *f = &b->faces[face];
+        if (f->state == FACE_FREE)
+            continue;
+        d3 normal = d3_unit(face_normal(b, face));
+        for (int i = 0; i < 3; i++) {
+            if (f->across[i] < face)
+                continue;
+            d3 other = d3_unit(face_normal(b, f->across[i]));
+            if (d3_dot(normal, other) > -0.995)
+                continue;
+            d3 edge = d3_sub(d3_of(b->at[f->corners[(i + 1) % 3]]), d3_of(b->at[f->corners[i]]));
+            d3 outward = d3_unit(d3_cross(edge, d3_sub(normal, other)));
+            planes[count++] = enclosing_plane(b, d3_round(outward), center, size);
+        }
+    }
+    return count;
+}
+
 /* The largest faces come first: their normals are the truest, and rays meet them most. */
 static uint32_t write_planes(builder *b, bvh_solid *solid)
 {
@@ -360,7 +385,7 @@ static uint32_t write_planes(builder *b, bvh_solid *solid)
         merge_around(b, face, normal, clamped(rounding, 0, size * 1e-5));
         planes[plane_count++] = enclosing_plane(b, d3_round(normal), hull_center(solid), size);
     }
-    return plane_count;
+    return plane_count + write_bevels(b, planes + plane_count, hull_center(solid), size);
 }
 
 static void write_record(builder *b, uint32_t primitive, bvh_solid *solid)

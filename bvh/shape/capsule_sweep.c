@@ -92,10 +92,11 @@ static double rim_entry(const prism *p, const rounded_ray *ray)
     if (passes_beside(&uprights))
         return NEVER;
 
+    bool sphere = d3_dot(axis, axis) == 0;
     double first = NEVER;
     for (int i = 0; i < 3; i++) {
         d3 edge = p->edges[i], low = d3_sub(p->corners[i], p->half_axis);
-        if (fabs(uprights.offsets[i]) <= uprights.radius)
+        if (!sphere && fabs(uprights.offsets[i]) <= uprights.radius)
             first = sooner(first, edge_entry(low, axis, ray));
 
         d3 beside = d3_cross(edge, ray->direction);
@@ -105,6 +106,8 @@ static double rim_entry(const prism *p, const rounded_ray *ray)
             continue;
         if (fabs(offset - shift) <= radius)
             first = sooner(first, edge_entry(low, edge, ray));
+        if (sphere)
+            continue;
         if (fabs(offset + shift) <= radius)
             first = sooner(first, edge_entry(d3_along(low, axis, 1), edge, ray));
         patch side = patch_of(edge, axis, false);

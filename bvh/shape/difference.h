@@ -80,7 +80,7 @@ bvh_way_out rsv_bvh_axes_way_out(const bvh_difference *pair);
 /* A sweep's first contact, or INFINITY. Past the reach it may be either. */
 typedef struct bvh_arrival {
     double distance;
-    d3 normal; /* zero if the method finds none */
+    d3 normal; /* of any length, and zero if the method finds none */
 } bvh_arrival;
 
 /* For those same cores with no radius, if the moving one is a box with a volume. */

@@ -55,18 +55,13 @@ BVH_INLINE d3 magnitudes(d3 v)
     return (d3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
-BVH_INLINE d3 project(const d3 axes[3], d3 v)
-{
-    return (d3){d3_dot(axes[0], v), d3_dot(axes[1], v), d3_dot(axes[2], v)};
-}
-
 /* Boxes that are meant to share a face miss each other by the rounding of their centres, sizes
  * and rotations. These are half sizes that close such a seam. */
 BVH_INLINE d3 sealed_half(const bvh_solid *solid, const d3 axes[3])
 {
     const d3 spread[3] = {magnitudes(axes[0]), magnitudes(axes[1]), magnitudes(axes[2])};
     d3 half = d3_of(solid->box.half);
-    d3 placed = d3_along(half, project(spread, magnitudes(d3_of(solid->box.center))), 0x1p-24);
+    d3 placed = d3_along(half, d3_project(spread, magnitudes(d3_of(solid->box.center))), 0x1p-24);
     return d3_along(placed, (d3){1, 1, 1}, (half.x + half.y + half.z) * 0x1p-23);
 }
 
@@ -153,8 +148,8 @@ static bvh_contact box_ray(const bvh_solid *solid, d3 origin, d3 direction)
 {
     d3 axes[3];
     rotation_axes(solid->box.rotation, axes);
-    d3 from = project(axes, d3_sub(origin, d3_of(solid->box.center)));
-    d3 way = project(axes, direction), sealed = sealed_half(solid, axes);
+    d3 from = d3_project(axes, d3_sub(origin, d3_of(solid->box.center)));
+    d3 way = d3_project(axes, direction), sealed = sealed_half(solid, axes);
     chord inside = box_chord(d3_scale(sealed, -1), sealed, from, way);
     if (!is_ahead(inside))
         return no_contact();

@@ -74,6 +74,11 @@ static inline d3 hull_center(const bvh_solid *solid)
     return d3_scale(d3_along(d3_of(solid->hull.lower), d3_of(solid->hull.upper), 1), 0.5);
 }
 
+BVH_INLINE d3 d3_project(const d3 axes[3], d3 v)
+{
+    return (d3){d3_dot(axes[0], v), d3_dot(axes[1], v), d3_dot(axes[2], v)};
+}
+
 /* Where a rotation takes X, Y and Z. It may have any length, and zero is no rotation. */
 BVH_INLINE void rotation_axes(rsv_quat rotation, d3 axes[3])
 {

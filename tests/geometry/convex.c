@@ -534,6 +534,39 @@ TEST(hulls_of_awkward_points_are_right_and_repeatable)
     }
 }
 
+TEST(a_hull_that_is_all_but_flat_ends_at_its_rim)
+{
+    generator random = {10};
+    uint32_t built = 0;
+    for (uint32_t trial = 0; trial < 400 * effort; trial++) {
+        rsv_vec3 points[40];
+        uint32_t count = 4 + random_below(&random, 37);
+        rsv_quat q = random_rotation(&random);
+        d3 squash = {1, trial % 4 ? 1 : 1e-4, 2e-7 * (1 << trial % 11)};
+        for (uint32_t i = 0; i < count; i++)
+            points[i] = d3_round(turned(q, d3_mul(d3_of(random_point(&random, zero, 1)), squash)));
+        bvh_hull_outcome outcome;
+        bvh_solid *hull = hull_of(points, count, &outcome);
+        if (!hull) {
+            assert_int_equal(outcome, BVH_HULL_FLAT);
+            continue;
+        }
+        built++;
+        check_hull(hull, points, count, &random);
+        bvh_convex convex = rsv_bvh_convex_solid(hull, unscaled);
+        for (int i = 0; i < 20; i++) {
+            d3 way = turned(q, (d3){0, 0, 1}), at = d3_of(random_point(&random, zero, 1.2f));
+            bvh_contact hit = rsv_bvh_solid_ray(hull, d3_along(at, way, -3), way);
+            if (isinf(hit.distance))
+                continue;
+            specimen point = point_specimen(d3_along(at, way, (double)hit.distance - 3));
+            assert_near(rsv_bvh_convex_separation(&point.convex, &convex).distance, 0, 1e-4);
+        }
+        free(hull);
+    }
+    assert_true(built > 200 * effort);
+}
+
 TEST(a_lattice_is_a_box_and_a_sphere_keeps_its_points)
 {
     static rsv_vec3 points[2197];
@@ -631,6 +664,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_small_solid_is_exact_from_far_away),
         cmocka_unit_test(no_ray_slips_between_solids_that_share_a_face),
         cmocka_unit_test(hulls_of_awkward_points_are_right_and_repeatable),
+        cmocka_unit_test(a_hull_that_is_all_but_flat_ends_at_its_rim),
         cmocka_unit_test(a_lattice_is_a_box_and_a_sphere_keeps_its_points),
         cmocka_unit_test(points_that_make_no_hull_say_why),
         cmocka_unit_test(a_damaged_record_is_refused_or_safe_to_ask),
