@@ -157,7 +157,7 @@ static void find_bounds(const builder *b, rsv_vec3 *lower, rsv_vec3 *upper)
     }
 }
 
-static bool start_tetrahedron(builder *b)
+static bool start_tetrahedron(builder *b, bool allow_thin)
 {
     uint32_t c[4] = {0};
     c[0] = farthest(b, c, 1);
@@ -167,7 +167,7 @@ static bool start_tetrahedron(builder *b)
     find_bounds(b, &lower, &upper);
     double volume = rsv_bvh_orientation(b->at[c[0]], b->at[c[1]], b->at[c[2]], b->at[c[3]]);
     d3 base = triangle_normal(b->at[c[0]], b->at[c[1]], b->at[c[2]]);
-    if (fabs(volume) <= rounding_along(base, lower, upper))
+    if (fabs(volume) <= (allow_thin ? 0 : rounding_along(base, lower, upper)))
         return false;
 
     uint32_t p = c[volume > 0], q = c[volume < 0], r = c[2], s = c[3];
@@ -271,9 +271,9 @@ static void add_highest_point(builder *b, uint32_t face)
     }
 }
 
-static bool triangulate(builder *b)
+static bool triangulate(builder *b, bool allow_thin)
 {
-    if (!start_tetrahedron(b))
+    if (!start_tetrahedron(b, allow_thin))
         return false;
     for (uint32_t i = 0; i < b->count; i++) {
         while (b->points[i].face != NONE)
@@ -417,13 +417,14 @@ bvh_hull_outcome rsv_bvh_hull_build(const rsv_vec3 *points, uint32_t point_count
     b.items = (sort_item *)(b.faces + (size_t)FACES_PER_POINT * point_count);
     b.corners = (rsv_vec3 *)(b.items + (size_t)ITEMS_PER_POINT * point_count);
 
-    /* The second pass sees only the corners, in their own order, so nothing else can matter. */
-    if (!triangulate(&b))
+    /* The second pass sees only the corners, in their own order, so nothing else can matter.
+     * It alone judges whether the hull is too thin. */
+    if (!triangulate(&b, true))
         return BVH_HULL_FLAT;
     keep_sorted_corners(&b);
     if (b.count > BVH_HULL_MAX_VERTICES)
         return BVH_HULL_TOO_MANY_VERTICES;
-    if (!triangulate(&b))
+    if (!triangulate(&b, false))
         return BVH_HULL_FLAT;
     write_record(&b, primitive, solid);
     return BVH_HULL_BUILT;
