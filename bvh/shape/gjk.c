@@ -3,7 +3,7 @@
 #include "bvh/shape/difference.h"
 
 /* Polytopes take a handful of steps. An ellipsoid gains a bit or so with each. */
-enum { MAX_STEPS = 128 };
+enum { MAX_STEPS = 128, MAX_LEVEL_STEPS = 3 };
 
 typedef struct simplex_vertex {
     d3 at, on_fixed;
@@ -84,11 +84,19 @@ static simplex_vertex support_against(const bvh_difference *pair, d3 direction)
     return (simplex_vertex){d3_sub(d3_along(pair->offset, on_fixed, 1), on_moving), on_fixed};
 }
 
+/* Close to a long edge, a step onto a face can mend the normal and yet gain less distance than
+ * rounding hides. */
+static bool is_level(const foot *from, const foot *to, double size_squared)
+{
+    return to->count == 3 && sqrt(to->squared) - sqrt(from->squared) < 0x1p-48 * sqrt(size_squared);
+}
+
 bvh_core_gap rsv_bvh_core_gap(const bvh_difference *pair, d3 guess)
 {
     simplex_vertex v[4] = {support_against(pair, d3_scale(guess, -1))};
     foot best = vertex_foot(v, 0);
     double size_squared = best.squared + d3_dot(pair->offset, pair->offset);
+    int level_steps = 0;
     for (int step = 0; step < MAX_STEPS && best.squared > 0x1p-96 * size_squared; step++) {
         simplex_vertex *added = &v[best.count];
         *added = support_against(pair, best.at);
@@ -102,7 +110,8 @@ bvh_core_gap rsv_bvh_core_gap(const bvh_difference *pair, d3 guess)
             break;
         }
         foot next = simplex_foot(v, best.count + 1);
-        if (!(next.squared < best.squared))
+        if (!(next.squared < best.squared) &&
+            (++level_steps > MAX_LEVEL_STEPS || !is_level(&best, &next, size_squared)))
             break;
         best = next;
         for (int i = 0; i < best.count; i++)

@@ -41,7 +41,8 @@ static bvh_separation separation_at(const bvh_difference *pair, double core_dist
 /* Cores that touch have the same nearest points when they are drawn apart along the normal. */
 bvh_separation rsv_bvh_separation_along(const bvh_difference *pair, bvh_way_out out)
 {
-    double size = d3_length(pair->offset) + fabs(out.depth);
+    double size =
+        d3_length(pair->offset) + fabs(out.depth) + d3_length(difference_support(pair, out.normal));
     bvh_difference apart = difference_after(pair, out.normal, out.depth + size * 0x1p-20);
     return separation_at(pair, -out.depth, rsv_bvh_core_gap(&apart, out.normal).point, out.normal);
 }

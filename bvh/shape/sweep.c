@@ -24,7 +24,10 @@ static bvh_arrival advance(const bvh_difference *pair, d3 direction, float reach
         double approach = -d3_dot(gap.normal, direction);
         if (!(approach > 0))
             return (bvh_arrival){.distance = (double)INFINITY};
-        at.distance += clearance / approach;
+        double stride = clearance / approach;
+        if (stride > size * 0x1p-32) /* then that plane is left behind */
+            at.normal = gap.normal;
+        at.distance += stride;
         if ((float)at.distance > reach)
             return (bvh_arrival){.distance = (double)INFINITY};
         guess = gap.normal;

@@ -266,8 +266,7 @@ static void check_witness(const specimen *moving, const specimen *fixed, bvh_sep
     specimen on_fixed = point_specimen(found.point);
     specimen on_moving = shifted(on_fixed, found.normal, found.distance);
     assert_between(brute_distance(&on_fixed, fixed), -INFINITY, tolerance);
-    assert_between(brute_distance(&on_moving, moving), -INFINITY,
-                   is_ellipsoid(fixed) ? 1e-2 : tolerance);
+    assert_between(brute_distance(&on_moving, moving), -INFINITY, tolerance);
 }
 
 TEST(separations_agree_with_brute_force)
@@ -280,7 +279,7 @@ TEST(separations_agree_with_brute_force)
         bvh_separation found = rsv_bvh_convex_separation(&moving.convex, &fixed.convex);
         double expected = brute_distance(&moving, &fixed);
         if (is_ellipsoid(&fixed))
-            assert_between(found.distance, expected - (expected < 0 ? 1e-3 : 1e-8), INFINITY);
+            assert_between(found.distance, expected - 1e-7, INFINITY);
         else
             assert_near(found.distance, expected, 1e-7);
         check_witness(&moving, &fixed, found, 1e-5);
@@ -360,6 +359,29 @@ TEST(sweeps_stop_at_the_first_touch_and_never_pass_through)
         free(fixed.solid);
     }
     assert_true(hits > 1000 * effort && misses > 500 * effort);
+}
+
+/* A flat box that skims the long edge of a triangle, a little more deeply with every metre. */
+TEST(a_sweep_almost_along_a_long_edge_is_not_lost)
+{
+    draw d = {.random = {11}, .grid = true};
+    const bvh_triangle triangle = {{{567, 1681.5f, 531}, {0, 0, 0}, {-770, -95.5f, -698}}};
+    specimen fixed = {convex_triangle(&triangle, unscaled), .count = 3};
+    for (int i = 0; i < 3; i++)
+        fixed.vertices[i] = d3_of(triangle.corners[i]);
+    for (uint32_t trial = 0; trial < 300 * effort; trial++) {
+        rsv_hitbox box = draw_hitbox(&d, RSV_SHAPE_BOX);
+        box.half.z = 0;
+        specimen moving = hitbox_specimen(&box, unscaled);
+        d3 way = d3_unit(d3_along(fixed.vertices[0], draw_direction(&d), 1e-2));
+        moving = shifted(moving, way, -2000);
+        float entry = rsv_bvh_convex_sweep(&moving.convex, &fixed.convex, way, INFINITY);
+        if (isinf(entry))
+            assert_between(least_distance(&moving, &fixed, way, 1900, 4000), -1e-7, INFINITY);
+        else
+            check_hit(&moving, &fixed, way, entry);
+        free(moving.solid);
+    }
 }
 
 TEST(a_shape_lying_on_a_huge_triangle_gets_its_exact_normal)
@@ -659,6 +681,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(separations_agree_with_brute_force),
         cmocka_unit_test(sweeps_stop_at_the_first_touch_and_never_pass_through),
+        cmocka_unit_test(a_sweep_almost_along_a_long_edge_is_not_lost),
         cmocka_unit_test(a_shape_lying_on_a_huge_triangle_gets_its_exact_normal),
         cmocka_unit_test(rays_enter_and_leave_solids_at_their_surfaces),
         cmocka_unit_test(a_small_solid_is_exact_from_far_away),
