@@ -29,7 +29,7 @@ typedef struct binary_tree {
     binary_node *nodes;  /* the root first; room for binary_nodes_for(item_count) */
     uint32_t *node_list; /* room for as many, up to BINARY_MOST_MOVED */
     float volume_weight; /* see box_cost */
-    float costly_leaf;   /* one that costs more may be split before it is too full */
+    float costly_items;  /* a leaf whose own cost more may be split before it is too full */
 } binary_tree;
 
 /* In proportion to the chance that a ray meets a box. Shots start among the triangles and end

@@ -154,7 +154,10 @@ static uint32_t part_leaf(const binary_tree *tree, range whole, const bvh_box *b
 {
     bvh_box *items = tree->items + whole.first;
     const float cost = box_cost(box, tree->volume_weight);
-    if (cost <= tree->costly_leaf || whole.depth >= BVH_FREE_DEPTH)
+    float own_costs = 0;
+    for (uint32_t i = 0; cost > tree->costly_items && i < whole.count; i++)
+        own_costs += box_cost(&items[i], tree->volume_weight);
+    if (own_costs <= tree->costly_items || whole.depth >= BVH_FREE_DEPTH)
         return 0;
     const uint32_t all = bits_for(whole.count);
     float least_cost = cost * 0.85f;
@@ -209,8 +212,8 @@ static void run_job(void *context, uint32_t index)
     rsv_float_mode_leave(float_mode);
 }
 
-/* Rays are taken to be about a thirtieth as long as the mesh is. Few leaves can be costly, so
- * splitting them takes little memory. */
+/* Rays are taken to be about a thirtieth as long as the mesh is. At most one leaf for eight items
+ * can be costly, so splitting those takes little memory. */
 static void weigh(binary_tree *tree, const bvh_box *bounds)
 {
     const quad size = quad_sub(quad_load(bounds->upper), quad_load(bounds->lower));
@@ -218,7 +221,7 @@ static void weigh(binary_tree *tree, const bvh_box *bounds)
     double sum = 0;
     for (uint32_t i = 0; i < tree->item_count; i++)
         sum += (double)box_cost(&tree->items[i], tree->volume_weight);
-    tree->costly_leaf = (float)(2 * sum / tree->item_count);
+    tree->costly_items = (float)(8 * sum / tree->item_count);
 }
 
 void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds)

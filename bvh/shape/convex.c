@@ -1,7 +1,7 @@
 /* Making convex shapes, and their supports. */
 #include "bvh/shape/convex.h"
 
-#include "bvh/shape/difference.h"
+#include "bvh/shape/hitbox.h"
 
 bvh_convex rsv_bvh_convex_capsule(d3 center, d3 half_axis, double radius)
 {

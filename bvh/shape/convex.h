@@ -49,6 +49,9 @@ BVH_INLINE bvh_convex convex_triangle(const bvh_triangle *triangle, rsv_vec3 sca
                                   d3_sub(d3_mul(d3_of(triangle->corners[2]), s), a)}};
 }
 
+/* The point of a core that is farthest along a direction, from the shape's origin. */
+d3 rsv_bvh_core_support(const bvh_convex *shape, d3 direction);
+
 /* The greatest dot product of a point of the shape with `direction`, which has any length. */
 double rsv_bvh_convex_extent(const bvh_convex *shape, d3 direction);
 

@@ -27,9 +27,6 @@ BVH_INLINE double difference_radius(const bvh_difference *pair)
     return pair->moving->radius + pair->fixed->radius;
 }
 
-/* The point of a core that is farthest along a direction, from the shape's origin. */
-d3 rsv_bvh_core_support(const bvh_convex *shape, d3 direction);
-
 static inline d3 difference_support(const bvh_difference *pair, d3 direction)
 {
     return d3_sub(d3_along(pair->offset, rsv_bvh_core_support(pair->fixed, direction), 1),
