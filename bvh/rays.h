@@ -65,6 +65,14 @@ typedef struct bvh_ray_set {
     uint32_t group_count; /* those from here on are zero */
 } bvh_ray_set;
 
+BVH_INLINE size_t ray_set_count(const bvh_ray_set *set)
+{
+    size_t count = 0;
+    for (size_t first = 0; first < set->group_count; first += 8)
+        count += bits_count_64(bits_of_bytes(set->groups + first));
+    return count;
+}
+
 BVH_INLINE rsv_vec3 rays_get(const float field[3][BVH_RAY_ROW], size_t ray)
 {
     return (rsv_vec3){field[0][ray], field[1][ray], field[2][ray]};

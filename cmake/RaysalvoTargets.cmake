@@ -22,6 +22,8 @@ function(raysalvo_configure_target target)
   # The AVX2 kernels turn it back on, and a test looks for the fault in them.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_options(${target} PRIVATE -mno-avx)
+    # It would clear a struct of a hundred bytes with a string instruction, which is slow to start.
+    target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
   elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     target_compile_options(${target} PRIVATE -fno-tree-vectorize)
   endif()

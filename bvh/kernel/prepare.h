@@ -51,12 +51,12 @@ BVH_INLINE void prepare_eight(bvh_rays *rays, size_t first, v8 origin, v8 direct
 
     const m8 x_last = f8_at_most(longest, f8_abs(direction.x));
     const m8 y_last = f8_at_most(longest, f8_abs(direction.y));
+    bvh_sheared_ray *sheared = &rays->records[first].sheared;
     const v8 turned = turn_axes(direction, x_last, y_last);
-    const f8 over_along = turn_axes((v8){inverse[0], inverse[1], inverse[2]}, x_last, y_last).z;
+    v8_scatter(sheared, sizeof *rays->records, turn_axes(origin, x_last, y_last), turned.z);
+    const f8 over_along = f8_select(x_last, inverse[0], f8_select(y_last, inverse[1], inverse[2]));
     const f8 rows = f8_select(x_last, leaf_rows(1, 2, 0),
                               f8_select(y_last, leaf_rows(2, 0, 1), leaf_rows(0, 1, 2)));
-    bvh_sheared_ray *sheared = &rays->records[first].sheared;
-    v8_scatter(sheared, sizeof *rays->records, turn_axes(origin, x_last, y_last), turned.z);
     v8_scatter(sheared->shear, sizeof *rays->records,
                (v8){f8_mul(turned.x, over_along), f8_mul(turned.y, over_along), rows}, end);
 }
@@ -111,12 +111,14 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
         largest = f8_max(v8_largest(origin), largest);
         const v8 direction = rays_load(rays->direction, first);
         prepare_eight(rays, first, origin, direction, center, swell);
-        lines_scatter(&rays->records[first].line, sizeof *rays->records,
-                      (eight_lines){origin, direction, radius, f8_load(rays->fraction + first)});
+        const i8 entries = i8_load(rays->entries + first);
+        if (!start->mesh || m8_bits(i8_greater(i8_down(entries, 1), i8_all(0))))
+            lines_scatter(&rays->records[first].line, sizeof *rays->records,
+                          (eight_lines){origin, direction, radius, f8_load(rays->fraction + first)});
         if (!live)
             continue;
 
-        const i8 entries = i8_load(rays->entries + first), keys = i8_add(i8_all(first), i8_lanes());
+        const i8 keys = i8_add(i8_all(first), i8_lanes());
         const i8 own = i8_and(entries, i8_all(~(uint32_t)BVH_ENTRY_BITS));
         const uint32_t with_own = m8_bits(i8_greater(i8_down(own, 1), i8_all(0)));
         if (start->mesh)

@@ -1,8 +1,6 @@
 /* Making convex shapes, and their supports. */
 #include "bvh/shape/convex.h"
 
-#include "bvh/shape/hitbox.h"
-
 bvh_convex rsv_bvh_convex_capsule(d3 center, d3 half_axis, double radius)
 {
     bvh_core core = d3_dot(half_axis, half_axis) > 0 ? BVH_CORE_SEGMENT : BVH_CORE_POINT;

@@ -79,6 +79,7 @@ static uint32_t cast_lanes_from(const query_run *run, const rsv_cast_batch *batc
     uint32_t count = lanes_from(first, batch->count);
     lanes->skips.used = 0;
     ray_wave rays = wave_below(count, false), sweeps = wave_below(count, true);
+    bool has_rays = false, has_sweeps = false;
     for (uint32_t lane = 0; lane < count; lane++) {
         rsv_ray room;
         const rsv_ray *ray = SIZED_READ(rsv_ray, batch->rays, batch->ray_size, first + lane, &room);
@@ -86,12 +87,14 @@ static uint32_t cast_lanes_from(const query_run *run, const rsv_cast_batch *batc
             count = lane;
             break;
         }
-        if (begin_lane(run, ray, RSV_KIND_OCCLUDER, lane))
-            wave_add(ray->radius > 0 ? &sweeps : &rays, lane);
+        if (!begin_lane(run, ray, RSV_KIND_OCCLUDER, lane))
+            continue;
+        wave_add(ray->radius > 0 ? &sweeps : &rays, lane);
+        *(ray->radius > 0 ? &has_sweeps : &has_rays) = true;
     }
-    if (wave_count(&rays) > 0)
+    if (has_rays)
         cast_wave(run, batch, first, &rays);
-    if (wave_count(&sweeps) > 0)
+    if (has_sweeps)
         cast_wave(run, batch, first, &sweeps);
     results_deliver(lanes->results, count, batch->results, batch->result_size, first);
     return count;

@@ -25,6 +25,12 @@ static void put_off(bvh_pairs *due, bvh_pairs *waiting)
     due->count = 0;
 }
 
+void rsv_drop_finished(tracer *t, bvh_frontier *frontier)
+{
+    put_off(&frontier->nodes, &frontier->waiting);
+    t->kernels->advance_horizon(&t->rays, frontier, INT32_MAX);
+}
+
 /* Brings the horizon in to the nearest quarter of what is due. Returns whether it could. */
 static bool narrow(traversal *run, bvh_frontier *frontier)
 {
@@ -75,8 +81,6 @@ static void test_leaves(const traversal *run, const tree_kind *tree)
     tracer *t = run->t;
     bvh_pairs *leaves = &tree->frontier->leaves, *first = &t->first_leaves;
     const bool orders = tree->has_costly_leaves && leaves->count > WORTH_ORDERING;
-    if (leaves->count == 0)
-        return;
     if (tree->escort_offset) {
         t->kernels->share_leaves(&t->rays, leaves, tree->escort_offset, first);
         if (!orders && first->count + leaves->count <= BVH_PAIR_ROOM)
@@ -111,7 +115,8 @@ static void finish_due(traversal *run, const tree_kind *tree)
         tree->descend(&t->rays, frontier, &t->work, key_up_to(run->horizon),
                       filters ? 0 : run->busy);
     }
-    test_leaves(run, tree);
+    if (frontier->leaves.count > 0)
+        test_leaves(run, tree);
 }
 
 void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t ray_count)

@@ -23,4 +23,7 @@ typedef struct tree_kind {
  * which holds each later one while that lasts. */
 void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t ray_count);
 
+/* Drops the pairs of rays that are done from a frontier that has only nodes. */
+void rsv_drop_finished(tracer *t, bvh_frontier *frontier);
+
 #endif

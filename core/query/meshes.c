@@ -9,20 +9,52 @@ BVH_INLINE bvh_triangle_place crossed_place(const bvh_workspace *work, size_t ca
     return (bvh_triangle_place){work->found.links[candidate], work->found.keys[candidate] >> 16};
 }
 
-void rsv_test_level_leaves(tracer *t, bvh_round leaves)
+/* Where a resumed ray's search of one mesh starts, so that it finds nothing that it has passed. */
+static float resumed_start(const tracer *t, size_t ray, const body_state *state)
+{
+    const hit_cursor *cursor = &t->cursors[ray];
+    const uint32_t body = state->pose.body;
+    float start = body < cursor->body ? next_up(cursor->distance) : cursor->distance;
+    if (state->role == RSV_KIND_SCENERY)
+        start = greatest(start, cursor->scenery_from);
+    return t->is_far ? greatest(start * (1 - 0x1p-22f) - t->travelled[ray], 0) : start;
+}
+
+BVH_INLINE void claim_level_hits(tracer *t, size_t count, bool any)
 {
     const void *tree = t->in_level.base;
     const uint32_t level = t->world->statics.level;
-    const bool any = t->mode == TRACE_ANY;
-    const size_t count = t->kernels->cross_triangles(&t->rays, tree, leaves, &t->work);
     for (size_t k = 0; k < count; k++) {
         const size_t i = t->work.crossed[k];
         const bvh_triangle_place place = crossed_place(&t->work, i);
-        raw_hit *hit = claim_hit(t, key_ray(t->work.found.keys[i]), level, t->work.distances[i],
-                                 leaf_primitive(leaf_at(tree, place.leaf), place.slot),
-                                 SOURCE_WORLD_TRIANGLE, any);
-        hit->place = place;
+        claim_hit(t, key_ray(t->work.found.keys[i]), level, t->work.distances[i],
+                  leaf_primitive(leaf_at(tree, place.leaf), place.slot), SOURCE_WORLD_TRIANGLE, any)
+            ->place = place;
     }
+}
+
+static void collect_level_hits(tracer *t, size_t count)
+{
+    const body_state *level = &t->world->bodies[t->world->statics.level].rest;
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = t->work.crossed[k], ray = key_ray(t->work.found.keys[i]);
+        const bvh_triangle_place place = crossed_place(&t->work, i);
+        if (!t->resumes || t->work.distances[i] >= resumed_start(t, ray, level))
+            rsv_collect_hit(t, &(raw_hit){level->pose.body, t->work.distances[i],
+                                          leaf_primitive(leaf_at(t->in_level.base, place.leaf), place.slot),
+                                          SOURCE_WORLD_TRIANGLE, (uint16_t)ray, .place = place});
+    }
+}
+
+void rsv_test_level_leaves(tracer *t, bvh_round leaves)
+{
+    const size_t count = t->kernels->cross_triangles(&t->rays, t->in_level.base, leaves, &t->work);
+    if (!t->is_plain)
+        collect_level_hits(t, count);
+    else if (t->mode == TRACE_ANY)
+        claim_level_hits(t, count, true);
+    else
+        claim_level_hits(t, count, false);
     t->leaf_count += leaves.count;
 }
 
@@ -59,17 +91,6 @@ static void collect_contact(tracer *t, size_t slot, const bvh_mesh_contact *cont
 {
     if (contact->primitive != BVH_NO_PRIMITIVE)
         collect_triangle(t, slot, contact->distance, contact->place);
-}
-
-/* Where a resumed ray's search of one mesh starts, so that it finds nothing that it has passed. */
-static float resumed_start(const tracer *t, size_t ray, const body_state *state)
-{
-    const hit_cursor *cursor = &t->cursors[ray];
-    const uint32_t body = state->pose.body;
-    float start = body < cursor->body ? next_up(cursor->distance) : cursor->distance;
-    if (state->role == RSV_KIND_SCENERY)
-        start = greatest(start, cursor->scenery_from);
-    return t->is_far ? greatest(start * (1 - 0x1p-22f) - t->travelled[ray], 0) : start;
 }
 
 void rsv_queue_instance(tracer *t, const bvh_body_pair *pair, bvh_link top)

@@ -18,7 +18,8 @@ enum { FEW_RAYS = 32, FURTHER_FOR_FEW = 3 };
 static bool meets_level_directly(const tracer *t)
 {
     const uint32_t level = t->world->statics.level;
-    return t->is_plain && !t->sweeps && level != NO_INDEX && !t->world->bodies[level].mesh->backend;
+    return !t->is_far && !t->sweeps && level != NO_INDEX &&
+ (t->resumes || !t->world->bodies[level].mesh->backend);
 }
 
 /* Prepares rays and pairs them with their roots. Returns no less than their largest coordinate. */
@@ -67,7 +68,16 @@ static void finish(tracer *t, const ray_wave *wave, size_t count)
          false},
         {&t->in_bodies, overlaps ? kernels->descend_around : kernels->descend_bodies,
          rsv_test_body_leaves, rsv_filter_body_nodes, t->escort_offset, true}};
-    rsv_traverse(t, trees, sizeof trees / sizeof *trees, count);
+    if (t->in_bodies.nodes.count == 0) {
+        rsv_traverse(t, trees, 1, count);
+    } else if (t->mode == TRACE_ANY && t->in_level.nodes.count > 0) {
+        /* Any hit will do, and the level has most. */
+        rsv_traverse(t, trees, 1, count);
+        rsv_drop_finished(t, &t->in_bodies);
+        rsv_traverse(t, trees + 1, 1, count);
+    } else {
+        rsv_traverse(t, trees, 2, count);
+    }
 }
 
 /* How far a ray goes before it is a sixteenth as far from the world's origin as it starts. INFINITY

@@ -167,10 +167,7 @@ BVH_INLINE bool wave_has(const ray_wave *wave, size_t ray)
 
 BVH_INLINE size_t wave_count(const ray_wave *wave)
 {
-    size_t count = 0;
-    for (size_t first = 0; first < wave->rays.group_count; first += 8)
-        count += bits_count_64(bits_of_bytes(wave->rays.groups + first));
-    return count;
+    return ray_set_count(&wave->rays);
 }
 
 #define FOR_EACH_RAY(ray, wave) FOR_EACH_BIT (ray, (wave)->rays.groups, (wave)->rays.group_count)

@@ -22,4 +22,9 @@ static inline uint16_t mesh_material(const rsv_mesh *mesh, uint32_t triangle)
     return mesh->materials ? mesh->materials[triangle] : 0;
 }
 
+static inline bvh_triangle mesh_triangle(const rsv_mesh *mesh, bvh_triangle_place place)
+{
+    return leaf_triangle(leaf_at(mesh->tree, place.leaf), place.slot);
+}
+
 #endif
