@@ -124,8 +124,8 @@ static uint32_t find_plane(const builder *b, run items, uint32_t depth)
     return last_before + 1;
 }
 
-/* Splits the longest run until there are eight. */
-static void divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WIDTH])
+/* Splits the longest run until there are eight, or each fits a node. Says how many there are. */
+static uint32_t divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WIDTH])
 {
     parts[0] = whole;
     for (uint32_t count = 1; count < BVH_WIDTH; count++) {
@@ -134,11 +134,14 @@ static void divide(const builder *b, run whole, uint32_t depth, run parts[BVH_WI
             uint32_t ranked = parts[i].count << 3 | i;
             longest = ranked > longest ? ranked : longest;
         }
+        if (longest >> 3 <= BVH_WIDTH)
+            return count;
         run *part = &parts[longest & 7];
         uint32_t before = find_plane(b, *part, depth);
         parts[count] = (run){part->first + before, part->count - before};
         part->count = before;
     }
+    return BVH_WIDTH;
 }
 
 static uint32_t build_run(const builder *b, run items, uint32_t parent, uint32_t depth)
@@ -151,8 +154,8 @@ static uint32_t build_run(const builder *b, run items, uint32_t parent, uint32_t
         return index;
     }
     run parts[BVH_WIDTH];
-    divide(b, items, depth, parts);
-    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
+    const uint32_t count = divide(b, items, depth, parts);
+    for (uint32_t slot = 0; slot < count; slot++) {
         if (parts[slot].count == 1)
             topology_set_leaf(b->topology, index, slot, (uint32_t)b->entries[parts[slot].first]);
         else

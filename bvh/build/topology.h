@@ -34,8 +34,8 @@ static inline uint32_t topology_changes_for(size_t leaf_count)
     return (uint32_t)(leaf_count / 16 + 16);
 }
 
-/* In a new topology only the lowest nodes have unused slots, and each has two leaves or more. A
- * change adds at most one node. */
+/* In a new topology each of the lowest nodes has two leaves or more, and any other that has unused
+ * slots has more than eight under it. A change adds at most one node. */
 static inline size_t topology_nodes_for(size_t leaf_count)
 {
     return leaf_count * 4 / 7 + 2 + topology_changes_for(leaf_count);

@@ -42,8 +42,7 @@ static void prepare_lines(bvh_hitbox_set *set)
     set->largest_bound = BVH_LEAST_PADDING;
     for (uint32_t i = 0; i < set->hitbox_count; i++)
         set->largest_bound = greatest(set->largest_bound, set->bounds[i]);
-    for (uint32_t line = 0; line < count; line++)
-        set->lines[line] = (bvh_sift_line){.is_last = line == count - 1};
+    memset(set->lines, 0, count * sizeof *set->lines);
     for (uint32_t i = 0; i < set->hitbox_count; i++) {
         bvh_sift_line *line = &set->lines[i / BVH_SIFT_WIDTH];
         line->bounds[i % BVH_SIFT_WIDTH] =

@@ -25,7 +25,6 @@ enum { BVH_SIFT_WIDTH = 16, BVH_SIFT_LINES = RSV_MAX_HITBOXES / BVH_SIFT_WIDTH }
 typedef struct bvh_sift_line {
     alignas(32) int16_t bounds[BVH_SIFT_WIDTH]; /* in 32767ths of the set's largest, rounded up */
     uint16_t used;                              /* a bit for each that there is */
-    bool is_last;
 } bvh_sift_line;
 
 /* Eight hitboxes, as posing needs them. */

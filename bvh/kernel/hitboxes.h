@@ -9,40 +9,45 @@
 
 enum { CANDIDATES_AHEAD = 16 };
 
-BVH_INLINE void add_candidate(bvh_workspace *work, size_t i, uint32_t near_line)
-{
-#define FOUR(first)                                                                                \
-    4 * (first), 4 * ((first) + BONE_LINE), 4 * ((first) + 2 * BONE_LINE),                         \
-        4 * ((first) + 3 * BONE_LINE)
-    /* bone_offset, in bytes. */
-    static const uint16_t offsets[BVH_SIFT_WIDTH] = {FOUR(0), FOUR(4), FOUR(BONE_BLOCK),
-                                                     FOUR(BONE_BLOCK + 4)};
-#undef FOUR
-    const size_t lane = bits_lowest(near_line), line = near_line >> BVH_NEAR_LINE_SHIFT & 15;
-    const size_t offset = line * sizeof(float[2 * BONE_BLOCK]) + offsets[lane];
-    const bvh_near_pair *near = &work->near_pairs[near_line >> BVH_NEAR_PAIR_SHIFT];
-    work->candidates[i] = (bvh_candidate){(const char *)near->pair.from->bones + offset,
-                                          (const char *)near->pair.to->bones + offset,
-                                          (const char *)near->pair.set->capsules + offset, near};
-    work->hitboxes[i] = (uint8_t)(line * BVH_SIFT_WIDTH + lane);
-}
+/* clang-format off */
+#define OFFSETS_4(x)  (x), (x) + BONE_LINE, (x) + 2 * BONE_LINE, (x) + 3 * BONE_LINE
+#define OFFSETS_16(x) OFFSETS_4(x), OFFSETS_4((x) + 4), OFFSETS_4((x) + BONE_BLOCK), OFFSETS_4((x) + BONE_BLOCK + 4)
+#define OFFSETS_64(x) OFFSETS_16(x), OFFSETS_16((x) + 128), OFFSETS_16((x) + 256), OFFSETS_16((x) + 384)
+/* bone_offset, as a table. */
+static const uint16_t BONE_OFFSETS[RSV_MAX_HITBOXES] = {OFFSETS_64(0), OFFSETS_64(512), OFFSETS_64(1024), OFFSETS_64(1536)};
+/* clang-format on */
 
-/* Lists the candidates of a round of near lines from `*next` on, and says how many. A pair's stay
- * together. One loop does for all lines, since how many each has cannot be predicted. */
-BVH_INLINE size_t list_candidates(size_t line_count, size_t *next, bvh_workspace *work)
+/* Names the candidates of a round of near lines from `*next` on, and says how many. A pair's stay
+ * together. */
+BVH_INLINE size_t name_candidates(size_t line_count, size_t *next, bvh_workspace *work)
 {
     const uint32_t *lines = work->near_lines;
-    size_t count = 0, k = *next, end = line_count - k < BVH_ROUND ? line_count : k + BVH_ROUND;
+    size_t count = 0, end = line_count - *next < BVH_ROUND ? line_count : *next + BVH_ROUND;
     while (end < line_count && (lines[end] ^ lines[end - 1]) >> BVH_NEAR_PAIR_SHIFT == 0)
         end++;
-    for (uint32_t left = lines[k]; k < end; count++) {
-        add_candidate(work, count, left);
-        left &= left - 1;
-        const uint32_t is_done = (uint16_t)left == 0;
-        left ^= (left ^ lines[k + 1]) & (0 - is_done);
-        k += is_done;
+    for (size_t k = *next; k < end; k++) {
+        const uint32_t line = lines[k];
+        const i8 first = i8_add(i8_up(i8_down(i8_all_from(lines + k), BVH_NEAR_LINE_SHIFT), 4), i8_lanes());
+        i8_compress(work->names + count, first, line & 0xff);
+        i8_compress(work->names + count + bits_count(line & 0xff), i8_add(first, i8_all(8)), line >> 8 & 0xff);
+        count += bits_count(line & 0xff) + bits_count(line >> 8 & 0xff);
     }
     *next = end;
+    return count;
+}
+
+/* Also fills the last group of eight up with the first candidate. */
+BVH_INLINE size_t list_candidates(size_t line_count, size_t *next, bvh_workspace *work)
+{
+    const size_t count = name_candidates(line_count, next, work);
+    i8_store(work->names + count, i8_all(work->names[0]));
+    const bvh_near_pair *near_pairs = work->near_pairs;
+    for (size_t i = 0; i < (count + 7) / 8 * 8; i++) {
+        const bvh_near_pair *near = near_pairs + (work->names[i] >> BVH_HITBOX_BITS);
+        const size_t offset = BONE_OFFSETS[candidate_hitbox(work, i)];
+        work->candidates[i] = (bvh_candidate){near->pair.from->bones + offset, near->pair.to->bones + offset,
+                                              near->pair.set->capsules + offset, near};
+    }
     return count;
 }
 
@@ -70,7 +75,7 @@ BVH_INLINE rsv_hitbox candidate_shape(const bvh_workspace *work, size_t i)
 {
     const bvh_near_pair *near = work->candidates[i].near;
     return rsv_bvh_pose_hitbox(near->pair.from, near->pair.to, near->line.fraction,
-                               work->hitboxes[i]);
+                               candidate_hitbox(work, i));
 }
 
 /* Writes over the contacts of the candidates from `first` that are boxes, and returns the bits of
@@ -95,8 +100,6 @@ static uint32_t KERNEL(cross_box_hitboxes)(bvh_workspace *work, size_t first, ui
 static size_t KERNEL(cross_hitboxes)(size_t line_count, size_t *next, bvh_workspace *work)
 {
     const size_t count = list_candidates(line_count, next, work);
-    for (size_t i = count; i % 8 != 0; i++)
-        work->candidates[i] = work->candidates[0];
     size_t crossed = 0;
     for (size_t first = 0; first < count; first += 8) {
         for (size_t i = first + CANDIDATES_AHEAD - 8; i < first + CANDIDATES_AHEAD; i++) {

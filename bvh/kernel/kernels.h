@@ -69,17 +69,23 @@ typedef struct bvh_workspace {
     uint32_t crossed[BVH_CANDIDATE_ROOM]; /* numbers of candidates */
 
     alignas(32) uint32_t sifters[12][BVH_PAIR_ROW];
+    uint32_t first_bits[BVH_ROUND]; /* of each pair's first line */
     bvh_near_pair near_pairs[BVH_PAIR_ROW];
     uint32_t near_lines[BVH_ROUND * BVH_SIFT_LINES + 2];
     /* These, and the distances, are by candidate. */
     bvh_candidate candidates[BVH_CANDIDATE_ROOM];
-    uint8_t hitboxes[BVH_CANDIDATE_ROOM];
+    uint32_t names[BVH_CANDIDATE_ROOM]; /* the near pair's number above the hitbox's */
     bvh_hitbox_contact contacts[BVH_CANDIDATE_ROOM];
 } bvh_workspace;
 
 /* A near line has a bit for each candidate among sixteen hitboxes, and above those which sixteen
  * they are, and the number of their near pair. */
-enum { BVH_NEAR_LINE_SHIFT = 16, BVH_NEAR_PAIR_SHIFT = 20 };
+enum { BVH_NEAR_LINE_SHIFT = 16, BVH_NEAR_PAIR_SHIFT = 20, BVH_HITBOX_BITS = 8 };
+
+BVH_INLINE uint32_t candidate_hitbox(const bvh_workspace *work, size_t candidate)
+{
+    return work->names[candidate] % (1u << BVH_HITBOX_BITS);
+}
 
 /* Tests some of the candidates of the workspace's `count` near lines, from `*next` on, which starts
  * at zero. Says for how many its `crossed` names a candidate, with a distance and a contact. */

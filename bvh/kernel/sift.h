@@ -68,29 +68,35 @@ BVH_INLINE void make_sifters(const bvh_body_pair pairs[8], size_t first, bvh_wor
         i8_store(work->sifters[k] + first, f8_to_shorts(fields[k]));
 }
 
+/* `sifter` is a pair's column. */
+BVH_INLINE s16 field(const uint32_t *sifter, size_t row)
+{
+    return s16_all_from(sifter + row * BVH_PAIR_ROW);
+}
+
 /* The bits of sixteen hitboxes whose spheres a ray may meet. */
-BVH_INLINE uint32_t sift_sixteen(const s16 sifter[SIFTER_ROWS], const bvh_quantised_bones *from,
+BVH_INLINE uint32_t sift_sixteen(const uint32_t *sifter, const bvh_quantised_bones *from,
                                  const bvh_quantised_bones *to, const bvh_sift_line *line)
 {
     /* Each of the four squares is rounded. */
     alignas(32) static const int16_t allowance[BVH_SIFT_WIDTH] = {-3, -3, -3, -3, -3, -3, -3, -3,
                                                                   -3, -3, -3, -3, -3, -3, -3, -3};
     s16 at[3], along[3];
-    for (int axis = 0; axis < 3; axis++) {
-        at[axis] = s16_add(s16_mul(s16_load_bytes(from->positions[axis]), sifter[FROM_WEIGHT]),
-                           s16_mul(s16_load_bytes(to->positions[axis]), sifter[TO_WEIGHT]));
-        at[axis] = s16_add(at[axis], sifter[CENTER + axis]);
-        along[axis] = s16_mul(at[axis], sifter[DIRECTION + axis]);
+    for (size_t axis = 0; axis < 3; axis++) {
+        at[axis] = s16_add(s16_mul(s16_load_bytes(from->positions[axis]), field(sifter, FROM_WEIGHT)),
+                           s16_mul(s16_load_bytes(to->positions[axis]), field(sifter, TO_WEIGHT)));
+        at[axis] = s16_add(at[axis], field(sifter, CENTER + axis));
+        along[axis] = s16_mul(at[axis], field(sifter, DIRECTION + axis));
     }
     const s16 ahead = s16_min(
-        s16_max(s16_add(s16_add(along[0], along[1]), along[2]), sifter[START]), sifter[END]);
+        s16_max(s16_add(s16_add(along[0], along[1]), along[2]), field(sifter, START)), field(sifter, END));
     s16 squared = s16_load(allowance);
-    for (int axis = 0; axis < 3; axis++) {
-        const s16 miss = s16_sub(at[axis], s16_mul(ahead, sifter[DIRECTION + axis]));
+    for (size_t axis = 0; axis < 3; axis++) {
+        const s16 miss = s16_sub(at[axis], s16_mul(ahead, field(sifter, DIRECTION + axis)));
         squared = s16_add(squared, s16_mul(miss, miss));
     }
     const s16 bound =
-        s16_add(s16_mul(s16_load(line->bounds), sifter[LARGEST_BOUND]), sifter[MARGIN]);
+        s16_add(s16_mul(s16_load(line->bounds), field(sifter, LARGEST_BOUND)), field(sifter, MARGIN));
     return s16_less_bits(squared, s16_mul(bound, bound)) & line->used;
 }
 
@@ -103,34 +109,52 @@ BVH_INLINE void localise_near_pairs(bvh_near_pair *pairs, size_t count)
                       localise(&pairs[first].pair, sizeof *pairs));
 }
 
+BVH_INLINE uint32_t sift_line(const bvh_workspace *work, const bvh_body_pair *pairs, size_t i, size_t line)
+{
+    return sift_sixteen((const uint32_t *)work->sifters + i, pose_quantised(pairs[i].from) + line,
+                        pose_quantised(pairs[i].to) + line, &pairs[i].set->lines[line]);
+}
+
+/* Appends the near lines of pair `i` after its first, and returns their new count. */
+static size_t KERNEL(sift_later_lines)(bvh_workspace *work, const bvh_body_pair *pairs, size_t i,
+                                       size_t name, size_t count)
+{
+    for (size_t line = 1; line * BVH_SIFT_WIDTH < pairs[i].set->hitbox_count; line++) {
+        const uint32_t bits = sift_line(work, pairs, i, line);
+        work->near_lines[count] = (uint32_t)(name | line << BVH_NEAR_LINE_SHIFT | bits);
+        count += bits != 0;
+    }
+    return count;
+}
+
 static size_t KERNEL(sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_workspace *work)
 {
     repeat_first_pair(pairs, sizeof *pairs, count);
     for (size_t first = 0; first < count; first += 8)
         make_sifters(pairs + first, first, work);
-    size_t near_count = 0, line_count = 0;
+    /* Nothing here waits for a turn's long chain of steps. */
     for (size_t i = 0; i < count; i++) {
-        s16 sifter[SIFTER_ROWS];
-        for (size_t row = 0; row < SIFTER_ROWS; row++)
-            sifter[row] = s16_all_from(&work->sifters[row][i]);
-        const bvh_quantised_bones *from = pose_quantised(pairs[i].from);
-        const bvh_quantised_bones *to = pose_quantised(pairs[i].to);
-        const bvh_sift_line *line = pairs[i].set->lines;
-        const size_t before = line_count;
         prefetch(pairs[i].from);
         prefetch(pairs[i].to);
-        work->near_pairs[near_count].pair = pairs[i];
-        for (uint32_t name = (uint32_t)near_count << BVH_NEAR_PAIR_SHIFT;;
-             name += 1 << BVH_NEAR_LINE_SHIFT) {
-            const uint32_t bits = sift_sixteen(sifter, from++, to++, line);
-            work->near_lines[line_count] = name | bits;
-            line_count += bits != 0;
-            if (line++->is_last)
-                break;
-        }
-        near_count += line_count != before;
+        work->first_bits[i] = sift_line(work, pairs, i, 0);
     }
-    localise_near_pairs(work->near_pairs, near_count);
+    size_t line_count = 0, name = 0;
+    bvh_near_pair *near = work->near_pairs;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bits = work->first_bits[i];
+        size_t is_near = bits != 0;
+        work->near_lines[line_count] = (uint32_t)name | bits;
+        line_count += is_near;
+        if (pairs[i].set->hitbox_count > BVH_SIFT_WIDTH) {
+            const size_t before = line_count;
+            line_count = KERNEL(sift_later_lines)(work, pairs, i, name, line_count);
+            is_near |= line_count != before;
+        }
+        near->pair = pairs[i];
+        near += is_near;
+        name += is_near << BVH_NEAR_PAIR_SHIFT;
+    }
+    localise_near_pairs(work->near_pairs, name >> BVH_NEAR_PAIR_SHIFT);
     return line_count;
 }
 

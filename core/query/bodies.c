@@ -6,11 +6,15 @@
 BVH_INLINE void claim_hitboxes(tracer *t, size_t count, bool any)
 {
     const bvh_workspace *work = &t->work;
+    const bool is_busy = t->was_busy;
     for (size_t k = 0; k < count; k++) {
         const size_t i = work->crossed[k];
         const bvh_body_pair *pair = &work->candidates[i].near->pair;
+        /* Hard to predict as a rule, but not in a throng, where nearly all are beyond a hit. */
+        if (is_busy && work->distances[i] > pair->ray->sheared.end)
+            continue;
         raw_hit *hit = claim_hit(t, pair_ray(&t->rays, pair), pair->from->body, work->distances[i],
-                                 work->hitboxes[i], SOURCE_HITBOX, any);
+                                 candidate_hitbox(work, i), SOURCE_HITBOX, any);
         memcpy(&hit->normal, &work->contacts[i], sizeof *work->contacts);
     }
 }
@@ -27,7 +31,7 @@ static void collect_hitboxes(tracer *t, size_t count)
             best =
                 work->distances[work->crossed[k]] < work->distances[best] ? work->crossed[k] : best;
         rsv_collect_hit(t, &(raw_hit){near->pair.from->body, work->distances[best],
-                                      work->hitboxes[best], SOURCE_HITBOX,
+                                      candidate_hitbox(work, best), SOURCE_HITBOX,
                                       (uint16_t)pair_ray(&t->rays, &near->pair),
                                       .normal = work->contacts[best].normal,
                                       .exit = work->contacts[best].exit});

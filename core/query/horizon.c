@@ -103,7 +103,7 @@ static void finish_due(traversal *run, const tree_kind *tree)
     tracer *t = run->t;
     while (frontier->nodes.count > 0) {
         if (frontier_due(frontier) > run->busy) {
-            run->is_busy = true;
+            run->is_busy = t->was_busy = true;
             if (!run->is_narrowest && narrow(run, frontier))
                 continue;
             run->is_narrowest = true;

@@ -144,6 +144,7 @@ void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
         return;
     const float metre = t->world->desc.units_per_metre, far_off = FAR_ORIGIN * metre;
     t->mode = mode;
+    t->was_busy = false;
     t->sweeps = wave->sweeps;
     t->resumes = wave->resumes;
     t->horizon = FIRST_HORIZON * metre * (count <= FEW_RAYS ? FURTHER_FOR_FEW : 1);

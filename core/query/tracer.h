@@ -86,6 +86,7 @@ typedef struct tracer {
     trace_mode mode;
     bool sweeps, resumes, is_far, is_plain;
     bool has_far; /* is_far holds for a leg, and this for the whole wave */
+    bool was_busy; /* far more pairs were due at once than is usual */
     uint32_t escort_offset;
     float horizon;
 
