@@ -12,6 +12,10 @@ function(raysalvo_add_isa isa)
   else()
     target_compile_options(raysalvo_kernels_${isa} PRIVATE ${arg_GNU})
   endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT isa STREQUAL "scalar")
+    # Interleaves the kernels' long chains of steps, which on x86 GCC otherwise leaves to the CPU.
+    target_compile_options(raysalvo_kernels_${isa} PRIVATE -fschedule-insns -fsched-pressure)
+  endif()
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # GCC cannot align the stack to 32 bytes on Windows, but spills as if it had.
     target_compile_options(raysalvo_kernels_${isa} PRIVATE -Wa,-muse-unaligned-vector-move)

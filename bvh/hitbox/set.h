@@ -37,10 +37,11 @@ typedef struct bvh_hitbox_block {
 } bvh_hitbox_block;
 
 typedef struct bvh_hitbox_set {
-    uint32_t hitbox_count, block_count, bone_count;
+    uint32_t hitbox_count;
+    float largest_bound;
+    uint32_t block_count, bone_count;
     uint32_t blocks_in_a_row; /* how many of the first have hitbox i on bone i */
     bool is_centered;         /* every hitbox has its centre at its bone */
-    float largest_bound;
     /* Of a sphere about each hitbox's centre that holds it. -INFINITY fills up the last line. */
     float *bounds;
     bvh_sift_line *lines;

@@ -27,9 +27,11 @@ BVH_INLINE size_t name_candidates(size_t line_count, size_t *next, bvh_workspace
         end++;
     for (size_t k = *next; k < end; k++) {
         const uint32_t line = lines[k];
-        const i8 first = i8_add(i8_up(i8_down(i8_all_from(lines + k), BVH_NEAR_LINE_SHIFT), 4), i8_lanes());
+        const i8 first =
+            i8_add(i8_up(i8_down(i8_all_from(lines + k), BVH_NEAR_LINE_SHIFT), 4), i8_lanes());
         i8_compress(work->names + count, first, line & 0xff);
-        i8_compress(work->names + count + bits_count(line & 0xff), i8_add(first, i8_all(8)), line >> 8 & 0xff);
+        i8_compress(work->names + count + bits_count(line & 0xff), i8_add(first, i8_all(8)),
+                    line >> 8 & 0xff);
         count += bits_count(line & 0xff) + bits_count(line >> 8 & 0xff);
     }
     *next = end;
@@ -45,8 +47,9 @@ BVH_INLINE size_t list_candidates(size_t line_count, size_t *next, bvh_workspace
     for (size_t i = 0; i < (count + 7) / 8 * 8; i++) {
         const bvh_near_pair *near = near_pairs + (work->names[i] >> BVH_HITBOX_BITS);
         const size_t offset = BONE_OFFSETS[candidate_hitbox(work, i)];
-        work->candidates[i] = (bvh_candidate){near->pair.from->bones + offset, near->pair.to->bones + offset,
-                                              near->pair.set->capsules + offset, near};
+        work->candidates[i] =
+            (bvh_candidate){near->pair.from->bones + offset, near->pair.to->bones + offset,
+                            near->pair.set->capsules + offset, near};
     }
     return count;
 }

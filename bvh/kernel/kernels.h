@@ -69,7 +69,7 @@ typedef struct bvh_workspace {
     uint32_t crossed[BVH_CANDIDATE_ROOM]; /* numbers of candidates */
 
     alignas(32) uint32_t sifters[12][BVH_PAIR_ROW];
-    uint32_t first_bits[BVH_ROUND]; /* of each pair's first line */
+    uint32_t first_bits[BVH_PAIR_ROW]; /* of each pair's first line */
     bvh_near_pair near_pairs[BVH_PAIR_ROW];
     uint32_t near_lines[BVH_ROUND * BVH_SIFT_LINES + 2];
     /* These, and the distances, are by candidate. */

@@ -113,8 +113,9 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
         prepare_eight(rays, first, origin, direction, center, swell);
         const i8 entries = i8_load(rays->entries + first);
         if (!start->mesh || m8_bits(i8_greater(i8_down(entries, 1), i8_all(0))))
-            lines_scatter(&rays->records[first].line, sizeof *rays->records,
-                          (eight_lines){origin, direction, radius, f8_load(rays->fraction + first)});
+            lines_scatter(
+                &rays->records[first].line, sizeof *rays->records,
+                (eight_lines){origin, direction, radius, f8_load(rays->fraction + first)});
         if (!live)
             continue;
 

@@ -24,8 +24,9 @@ enum {
     SIFTER_ROWS
 };
 
-/* For the eight pairs from `first`. All lines of a pose end alike. */
-BVH_INLINE void make_sifters(const bvh_body_pair pairs[8], size_t first, bvh_workspace *work)
+/* For the eight pairs from `first`. All lines of a pose end alike. Returns the bits of those
+ * that have more than one. */
+BVH_INLINE uint32_t make_sifters(const bvh_body_pair pairs[8], size_t first, bvh_workspace *work)
 {
     const size_t ending = sizeof(bvh_quantised_bones) + offsetof(bvh_quantised_bones, center);
     f8 from_word, to_word, end;
@@ -50,54 +51,68 @@ BVH_INLINE void make_sifters(const bvh_body_pair pairs[8], size_t first, bvh_wor
     const f8 weight = f8_mul(scale, f8_all(128)), later = f8_mul(weight, lines.fraction);
     const v8 near = v8_scale(v8_rough_along(center, lines.direction, back), scale);
     const v8 way = v8_scale(lines.direction, f8_all(INT16_MAX - 1));
-    const eight_pointers sets = pointers_gather(&pairs->set, sizeof *pairs);
-    const f8 fields[SIFTER_ROWS] = {
-        near.x,
-        near.y,
-        near.z,
-        way.x,
-        way.y,
-        way.z,
-        f8_mul(f8_sub(weight, later), from_step),
-        f8_mul(later, to_step),
-        f8_max(f8_mul(back, scale), f8_all(-INT16_MAX)),
-        f8_min(f8_mul(f8_add(end, back), scale), f8_all(INT16_MAX)),
-        f8_mul(v8_gather(sets.at, offsetof(bvh_hitbox_set, largest_bound), NULL).x, scale),
-        f8_rough_mul_add(margin, scale, f8_all(SIFT_ROUNDING))};
+    static_assert(offsetof(bvh_hitbox_set, largest_bound) == sizeof(uint32_t),
+                  "it follows the count");
+    const v8 sets = v8_gather(pointers_gather(&pairs->set, sizeof *pairs).at, 0, NULL);
+    const f8 fields[SIFTER_ROWS] = {near.x,
+                                    near.y,
+                                    near.z,
+                                    way.x,
+                                    way.y,
+                                    way.z,
+                                    f8_mul(f8_sub(weight, later), from_step),
+                                    f8_mul(later, to_step),
+                                    f8_max(f8_mul(back, scale), f8_all(-INT16_MAX)),
+                                    f8_min(f8_mul(f8_add(end, back), scale), f8_all(INT16_MAX)),
+                                    f8_mul(sets.y, scale),
+                                    f8_rough_mul_add(margin, scale, f8_all(SIFT_ROUNDING))};
     for (size_t k = 0; k < SIFTER_ROWS; k++)
         i8_store(work->sifters[k] + first, f8_to_shorts(fields[k]));
+    return m8_bits(i8_greater(f8_bits(sets.x), i8_all(BVH_SIFT_WIDTH)));
 }
 
-/* `sifter` is a pair's column. */
-BVH_INLINE s16 field(const uint32_t *sifter, size_t row)
-{
-    return s16_all_from(sifter + row * BVH_PAIR_ROW);
-}
+/* One pair's steps form a long chain, so the sift takes this many pairs abreast. */
+enum { ABREAST = 4 };
 
-/* The bits of sixteen hitboxes whose spheres a ray may meet. */
-BVH_INLINE uint32_t sift_sixteen(const uint32_t *sifter, const bvh_quantised_bones *from,
-                                 const bvh_quantised_bones *to, const bvh_sift_line *line)
+/* The bits of the hitboxes, in one line of each of `count` pairs, whose spheres their rays may
+ * meet. `sifters` is the first pair's column. */
+BVH_INLINE void sift_lines(const bvh_body_pair *pairs, const uint32_t *sifters, size_t line,
+                           size_t count, uint32_t *bits)
 {
     /* Each of the four squares is rounded. */
     alignas(32) static const int16_t allowance[BVH_SIFT_WIDTH] = {-3, -3, -3, -3, -3, -3, -3, -3,
                                                                   -3, -3, -3, -3, -3, -3, -3, -3};
-    s16 at[3], along[3];
-    for (size_t axis = 0; axis < 3; axis++) {
-        at[axis] = s16_add(s16_mul(s16_load_bytes(from->positions[axis]), field(sifter, FROM_WEIGHT)),
-                           s16_mul(s16_load_bytes(to->positions[axis]), field(sifter, TO_WEIGHT)));
-        at[axis] = s16_add(at[axis], field(sifter, CENTER + axis));
-        along[axis] = s16_mul(at[axis], field(sifter, DIRECTION + axis));
+#define FIELD(row) s16_all_from(sifters + (size_t)(row)*BVH_PAIR_ROW + i)
+    s16 at[ABREAST][3], ahead[ABREAST], squared[ABREAST];
+    for (size_t i = 0; i < count; i++) {
+        const bvh_quantised_bones *from = pose_quantised(pairs[i].from) + line;
+        const bvh_quantised_bones *to = pose_quantised(pairs[i].to) + line;
+        for (size_t axis = 0; axis < 3; axis++) {
+            const s16 sooner = s16_mul(s16_load_bytes(from->positions[axis]), FIELD(FROM_WEIGHT));
+            const s16 later = s16_mul(s16_load_bytes(to->positions[axis]), FIELD(TO_WEIGHT));
+            at[i][axis] = s16_add(s16_add(sooner, FIELD(CENTER + axis)), later);
+        }
     }
-    const s16 ahead = s16_min(
-        s16_max(s16_add(s16_add(along[0], along[1]), along[2]), field(sifter, START)), field(sifter, END));
-    s16 squared = s16_load(allowance);
-    for (size_t axis = 0; axis < 3; axis++) {
-        const s16 miss = s16_sub(at[axis], s16_mul(ahead, field(sifter, DIRECTION + axis)));
-        squared = s16_add(squared, s16_mul(miss, miss));
+    for (size_t i = 0; i < count; i++) {
+        const s16 along = s16_add(
+            s16_add(s16_mul(at[i][0], FIELD(DIRECTION)), s16_mul(at[i][1], FIELD(DIRECTION + 1))),
+            s16_mul(at[i][2], FIELD(DIRECTION + 2)));
+        ahead[i] = s16_min(s16_max(along, FIELD(START)), FIELD(END));
     }
-    const s16 bound =
-        s16_add(s16_mul(s16_load(line->bounds), field(sifter, LARGEST_BOUND)), field(sifter, MARGIN));
-    return s16_less_bits(squared, s16_mul(bound, bound)) & line->used;
+    for (size_t i = 0; i < count; i++) {
+        squared[i] = s16_load(allowance);
+        for (size_t axis = 0; axis < 3; axis++) {
+            const s16 miss = s16_sub(at[i][axis], s16_mul(ahead[i], FIELD(DIRECTION + axis)));
+            squared[i] = s16_add(squared[i], s16_mul(miss, miss));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const bvh_sift_line *sixteen = &pairs[i].set->lines[line];
+        const s16 bound =
+            s16_add(s16_mul(s16_load(sixteen->bounds), FIELD(LARGEST_BOUND)), FIELD(MARGIN));
+        bits[i] = s16_less_bits(squared[i], s16_mul(bound, bound)) & sixteen->used;
+    }
+#undef FIELD
 }
 
 /* Turns the near pairs' rays into their characters' frames. */
@@ -109,53 +124,50 @@ BVH_INLINE void localise_near_pairs(bvh_near_pair *pairs, size_t count)
                       localise(&pairs[first].pair, sizeof *pairs));
 }
 
-BVH_INLINE uint32_t sift_line(const bvh_workspace *work, const bvh_body_pair *pairs, size_t i, size_t line)
-{
-    return sift_sixteen((const uint32_t *)work->sifters + i, pose_quantised(pairs[i].from) + line,
-                        pose_quantised(pairs[i].to) + line, &pairs[i].set->lines[line]);
-}
+/* Lists the near lines and pairs, and says how many of each there are. */
+typedef struct near_counts {
+    size_t lines, pairs;
+} near_counts;
 
-/* Appends the near lines of pair `i` after its first, and returns their new count. */
-static size_t KERNEL(sift_later_lines)(bvh_workspace *work, const bvh_body_pair *pairs, size_t i,
-                                       size_t name, size_t count)
+BVH_INLINE near_counts list_near(const bvh_body_pair *pairs, size_t count, bool has_later_lines,
+                                 bvh_workspace *work)
 {
-    for (size_t line = 1; line * BVH_SIFT_WIDTH < pairs[i].set->hitbox_count; line++) {
-        const uint32_t bits = sift_line(work, pairs, i, line);
-        work->near_lines[count] = (uint32_t)(name | line << BVH_NEAR_LINE_SHIFT | bits);
-        count += bits != 0;
+    near_counts near = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t before = near.lines, name = near.pairs << BVH_NEAR_PAIR_SHIFT;
+        work->near_lines[near.lines] = (uint32_t)name | work->first_bits[i];
+        near.lines += work->first_bits[i] != 0;
+        for (size_t line = 1; has_later_lines && line * BVH_SIFT_WIDTH < pairs[i].set->hitbox_count;
+             line++) {
+            uint32_t bits;
+            sift_lines(pairs + i, (const uint32_t *)work->sifters + i, line, 1, &bits);
+            work->near_lines[near.lines] = (uint32_t)(name | line << BVH_NEAR_LINE_SHIFT | bits);
+            near.lines += bits != 0;
+        }
+        work->near_pairs[near.pairs].pair = pairs[i];
+        near.pairs = has_later_lines ? near.pairs + (near.lines != before) : near.lines;
     }
-    return count;
+    return near;
 }
 
 static size_t KERNEL(sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_workspace *work)
 {
     repeat_first_pair(pairs, sizeof *pairs, count);
+    uint32_t has_later_lines = 0;
     for (size_t first = 0; first < count; first += 8)
-        make_sifters(pairs + first, first, work);
-    /* Nothing here waits for a turn's long chain of steps. */
-    for (size_t i = 0; i < count; i++) {
-        prefetch(pairs[i].from);
-        prefetch(pairs[i].to);
-        work->first_bits[i] = sift_line(work, pairs, i, 0);
-    }
-    size_t line_count = 0, name = 0;
-    bvh_near_pair *near = work->near_pairs;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t bits = work->first_bits[i];
-        size_t is_near = bits != 0;
-        work->near_lines[line_count] = (uint32_t)name | bits;
-        line_count += is_near;
-        if (pairs[i].set->hitbox_count > BVH_SIFT_WIDTH) {
-            const size_t before = line_count;
-            line_count = KERNEL(sift_later_lines)(work, pairs, i, name, line_count);
-            is_near |= line_count != before;
+        has_later_lines |= make_sifters(pairs + first, first, work);
+    for (size_t first = 0; first < count; first += ABREAST) {
+        for (size_t i = first; i < first + ABREAST; i++) {
+            prefetch(pairs[i].from);
+            prefetch(pairs[i].to);
         }
-        near->pair = pairs[i];
-        near += is_near;
-        name += is_near << BVH_NEAR_PAIR_SHIFT;
+        sift_lines(pairs + first, (const uint32_t *)work->sifters + first, 0, ABREAST,
+                   work->first_bits + first);
     }
-    localise_near_pairs(work->near_pairs, name >> BVH_NEAR_PAIR_SHIFT);
-    return line_count;
+    const near_counts near = has_later_lines ? list_near(pairs, count, true, work)
+                                             : list_near(pairs, count, false, work);
+    localise_near_pairs(work->near_pairs, near.pairs);
+    return near.lines;
 }
 
 #endif

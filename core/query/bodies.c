@@ -206,7 +206,8 @@ void rsv_test_carriers(tracer *t, const ray_wave *wave)
         if (scope->carrier == NO_INDEX)
             continue;
         const rsv_vec3 o = ray_origin(t, ray), d = ray_direction(t, ray);
-        t->rays.records[ray].line = (bvh_ray_line){{o.x, o.y, o.z}, 0, {d.x, d.y, d.z}, scope->own.fraction};
+        t->rays.records[ray].line =
+            (bvh_ray_line){{o.x, o.y, o.z}, 0, {d.x, d.y, d.z}, scope->own.fraction};
         if (body_states_at(world, &world->bodies[scope->carrier], &scope->own, &from, &to) &&
             !filter_ignores(world, &scope->filter, from))
             queue_body(t, (uint32_t)ray, from, to, 0);

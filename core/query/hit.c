@@ -24,7 +24,8 @@ static rsv_vec3 unit_unscaled(d3 normal, rsv_vec3 scale)
 
 static rsv_vec3 front_of(const bvh_triangle *triangle, rsv_vec3 scale)
 {
-    return unit_unscaled(triangle_normal(triangle->corners[0], triangle->corners[1], triangle->corners[2]), scale);
+    return unit_unscaled(
+        triangle_normal(triangle->corners[0], triangle->corners[1], triangle->corners[2]), scale);
 }
 
 /* The point is that of the triangle or the hitbox which is nearest to where the centre stopped. */
@@ -70,7 +71,8 @@ static rsv_vec3 front_of_hit(const body_record *body, const raw_hit *found)
     const bvh_triangle triangle = mesh_triangle(body->mesh, found->place);
     if (found->source == SOURCE_TRIANGLE)
         return front_of(&triangle, body->scale);
-    return d3_round(d3_unit(triangle_normal(triangle.corners[0], triangle.corners[1], triangle.corners[2])));
+    return d3_round(
+        d3_unit(triangle_normal(triangle.corners[0], triangle.corners[1], triangle.corners[2])));
 }
 
 /* The hit of a ray without a radius. */
@@ -81,7 +83,8 @@ static void describe_crossing(const tracer *t, const raw_hit *found, rsv_hit *hi
     rsv_vec3 normal = front_of_hit(body, found);
     if (found->source != SOURCE_WORLD_TRIANGLE) {
         const seen_body seen = scope_body(t->world, t->scopes[found->ray], found->body);
-        normal = rsv_quat_rotate(rsv_transform_blend(seen.from->root, seen.to->root, seen.fraction).rotation, normal);
+        normal = rsv_quat_rotate(
+            rsv_transform_blend(seen.from->root, seen.to->root, seen.fraction).rotation, normal);
     }
     name_hit(body, found, found->source == SOURCE_HITBOX, hit);
     hit->point = ray_point(t, found->ray, found->distance);

@@ -40,9 +40,10 @@ static void collect_level_hits(tracer *t, size_t count)
         const size_t i = t->work.crossed[k], ray = key_ray(t->work.found.keys[i]);
         const bvh_triangle_place place = crossed_place(&t->work, i);
         if (!t->resumes || t->work.distances[i] >= resumed_start(t, ray, level))
-            rsv_collect_hit(t, &(raw_hit){level->pose.body, t->work.distances[i],
-                                          leaf_primitive(leaf_at(t->in_level.base, place.leaf), place.slot),
-                                          SOURCE_WORLD_TRIANGLE, (uint16_t)ray, .place = place});
+            rsv_collect_hit(
+                t, &(raw_hit){level->pose.body, t->work.distances[i],
+                              leaf_primitive(leaf_at(t->in_level.base, place.leaf), place.slot),
+                              SOURCE_WORLD_TRIANGLE, (uint16_t)ray, .place = place});
     }
 }
 

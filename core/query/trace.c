@@ -19,7 +19,7 @@ static bool meets_level_directly(const tracer *t)
 {
     const uint32_t level = t->world->statics.level;
     return !t->is_far && !t->sweeps && level != NO_INDEX &&
- (t->resumes || !t->world->bodies[level].mesh->backend);
+           (t->resumes || !t->world->bodies[level].mesh->backend);
 }
 
 /* Prepares rays and pairs them with their roots. Returns no less than their largest coordinate. */

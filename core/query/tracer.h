@@ -85,7 +85,7 @@ typedef struct tracer {
     /* Of the wave that runs. A plain one only keeps the least hit, as that is found. */
     trace_mode mode;
     bool sweeps, resumes, is_far, is_plain;
-    bool has_far; /* is_far holds for a leg, and this for the whole wave */
+    bool has_far;  /* is_far holds for a leg, and this for the whole wave */
     bool was_busy; /* far more pairs were due at once than is usual */
     uint32_t escort_offset;
     float horizon;
