@@ -4,7 +4,7 @@
 #define RSV_BVH_RAYS_H
 
 #include "bvh/backend.h"
-#include "bvh/link.h"
+#include "bvh/geometry.h"
 
 /* A row is a cache line longer than it must be, or all of a ray's fields would share a cache set.
  */
@@ -43,7 +43,10 @@ typedef struct bvh_rays {
     alignas(64) float origin[3][BVH_RAY_ROW];
     float direction[3][BVH_RAY_ROW];
     float start[BVH_RAY_ROW], end[BVH_RAY_ROW], radius[BVH_RAY_ROW];
-    float fraction[BVH_RAY_ROW];   /* of its time, between two poses of a body */
+    float fraction[BVH_RAY_ROW]; /* of its time, between two poses of a body */
+    /* Only in a wave of shapes, where it takes the radius's place for boxes: half the size of the
+     * shape's box, in the ray's own frame. */
+    float swell[3][BVH_RAY_ROW];
     uint32_t entries[BVH_RAY_ROW]; /* the trees that it starts in */
 
     /* For boxes. A plane at coordinate c is met at c * inverse + offset, give or take the padding.
@@ -56,6 +59,7 @@ typedef struct bvh_rays {
 
     /* Only for a ray in an instance's frame. */
     const void *tree[BVH_RAY_ROW];
+    const bvh_geometry *geometry[BVH_RAY_ROW];
     float scale[3][BVH_RAY_ROW];
 } bvh_rays;
 

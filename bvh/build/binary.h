@@ -4,7 +4,7 @@
 
 #include <raysalvo/mesh.h>
 
-#include "bvh/build/pairing.h"
+#include "bvh/mesh_tree.h"
 
 typedef struct binary_node {
     bvh_box box;
@@ -21,10 +21,19 @@ typedef struct binary_node {
     };
 } binary_node;
 
+/* What a tree's leaves hold. */
+typedef struct leaf_kind {
+    uint32_t most_items; /* one, or BVH_LEAF_QUADS */
+    uint32_t bytes;
+    void (*write)(const void *context, const bvh_box *items, uint32_t count, void *leaf);
+    const void *context;
+} leaf_kind;
+
 typedef struct binary_tree {
-    const rsv_mesh_desc *mesh;   /* valid, with its vertex_stride filled in */
-    const bvh_partner *partners; /* by triangle */
-    bvh_box *items;              /* a quad each, tagged with its first triangle */
+    leaf_kind leaves;
+    rsv_parallel_for *parallel_for; /* or NULL */
+    void *parallel_user;
+    bvh_box *items; /* each tagged with a number that its leaf's writer knows */
     uint32_t item_count;
     binary_node *nodes;  /* the root first; room for binary_nodes_for(item_count) */
     uint32_t *node_list; /* room for as many, up to BINARY_MOST_MOVED */
@@ -48,7 +57,7 @@ static inline size_t binary_nodes_for(size_t item_count)
     return 2 * (item_count + BINARY_MAX_JOBS);
 }
 
-/* Sorts the items, of which there is at least one, into leaves of at most BVH_LEAF_QUADS.
+/* Sorts the items, of which there is at least one, into leaves.
  * `bounds` are theirs. Sets the tree's two costs, and each leaf's box. */
 void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds);
 

@@ -49,13 +49,14 @@ static uint32_t spread(const binary_tree *tree, const binary_node *node, uint32_
 
 /* A node's children lie together: first the nodes, which start on a cache line, and then the
  * leaves. Returns where the first goes, if `used` bytes are taken. */
-static size_t place_children(const binary_node *const *children, uint32_t count, size_t *used)
+static size_t place_children(const binary_tree *tree, const binary_node *const *children,
+                             uint32_t count, size_t *used)
 {
     size_t nodes = 0;
     for (uint32_t slot = 0; slot < count; slot++)
         nodes += children[slot]->count == 0;
     const size_t first = nodes > 0 ? (*used + 63) / 64 * 64 : *used;
-    *used = first + nodes * sizeof(bvh_mesh_node) + (count - nodes) * sizeof(bvh_leaf);
+    *used = first + nodes * sizeof(bvh_mesh_node) + (count - nodes) * tree->leaves.bytes;
     return first;
 }
 
@@ -64,7 +65,7 @@ static void measure(const binary_tree *tree, const binary_node *node, uint32_t d
 {
     const binary_node *children[BVH_WIDTH];
     uint32_t count = spread(tree, node, BVH_WIDTH, children);
-    place_children(children, count, &size->bytes);
+    place_children(tree, children, count, &size->bytes);
     size->depth = depth > size->depth ? depth : size->depth;
     for (uint32_t slot = 0; slot < count; slot++)
         if (children[slot]->count == 0)
@@ -82,14 +83,6 @@ wide_size rsv_bvh_collapse_choose(const binary_tree *tree)
     return size;
 }
 
-static void write_leaf(const binary_tree *tree, const binary_node *source, bvh_leaf *leaf)
-{
-    memset(leaf, 0xff, sizeof *leaf); /* NaN corners, and no names */
-    for (uint32_t i = 0; i < source->count; i++)
-        rsv_bvh_write_quad(tree->mesh, tree->partners, box_tag(&tree->items[source->first + i]),
-                           leaf, i);
-}
-
 typedef struct writer {
     const binary_tree *tree;
     char *memory;
@@ -104,7 +97,7 @@ static void write_node(writer *out, const binary_node *source, bvh_mesh_node *no
     for (uint32_t slot = 0; slot < count; slot++)
         boxes[slot] = children[slot]->box;
     rsv_bvh_quantise_node(node, boxes, count);
-    const size_t first = place_children(children, count, &out->used);
+    const size_t first = place_children(out->tree, children, count, &out->used);
     node->first_link = link_at(first);
     size_t next_node = 0, next_leaf = out->used - first;
     for (uint32_t slot = 0; slot < count; slot++) {
@@ -113,9 +106,11 @@ static void write_node(writer *out, const binary_node *source, bvh_mesh_node *no
             write_node(out, children[slot], (bvh_mesh_node *)(out->memory + first + next_node));
             next_node += sizeof(bvh_mesh_node);
         } else {
-            next_leaf -= sizeof(bvh_leaf);
+            const leaf_kind *leaves = &out->tree->leaves;
+            next_leaf -= leaves->bytes;
             node->link_offsets[slot] = (uint16_t)(link_at(next_leaf) | BVH_LINK_LEAF);
-            write_leaf(out->tree, children[slot], (bvh_leaf *)(out->memory + first + next_leaf));
+            leaves->write(leaves->context, out->tree->items + children[slot]->first,
+                          children[slot]->count, out->memory + first + next_leaf);
         }
     }
 }

@@ -391,7 +391,7 @@ static uint32_t write_planes(builder *b, bvh_solid *solid)
 static void write_record(builder *b, uint32_t primitive, bvh_solid *solid)
 {
     memset(solid, 0, sizeof *solid);
-    solid->shape = BVH_SHAPE_HULL;
+    solid->shape = RSV_SHAPE_HULL;
     solid->primitive = primitive;
     find_bounds(b, &solid->hull.lower, &solid->hull.upper);
     solid->hull.vertex_count = b->count;

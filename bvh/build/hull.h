@@ -4,7 +4,7 @@
 
 #include "bvh/shape/solid.h"
 
-enum { BVH_HULL_MAX_POINTS = 65536, BVH_HULL_MAX_VERTICES = 16384 };
+enum { BVH_HULL_MAX_POINTS = RSV_MAX_POINTS, BVH_HULL_MAX_VERTICES = RSV_MAX_POINTS / 4 };
 
 typedef enum bvh_hull_outcome {
     BVH_HULL_BUILT,

@@ -48,13 +48,18 @@ BVH_INLINE void find_bins(const binning *bins, const bvh_box *item, int32_t indi
     quad_store_whole(indices, quad_mul(offset, quad_load(bins->scale)));
 }
 
+BVH_INLINE uint32_t leaves_for(const binary_tree *tree, uint32_t items)
+{
+    return tree->leaves.most_items == 1 ? items : (items + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
+}
+
 /* A leaf costs the same however full it is, so items count by the leaves that they would fill. A
  * ray meets few of those, so their count is taken to the power of 3/4. */
-BVH_INLINE float side_cost(const bin *side, float volume_weight)
+BVH_INLINE float side_cost(const binary_tree *tree, const bin *side)
 {
-    const uint32_t leaves = (side->count + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
+    const uint32_t leaves = leaves_for(tree, side->count);
     const float root = sqrtf((float)leaves);
-    return side->count ? box_cost(&side->box, volume_weight) * root * sqrtf(root) : INFINITY;
+    return side->count ? box_cost(&side->box, tree->volume_weight) * root * sqrtf(root) : INFINITY;
 }
 
 BVH_INLINE void bin_merge(bin *into, const bin *other)
@@ -63,25 +68,25 @@ BVH_INLINE void bin_merge(bin *into, const bin *other)
     into->count += other->count;
 }
 
-static void try_axis(const bin *row, int32_t count, int axis, float volume_weight, split *best)
+static void try_axis(const binary_tree *tree, const bin *row, int32_t count, int axis, split *best)
 {
     float right_costs[MOST_BINS];
     bin side = {box_empty(), 0};
     for (int32_t i = count - 1; i > 0; i--) {
         bin_merge(&side, &row[i]);
-        right_costs[i] = side_cost(&side, volume_weight);
+        right_costs[i] = side_cost(tree, &side);
     }
     side = (bin){box_empty(), 0};
     for (int32_t i = 1; i < count; i++) {
         bin_merge(&side, &row[i - 1]);
-        float cost = side_cost(&side, volume_weight) + right_costs[i];
+        float cost = side_cost(tree, &side) + right_costs[i];
         if (cost < best->cost)
             *best = (split){cost, axis, i};
     }
 }
 
-static split find_split(const bvh_box *items, uint32_t count, const binning *bins,
-                        float volume_weight)
+static split find_split(const binary_tree *tree, const bvh_box *items, uint32_t count,
+                        const binning *bins)
 {
     bin rows[3][MOST_BINS];
     for (int axis = 0; axis < 3; axis++)
@@ -97,7 +102,7 @@ static split find_split(const bvh_box *items, uint32_t count, const binning *bin
     }
     split best = {.cost = INFINITY};
     for (int axis = 0; axis < 3; axis++)
-        try_axis(rows[axis], bins->count, axis, volume_weight, &best);
+        try_axis(tree, rows[axis], bins->count, axis, &best);
     return best;
 }
 
@@ -132,11 +137,11 @@ static uint32_t part_range(const binary_tree *tree, range whole)
     bvh_box *items = tree->items + whole.first;
     if (whole.depth < BVH_FREE_DEPTH) {
         binning bins = choose_bins(items, whole.count);
-        split best = find_split(items, whole.count, &bins, tree->volume_weight);
+        split best = find_split(tree, items, whole.count, &bins);
         if (best.cost < INFINITY)
             return partition(items, whole.count, &bins, best);
     }
-    return (whole.count / 2 + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS * BVH_LEAF_QUADS;
+    return leaves_for(tree, whole.count / 2) * tree->leaves.most_items;
 }
 
 /* Of those of a few items that have a bit. */
@@ -181,7 +186,7 @@ static uint32_t part_leaf(const binary_tree *tree, range whole, const bvh_box *b
 static void split_fully(const binary_tree *tree, range whole, uint32_t *next)
 {
     uint32_t left;
-    if (whole.count > BVH_LEAF_QUADS) {
+    if (whole.count > tree->leaves.most_items) {
         left = part_range(tree, whole);
     } else {
         const bvh_box box = box_of_some(tree->items + whole.first, bits_for(whole.count));
@@ -230,7 +235,7 @@ void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds)
     weigh(tree, bounds);
     jobs all = {tree, {{.count = tree->item_count}}};
     uint32_t count = 1;
-    while (tree->mesh->parallel_for && count < BINARY_MAX_JOBS) {
+    while (tree->parallel_for && count < BINARY_MAX_JOBS) {
         range *largest = all.ranges;
         for (uint32_t i = 1; i < count; i++)
             largest = all.ranges[i].count > largest->count ? &all.ranges[i] : largest;
@@ -242,7 +247,7 @@ void rsv_bvh_split_by_area(binary_tree *tree, const bvh_box *bounds)
         all.ranges[count++] = halves[1];
     }
     if (count > 1)
-        tree->mesh->parallel_for(tree->mesh->parallel_user, count, run_job, &all);
+        tree->parallel_for(tree->parallel_user, count, run_job, &all);
     else
         run_job(&all, 0);
 }

@@ -44,7 +44,15 @@ void rsv_bvh_pose_rest_bones(const bvh_hitbox_set *set);
 /* The stored bone of a hitbox, in the root's frame. */
 rsv_transform rsv_bvh_pose_bone(const bvh_pose *pose, uint32_t hitbox);
 
-/* A hitbox between two poses, in the root's frame. */
+/* What a hitbox's bone blends into in a later pose. If that has other hitboxes and none on this
+ * bone, the bone holds still. */
+rsv_transform rsv_bvh_pose_later_bone(const bvh_pose *from, const bvh_pose *to, uint32_t hitbox);
+
+/* Fills `row` with the bones of `pose`, but for those that `other` has too, which it takes from
+ * that. */
+void rsv_bvh_pose_borrow_bones(const bvh_pose *pose, const bvh_pose *other, float *row);
+
+/* A hitbox of the first of two poses, between them and in the root's frame. */
 rsv_hitbox rsv_bvh_pose_hitbox(const bvh_pose *from, const bvh_pose *to, float fraction,
                                uint32_t hitbox);
 

@@ -34,6 +34,7 @@ static void prepare_hitbox(bvh_hitbox_set *set, uint32_t index)
     set->bounds[index] =
         (half_length + hitbox->radius + rsv_vec3_length(hitbox->half)) * (1 + 0x1p-14f) +
         lever * 8 * BVH_ROTATION_TOLERANCE;
+    set->reach = greatest(set->reach, lever + set->bounds[index]);
 }
 
 static void prepare_lines(bvh_hitbox_set *set)
@@ -57,6 +58,7 @@ void rsv_bvh_hitbox_set_prepare(bvh_hitbox_set *set)
 {
     set->block_count = hitbox_blocks_for(set->hitbox_count);
     set->bone_count = 0;
+    set->reach = 0;
     set->is_centered = true;
     for (uint32_t number = 0; number < set->block_count; number++) {
         set->blocks[number] = (bvh_hitbox_block){0};

@@ -41,6 +41,7 @@ typedef struct bvh_hitbox_set {
     float largest_bound;
     uint32_t block_count, bone_count;
     uint32_t blocks_in_a_row; /* how many of the first have hitbox i on bone i */
+    float reach;              /* of any hitbox from its bone */
     bool is_centered;         /* every hitbox has its centre at its bone */
     /* Of a sphere about each hitbox's centre that holds it. -INFINITY fills up the last line. */
     float *bounds;

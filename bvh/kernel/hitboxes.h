@@ -39,7 +39,7 @@ BVH_INLINE size_t name_candidates(size_t line_count, size_t *next, bvh_workspace
 }
 
 /* Also fills the last group of eight up with the first candidate. */
-BVH_INLINE size_t list_candidates(size_t line_count, size_t *next, bvh_workspace *work)
+static size_t KERNEL(list_hitboxes)(size_t line_count, size_t *next, bvh_workspace *work)
 {
     const size_t count = name_candidates(line_count, next, work);
     i8_store(work->names + count, i8_all(work->names[0]));
@@ -74,13 +74,6 @@ BVH_INLINE capsules pose_capsules(const bvh_candidate eight[8], uint32_t *box_bi
     return c;
 }
 
-BVH_INLINE rsv_hitbox candidate_shape(const bvh_workspace *work, size_t i)
-{
-    const bvh_near_pair *near = work->candidates[i].near;
-    return rsv_bvh_pose_hitbox(near->pair.from, near->pair.to, near->line.fraction,
-                               candidate_hitbox(work, i));
-}
-
 /* Writes over the contacts of the candidates from `first` that are boxes, and returns the bits of
  * those that are met. */
 static uint32_t KERNEL(cross_box_hitboxes)(bvh_workspace *work, size_t first, uint32_t box_bits)
@@ -102,7 +95,7 @@ static uint32_t KERNEL(cross_box_hitboxes)(bvh_workspace *work, size_t first, ui
 
 static size_t KERNEL(cross_hitboxes)(size_t line_count, size_t *next, bvh_workspace *work)
 {
-    const size_t count = list_candidates(line_count, next, work);
+    const size_t count = KERNEL(list_hitboxes)(line_count, next, work);
     size_t crossed = 0;
     for (size_t first = 0; first < count; first += 8) {
         for (size_t i = first + CANDIDATES_AHEAD - 8; i < first + CANDIDATES_AHEAD; i++) {
@@ -120,19 +113,6 @@ static size_t KERNEL(cross_hitboxes)(size_t line_count, size_t *next, bvh_worksp
         crossed = numbers_append(work->crossed, crossed, met & bits_for(count - first), first);
     }
     return crossed;
-}
-
-static size_t KERNEL(nearest_hitboxes)(size_t line_count, size_t *next, bvh_workspace *work)
-{
-    const size_t count = list_candidates(line_count, next, work);
-    for (size_t i = 0; i < count; i++) {
-        const rsv_hitbox hitbox = candidate_shape(work, i);
-        const float *o = work->candidates[i].near->line.origin;
-        work->distances[i] = rsv_bvh_hitbox_nearest(&hitbox, (rsv_vec3){o[0], o[1], o[2]}).distance;
-        work->contacts[i].exit = 0;
-        work->crossed[i] = (uint32_t)i;
-    }
-    return count;
 }
 
 #endif

@@ -31,12 +31,22 @@ BVH_INLINE size_t pair_ray(const bvh_rays *rays, const bvh_body_pair *pair)
     return (size_t)(pair->ray - rays->records);
 }
 
-/* The triangle that a sphere meets first, or is nearest to; of several, the lowest primitive. */
+/* The primitive that a shape meets first, or is nearest to; of several, the lowest. */
 typedef struct bvh_mesh_contact {
     float distance;
     uint32_t primitive; /* BVH_NO_PRIMITIVE until there is one */
     bvh_triangle_place place;
 } bvh_mesh_contact;
+
+/* Returns whether `found` is the better. */
+BVH_INLINE bool contact_keep(bvh_mesh_contact *kept, bvh_mesh_contact found)
+{
+    const bool is_better = found.distance < kept->distance ||
+                           (found.distance == kept->distance && found.primitive < kept->primitive);
+    if (is_better)
+        *kept = found;
+    return is_better;
+}
 
 /* A pair whose ray comes near some of its hitboxes. */
 typedef struct bvh_near_pair {
@@ -58,7 +68,8 @@ typedef struct bvh_hitbox_contact {
 
 enum {
     BVH_CANDIDATE_ROOM = BVH_ROUND * BVH_SIFT_WIDTH + RSV_MAX_HITBOXES + 32,
-    BVH_PAIR_ROW = BVH_ROUND + 16
+    BVH_PAIR_ROW = BVH_ROUND + 16,
+    BVH_MADE_LEAVES = 64
 };
 
 /* A thread's memory for the lists within a kernel, and for what kernels find. It starts as zeros.
@@ -67,6 +78,10 @@ typedef struct bvh_workspace {
     bvh_pairs found; /* for triangles, a key has the slot in place of a distance */
     alignas(32) float distances[BVH_CANDIDATE_ROOM];
     uint32_t crossed[BVH_CANDIDATE_ROOM]; /* numbers of candidates */
+
+    bvh_leaf made_leaves[BVH_MADE_LEAVES]; /* of heightfields; their links are from the first */
+    bvh_link made_links[BVH_MADE_LEAVES + 16];
+    uint32_t made_keys[BVH_MADE_LEAVES + 16];
 
     alignas(32) uint32_t sifters[12][BVH_PAIR_ROW];
     uint32_t first_bits[BVH_PAIR_ROW]; /* of each pair's first line */
@@ -85,6 +100,13 @@ enum { BVH_NEAR_LINE_SHIFT = 16, BVH_NEAR_PAIR_SHIFT = 20, BVH_HITBOX_BITS = 8 }
 BVH_INLINE uint32_t candidate_hitbox(const bvh_workspace *work, size_t candidate)
 {
     return work->names[candidate] % (1u << BVH_HITBOX_BITS);
+}
+
+BVH_INLINE rsv_hitbox candidate_shape(const bvh_workspace *work, size_t i)
+{
+    const bvh_near_pair *near = work->candidates[i].near;
+    return rsv_bvh_pose_hitbox(near->pair.from, near->pair.to, near->line.fraction,
+                               candidate_hitbox(work, i));
 }
 
 /* Tests some of the candidates of the workspace's `count` near lines, from `*next` on, which starts
@@ -134,7 +156,8 @@ typedef struct bvh_start {
     bvh_pairs *bodies; /* gets each ray's own root, and the shared one */
     bvh_link shared;
     uint32_t escort_offset; /* unless it is 0, ray i + this may escort ray i; a multiple of eight */
-    float most_swell;       /* by which an escort is widened */
+    bool has_shapes;
+    float most_swell; /* by which an escort is widened */
 } bvh_start;
 
 /* Tests nodes and files their children, round after round, until none is due or more than `busy`
@@ -150,7 +173,8 @@ typedef struct bvh_kernels {
     /* Turns each pair's ray into its body's frame, where a distance is still in world units, and
      * prepares it. Those go to the slots from `first`, a multiple of eight, whose start, end,
      * radius and scale are set. The pairs have room up to a multiple of eight. */
-    void (*enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count, size_t first);
+    void (*enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count, size_t first,
+                            bool has_shapes);
 
     bvh_descend *descend_meshes, *descend_bodies;
     bvh_descend *descend_around; /* bodies, by their distance from each ray's origin */
@@ -172,21 +196,38 @@ typedef struct bvh_kernels {
     size_t (*cross_triangles)(const bvh_rays *rays, const void *base, bvh_round leaves,
                               bvh_workspace *work);
 
-    /* Brings each swept sphere's contact, and its end, up to date with leaves of its instance. */
-    void (*sweep_triangles)(bvh_rays *rays, bvh_round leaves, bvh_mesh_contact *contacts);
+    /* Makes the leaves that rays meet in some of a round of heightfields' blocks, from `*next` on,
+     * which starts at zero. They are the workspace's `made_leaves`. `shared` is the field, or NULL
+     * where each ray has its own. */
+    bvh_round (*open_blocks)(const bvh_rays *rays, const bvh_heightfield *shared, bvh_round blocks,
+                             size_t *next, bvh_workspace *work);
 
-    /* The triangle, under a link of the ray's instance, that is nearest to its origin and within
-     * its radius. Adds the nodes and the leaves that it visits to `visits`. */
-    bvh_mesh_contact (*nearest_triangle)(const bvh_rays *rays, size_t ray, bvh_link top,
-                                         uint64_t visits[2]);
+    /* Brings each swept sphere's contact, and its end, up to date with leaves of its instance. */
+    void (*sweep_triangles)(bvh_rays *rays, const void *base, bvh_round leaves,
+                            bvh_mesh_contact *contacts);
+
+    /* Lists the triangles that swept shapes may touch, in the workspace's `found`, and says how
+     * many. Its `crossed` gets the bits of the least distances at which they can. */
+    size_t (*list_triangles)(const bvh_rays *rays, const void *base, bvh_round leaves,
+                             bvh_workspace *work);
+
+    /* The primitive, under a link of the ray's instance, that is nearest to its origin and within
+     * its radius; with a shape, of those that touch it. Adds the nodes and the leaves that it
+     * visits to `visits`. */
+    bvh_mesh_contact (*nearest_primitive)(const bvh_rays *rays, size_t ray, bvh_link top,
+                                          const bvh_convex *shape, uint64_t visits[2]);
 
     /* Finds which hitboxes of up to BVH_ROUND pairs their rays come near, and says how many near
-     * lines that makes. The pairs have room up to a multiple of eight. */
-    size_t (*sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_workspace *work);
+     * lines that makes; or takes them all, of poses that are not quantised. The pairs have room up
+     * to a multiple of eight. */
+    size_t (*sift_hitboxes)(bvh_body_pair *pairs, size_t count, bool takes_all,
+                            bvh_workspace *work);
 
-    /* The hitboxes that rays cross, which may lie before their starts or beyond their ends; or how
-     * far each is from its ray's origin. */
-    bvh_test_hitboxes *cross_hitboxes, *nearest_hitboxes;
+    /* The hitboxes that rays cross, which may lie before their starts or beyond their ends. */
+    bvh_test_hitboxes *cross_hitboxes;
+
+    /* Only lists the candidates, and says how many. */
+    bvh_test_hitboxes *list_hitboxes;
 
     /* Returns a bit for each posing that is bad. Of those it has written only the bones. */
     uint32_t (*pose_characters)(bvh_pose_batch *batch);

@@ -102,7 +102,8 @@ static float KERNEL(start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bv
             continue;
         const v8 origin = rays_load(rays->origin, first);
         const f8 radius = f8_load(rays->radius + first);
-        v8 center = origin, swell = {radius, radius, radius};
+        v8 center = origin,
+           swell = start->has_shapes ? rays_load(rays->swell, first) : (v8){radius, radius, radius};
         f8_store(rays->escort_limit + first, f8_all(-1));
         if (offset > 0 && first >= offset)
             escorted[group - offset / 8] = (uint8_t)escort_eight(
@@ -168,7 +169,7 @@ BVH_INLINE v8 v8_divide(v8 a, v8 b)
 }
 
 static void KERNEL(enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count,
-                                    size_t first)
+                                    size_t first, bool has_shapes)
 {
     repeat_first_pair(pairs, sizeof *pairs, count);
     for (size_t done = 0; done < count; done += 8, first += 8) {
@@ -179,8 +180,10 @@ static void KERNEL(enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t
         const f8 radius = f8_load(rays->radius + first);
         rays_store(rays->origin, first, origin);
         rays_store(rays->direction, first, direction);
-        prepare_eight(rays, first, origin, direction, origin,
-                      v8_divide((v8){radius, radius, radius}, v8_abs(scale)));
+        prepare_eight(
+            rays, first, origin, direction, origin,
+            v8_divide(has_shapes ? rays_load(rays->swell, first) : (v8){radius, radius, radius},
+                      v8_abs(scale)));
     }
 }
 

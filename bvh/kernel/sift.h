@@ -150,7 +150,7 @@ BVH_INLINE near_counts list_near(const bvh_body_pair *pairs, size_t count, bool 
     return near;
 }
 
-static size_t KERNEL(sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_workspace *work)
+BVH_INLINE near_counts sift_pairs(bvh_body_pair *pairs, size_t count, bvh_workspace *work)
 {
     repeat_first_pair(pairs, sizeof *pairs, count);
     uint32_t has_later_lines = 0;
@@ -164,8 +164,28 @@ static size_t KERNEL(sift_hitboxes)(bvh_body_pair *pairs, size_t count, bvh_work
         sift_lines(pairs + first, (const uint32_t *)work->sifters + first, 0, ABREAST,
                    work->first_bits + first);
     }
-    const near_counts near = has_later_lines ? list_near(pairs, count, true, work)
-                                             : list_near(pairs, count, false, work);
+    return has_later_lines ? list_near(pairs, count, true, work)
+                           : list_near(pairs, count, false, work);
+}
+
+BVH_INLINE size_t list_all_lines(const bvh_body_pair *pairs, size_t count, bvh_workspace *work)
+{
+    size_t lines = 0;
+    for (size_t i = 0; i < count; i++) {
+        work->near_pairs[i].pair = pairs[i];
+        for (size_t line = 0; line < sift_lines_for(pairs[i].set->hitbox_count); line++)
+            work->near_lines[lines++] =
+                (uint32_t)(i << BVH_NEAR_PAIR_SHIFT | line << BVH_NEAR_LINE_SHIFT |
+                           pairs[i].set->lines[line].used);
+    }
+    return lines;
+}
+
+static size_t KERNEL(sift_hitboxes)(bvh_body_pair *pairs, size_t count, bool takes_all,
+                                    bvh_workspace *work)
+{
+    const near_counts near = takes_all ? (near_counts){list_all_lines(pairs, count, work), count}
+                                       : sift_pairs(pairs, count, work);
     localise_near_pairs(work->near_pairs, near.pairs);
     return near.lines;
 }

@@ -1,11 +1,12 @@
 /* Compiled once for each instruction set. */
 #include "bvh/kernel/fit.h"
 #include "bvh/kernel/hitboxes.h"
+#include "bvh/kernel/nearest.h"
 #include "bvh/kernel/nodes.h"
 #include "bvh/kernel/pose.h"
 #include "bvh/kernel/prepare.h"
 #include "bvh/kernel/sift.h"
-#include "bvh/kernel/spheres.h"
+#include "bvh/kernel/sweeps.h"
 #include "bvh/kernel/triangles.h"
 
 const bvh_kernels KERNEL(rsv_bvh_kernels) = {
@@ -18,11 +19,13 @@ const bvh_kernels KERNEL(rsv_bvh_kernels) = {
     .share_leaves = KERNEL(share_leaves),
     .split_leaves = KERNEL(split_leaves),
     .cross_triangles = KERNEL(cross_triangles),
+    .open_blocks = KERNEL(open_blocks),
     .sweep_triangles = KERNEL(sweep_triangles),
-    .nearest_triangle = KERNEL(nearest_triangle),
+    .list_triangles = KERNEL(list_triangles),
+    .nearest_primitive = KERNEL(nearest_primitive),
     .sift_hitboxes = KERNEL(sift_hitboxes),
     .cross_hitboxes = KERNEL(cross_hitboxes),
-    .nearest_hitboxes = KERNEL(nearest_hitboxes),
+    .list_hitboxes = KERNEL(list_hitboxes),
     .pose_characters = KERNEL(pose_characters),
     .fit_nodes = KERNEL(fit_nodes),
 };

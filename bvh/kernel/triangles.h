@@ -51,6 +51,16 @@ BVH_INLINE uint32_t sift_triangles(const bvh_sheared_ray *ray, const bvh_leaf *l
                          f8_at_most(f8_max(f8_max(sides.z, sides.y), sides.x), f8_all(0))));
 }
 
+/* Appends the triangles of leaf `i` whose lanes have a bit, and returns the new count. */
+BVH_INLINE size_t append_triangles(bvh_pairs *candidates, size_t count, bvh_round leaves, size_t i,
+                                   uint32_t bits)
+{
+    i8_compress(candidates->keys + count,
+                i8_join(i8_load(LANE_SLOTS), i8_all_from(leaves.keys + i)), bits);
+    i8_store(candidates->links + count, i8_all_from(leaves.links + i));
+    return count + bits_count(bits);
+}
+
 /* Lists the candidates, and says how many. */
 BVH_INLINE size_t sift_leaves(const bvh_rays *rays, const void *base, bool own_trees,
                               bvh_round leaves, bvh_pairs *candidates)
@@ -64,10 +74,7 @@ BVH_INLINE size_t sift_leaves(const bvh_rays *rays, const void *base, bool own_t
         const uint32_t bits =
             sift_triangles(&rays->records[ray].sheared,
                            leaf_at(own_trees ? rays->tree[ray] : base, leaves.links[i]));
-        i8_compress(candidates->keys + count,
-                    i8_join(i8_load(LANE_SLOTS), i8_all_from(leaves.keys + i)), bits);
-        i8_store(candidates->links + count, i8_all_from(leaves.links + i));
-        count += bits_count(bits);
+        count = append_triangles(candidates, count, leaves, i, bits);
     }
     return count;
 }

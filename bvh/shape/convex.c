@@ -32,7 +32,7 @@ static bvh_convex scaled_round(const bvh_solid *solid, d3 scale)
 bvh_convex rsv_bvh_convex_solid(const bvh_solid *solid, rsv_vec3 scale)
 {
     d3 s = d3_of(scale);
-    if (solid->shape == BVH_SHAPE_HULL)
+    if (solid->shape == RSV_SHAPE_HULL)
         return (bvh_convex){.core = BVH_CORE_HULL,
                             .origin = d3_mul(hull_center(solid), s),
                             .spans = {s},

@@ -44,7 +44,7 @@ bool rsv_bvh_solid_check(const void *record, size_t available)
     if (available < sizeof(bvh_solid) || (uintptr_t)record % BVH_SOLID_ALIGNMENT != 0)
         return false;
     const bvh_solid *solid = record;
-    if (solid->shape != BVH_SHAPE_HULL)
+    if (solid->shape != RSV_SHAPE_HULL)
         return solid->shape <= RSV_SHAPE_BOX;
     return solid->hull.plane_count >= 4 && solid->hull.vertex_count >= 4 &&
            hull_size(solid->hull.plane_count, solid->hull.vertex_count) <= available;
@@ -75,7 +75,7 @@ static bvh_box box_around(d3 center, d3 extent)
 
 bvh_box rsv_bvh_solid_bounds(const bvh_solid *solid)
 {
-    if (solid->shape == BVH_SHAPE_HULL) {
+    if (solid->shape == RSV_SHAPE_HULL) {
         rsv_vec3 lower = solid->hull.lower, upper = solid->hull.upper;
         return (bvh_box){{lower.x, lower.y, lower.z, 0}, {upper.x, upper.y, upper.z, 0}};
     }

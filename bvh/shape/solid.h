@@ -9,9 +9,6 @@
 #include "bvh/shape/contact.h"
 #include "bvh/shape/precise.h"
 
-/* The other shapes are those of rsv_shape. */
-enum { BVH_SHAPE_HULL = 3 };
-
 /* Of a record's address and of its size. */
 enum { BVH_SOLID_ALIGNMENT = 16 };
 
@@ -53,7 +50,7 @@ static inline uint64_t hull_size(uint64_t plane_count, uint64_t vertex_count)
 
 static inline size_t solid_size(const bvh_solid *solid)
 {
-    return solid->shape == BVH_SHAPE_HULL
+    return solid->shape == RSV_SHAPE_HULL
                ? (size_t)hull_size(solid->hull.plane_count, solid->hull.vertex_count)
                : sizeof *solid;
 }

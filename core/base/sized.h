@@ -27,6 +27,9 @@
 enum {
     FIRST_SIZE_rsv_allocator = 32,
     FIRST_SIZE_rsv_mesh_desc = 72,
+    FIRST_SIZE_rsv_heightfield_desc = 80,
+    FIRST_SIZE_rsv_solid = 88,
+    FIRST_SIZE_rsv_solids_desc = 32,
     FIRST_SIZE_rsv_mesh_info = 48,
     FIRST_SIZE_rsv_embree_desc = 32,
     FIRST_SIZE_rsv_world_desc = 40,
@@ -39,6 +42,7 @@ enum {
     FIRST_SIZE_rsv_result = 20,
     FIRST_SIZE_rsv_counters = 40,
     FIRST_SIZE_rsv_ray = 72,
+    FIRST_SIZE_rsv_query_shape = 40,
     FIRST_SIZE_rsv_cast_batch = 64,
     FIRST_SIZE_rsv_sphere = 56,
     FIRST_SIZE_rsv_overlap_batch = 56,

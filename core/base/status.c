@@ -27,6 +27,7 @@ const char *rsv_status_text(rsv_status status)
         [RSV_UNSUPPORTED] = "not supported on this CPU",
         [RSV_BACKEND_FAILED] = "the back end failed",
         [RSV_WRITE_FAILED] = "the write callback failed",
+        [RSV_OUT_OF_BOUNDS] = "a hitbox leaves its bounds",
     };
     return status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

@@ -11,11 +11,11 @@ typedef enum column { VERTICES, TRIANGLES, MATERIALS, PRIMITIVES, COLUMN_COUNT }
 static void write_entry(capture_writer *writer, column which, const rsv_mesh *mesh,
                         const kept_triangle *triangle, uint32_t place)
 {
-    const bvh_leaf *leaf = leaf_at(mesh->tree, triangle->place.leaf);
     switch (which) {
     case VERTICES:
         for (size_t corner = 0; corner < 3; corner++)
-            rsv_write_vec3(writer, NULL, leaf_triangle(leaf, triangle->place.slot).corners[corner]);
+            rsv_write_vec3(writer, NULL,
+                           geometry_triangle(&mesh->geometry, triangle->place).corners[corner]);
         break;
     case TRIANGLES:
         rsv_write_open(writer, NULL, '[', false);
@@ -59,7 +59,7 @@ void rsv_capture_mesh(const capture_selection *selection, capture_writer *writer
     const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
     mesh_region region = rsv_region_for_mesh(&selection->region, body, &root);
     /* A shooter's limits are measured from the middle of all its triangles. */
-    region.is_everywhere = body->mesh->triangle_count <= SMALL_MESH ||
+    region.is_everywhere = body->mesh->primitive_count <= SMALL_MESH ||
                            body == world_find(selection->world, selection->shot->shooter);
 
     triangle_page *page = &selection->memory->page;

@@ -139,7 +139,7 @@ static bool has_triangle(const mesh_region *region, bvh_triangle triangle)
 static bool visit_leaf(const mesh_region *region, bvh_link link, triangle_visitor *visit,
                        void *context)
 {
-    const bvh_leaf *leaf = leaf_at(region->mesh->tree, link);
+    const bvh_leaf *leaf = leaf_at(region->mesh->geometry.tree, link);
     for (uint32_t number = 0; number < BVH_LEAF_TRIANGLES; number++) {
         const uint32_t slot = leaf_slot(number);
         if (leaf_has(leaf, slot) && has_triangle(region, leaf_triangle(leaf, slot)) &&
@@ -160,7 +160,7 @@ bool rsv_region_visit_triangles(const mesh_region *region, triangle_visitor *vis
                 return false;
             continue;
         }
-        const bvh_mesh_node *node = link_follow(region->mesh->tree, link);
+        const bvh_mesh_node *node = link_follow(region->mesh->geometry.tree, link);
         for (uint32_t slot = 0; slot < BVH_WIDTH && mesh_node_has(node, slot); slot++) {
             const bvh_box box = mesh_node_box(node, slot);
             if (has_box(region, &box))

@@ -1,73 +1,17 @@
 #include "core/query/bodies.h"
 
-#include "core/query/collect.h"
+#include "core/query/characters.h"
 #include "core/query/meshes.h"
+#include "core/query/placed.h"
 
-BVH_INLINE void claim_hitboxes(tracer *t, size_t count, bool any)
+/* `line` takes the place of the ray's own, unless it is NULL. */
+static void queue_body(tracer *t, size_t ray, const rewound_time *when, const body_state *from,
+                       const body_state *to, bvh_link top, const bvh_ray_line *line)
 {
-    const bvh_workspace *work = &t->work;
-    const bool is_busy = t->was_busy;
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = work->crossed[k];
-        const bvh_body_pair *pair = &work->candidates[i].near->pair;
-        /* Hard to predict as a rule, but not in a throng, where nearly all are beyond a hit. */
-        if (is_busy && work->distances[i] > pair->ray->sheared.end)
-            continue;
-        raw_hit *hit = claim_hit(t, pair_ray(&t->rays, pair), pair->from->body, work->distances[i],
-                                 candidate_hitbox(work, i), SOURCE_HITBOX, any);
-        memcpy(&hit->normal, &work->contacts[i], sizeof *work->contacts);
-    }
-}
-
-/* A pair's candidates lie together, in the order of their hitboxes. Only the first of the nearest
- * counts. */
-static void collect_hitboxes(tracer *t, size_t count)
-{
-    const bvh_workspace *work = &t->work;
-    for (size_t k = 0; k < count;) {
-        uint32_t best = work->crossed[k];
-        const bvh_near_pair *near = work->candidates[best].near;
-        while (++k < count && work->candidates[work->crossed[k]].near == near)
-            best =
-                work->distances[work->crossed[k]] < work->distances[best] ? work->crossed[k] : best;
-        rsv_collect_hit(t, &(raw_hit){near->pair.from->body, work->distances[best],
-                                      candidate_hitbox(work, best), SOURCE_HITBOX,
-                                      (uint16_t)pair_ray(&t->rays, &near->pair),
-                                      .normal = work->contacts[best].normal,
-                                      .exit = work->contacts[best].exit});
-    }
-}
-
-static void test_characters(tracer *t)
-{
-    const size_t pair_count = t->character_count;
-    if (pair_count == 0)
-        return;
-    bvh_test_hitboxes *test =
-        t->mode == TRACE_OVERLAP ? t->kernels->nearest_hitboxes : t->kernels->cross_hitboxes;
-    t->character_count = 0;
-    for (size_t i = 0; t->counts_hitboxes && i < pair_count; i++)
-        t->hitbox_count += t->characters[i].set->hitbox_count;
-    const size_t line_count = t->kernels->sift_hitboxes(t->characters, pair_count, &t->work);
-    for (size_t next = 0; next < line_count;) {
-        const size_t count = test(line_count, &next, &t->work);
-        if (!t->is_plain)
-            collect_hitboxes(t, count);
-        else if (t->mode == TRACE_ANY)
-            claim_hitboxes(t, count, true);
-        else
-            claim_hitboxes(t, count, false);
-    }
-}
-
-static void queue_body(tracer *t, uint32_t ray, const body_state *from, const body_state *to,
-                       bvh_link top)
-{
-    const bvh_body_pair pair = {&from->pose, &to->pose, from->pose.set, &t->rays.records[ray]};
     if (from->geometry == GEOMETRY_HITBOXES)
-        t->characters[t->character_count++] = pair;
-    else
-        rsv_queue_instance(t, &pair, top);
+        rsv_queue_character(t, ray, when, from, to, line);
+    else if (!t->only_asks)
+        rsv_queue_instance(t, ray, from, to, top, line);
 }
 
 /* The body of a leaf of the static tree, and where in its mesh the leaf begins. */
@@ -82,13 +26,24 @@ BVH_INLINE const body_record *static_body(const rsv_world *world, uint32_t leaf,
     return &world->bodies[part->body];
 }
 
-/* Between two ticks a body that jumps is met by its departure, and on the tick by its other leaf.
- */
+/* The states of a leaf of a snapshot's tree, or false if it is not there at this time. Between two
+ * ticks a body that jumps is met by its departure, and on the tick by its other leaf. */
+static bool find_mover(const rsv_world *world, uint32_t leaf, const rewound_time *when,
+                       const body_state **from, const body_state **to)
+{
+    if (leaf >= world->slot_count) {
+        *from = *to = snapshot_state(world, when->from, leaf - world->slot_count);
+        return when->from != when->to;
+    }
+    *from = snapshot_state(world, when->from, leaf);
+    *to = snapshot_state(world, when->to, leaf);
+    return !(*to)->jumps || *from == *to;
+}
+
 static void test_irregular_leaf(tracer *t, bvh_link link, uint32_t ray)
 {
     const rsv_world *world = t->world;
     const query_scope *scope = t->scopes[ray];
-    const rewound_time *when = &scope->when;
     const uint32_t leaf = link >> BVH_LEAF_SHIFT;
     const body_state *from, *to;
     bvh_link top = 0;
@@ -96,17 +51,13 @@ static void test_irregular_leaf(tracer *t, bvh_link link, uint32_t ray)
     if (link & LEAF_STATIC) {
         const body_record *body = static_body(world, leaf, &top);
         from = to = &body->rest;
-        is_there = body_rests_at(body, when);
-    } else if (leaf >= world->slot_count) {
-        from = to = snapshot_state(world, when->from, leaf - world->slot_count);
-        is_there = when->from != when->to;
+        is_there = body_rests_at(body, &scope->when);
     } else {
-        from = snapshot_state(world, when->from, leaf);
-        to = snapshot_state(world, when->to, leaf);
-        is_there = !to->jumps || from == to;
+        is_there = find_mover(world, leaf, &scope->when, &from, &to) &&
+                   !is_fellow_rider(world, scope, from);
     }
     if (is_there && scope_sees(world, scope, from))
-        queue_body(t, ray, from, to, top);
+        queue_body(t, ray, &scope->when, from, to, top, NULL);
 }
 
 BVH_INLINE void prefetch_leaf(const tracer *t, bvh_link link, const query_scope *scope)
@@ -160,13 +111,15 @@ void rsv_test_body_leaves(tracer *t, bvh_round leaves)
 {
     uint16_t irregular[BVH_ROUND];
     const size_t count = pair_regular_leaves(t, leaves.links, leaves.keys, leaves.count, irregular);
+    if (t->only_asks)
+        t->character_count = 0;
     for (size_t i = 0; i < count; i++)
         prefetch_leaf(t, leaves.links[irregular[i]], t->scopes[key_ray(leaves.keys[irregular[i]])]);
     for (size_t i = 0; i < count; i++)
         if (still_matters(t, leaves.keys[irregular[i]]))
             test_irregular_leaf(t, leaves.links[irregular[i]], key_ray(leaves.keys[irregular[i]]));
     rsv_trace_instances(t);
-    test_characters(t);
+    rsv_test_characters(t);
 }
 
 static bool ignores_all(const tracer *t, const query_scope *scope, const bvh_tags *tags)
@@ -197,25 +150,77 @@ void rsv_filter_body_nodes(tracer *t)
     nodes->count = first + length;
 }
 
+static bvh_ray_line line_of(rsv_vec3 origin, rsv_vec3 direction, float fraction)
+{
+    return (bvh_ray_line){
+        {origin.x, origin.y, origin.z}, 0, {direction.x, direction.y, direction.z}, fraction};
+}
+
+static bool line_meets_box(const bvh_ray_line *line, float end, const bvh_box *box)
+{
+    const float padding =
+        (vec3_largest((rsv_vec3){line->origin[0], line->origin[1], line->origin[2]}) +
+         box_extent(box)) *
+        BVH_PADDING;
+    float enter = 0, leave = end;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float inverse =
+            1 / copysignf(greatest(fabsf(line->direction[axis]), 0x1p-50f), line->direction[axis]);
+        const float a = (box->lower[axis] - padding - line->origin[axis]) * inverse,
+                    b = (box->upper[axis] + padding - line->origin[axis]) * inverse;
+        enter = greatest(enter, least(a, b));
+        leave = least(leave, greatest(a, b));
+    }
+    return enter <= leave && box->lower[0] <= box->upper[0];
+}
+
+/* Fellow riders are in the tree where they were at the view time, so the ray goes to where it would
+ * have been then, had it ridden along. */
+static void queue_riders(tracer *t, size_t ray, const query_scope *scope, const ride *on)
+{
+    const rsv_world *world = t->world;
+    const rsv_vec3 origin =
+        rsv_transform_point(on->seen, rsv_transform_point_inverse(on->own, ray_origin(t, ray)));
+    const rsv_vec3 direction = rsv_quat_rotate(
+        on->seen.rotation, rsv_quat_rotate_inverse(on->own.rotation, ray_direction(t, ray)));
+    const bvh_ray_line line = line_of(origin, rsv_vec3_unit(direction), scope->when.fraction);
+    bvh_link stack[BVH_PAIR_RESERVE];
+    stack[0] = scope->when.to->root;
+    for (size_t depth = 1; depth > 0; t->in_bodies.nodes_visited++) {
+        const bvh_body_node *node = link_follow(world, stack[--depth]);
+        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
+            const bvh_link link = node->links[slot];
+            const bvh_box box = body_node_box(node, slot);
+            const body_state *from, *to;
+            if ((link & (BVH_LINK_LEAF | LEAF_IRREGULAR)) == BVH_LINK_LEAF ||
+                !line_meets_box(&line, t->rays.end[ray], &box))
+                continue;
+            if (!(link & BVH_LINK_LEAF))
+                stack[depth++] = link;
+            else if (find_mover(world, link >> BVH_LEAF_SHIFT, &scope->when, &from, &to) &&
+                     is_fellow_rider(world, scope, from) && scope_sees(world, scope, from))
+                queue_body(t, ray, &scope->when, from, to, 0, &line);
+        }
+    }
+}
+
 void rsv_test_carriers(tracer *t, const ray_wave *wave)
 {
     const rsv_world *world = t->world;
     FOR_EACH_RAY (ray, wave) {
         const query_scope *scope = t->scopes[ray];
         const body_state *from, *to;
-        if (scope->carrier == NO_INDEX)
-            continue;
-        const rsv_vec3 o = ray_origin(t, ray), d = ray_direction(t, ray);
-        t->rays.records[ray].line =
-            (bvh_ray_line){{o.x, o.y, o.z}, 0, {d.x, d.y, d.z}, scope->own.fraction};
-        if (body_states_at(world, &world->bodies[scope->carrier], &scope->own, &from, &to) &&
-            !filter_ignores(world, &scope->filter, from))
-            queue_body(t, (uint32_t)ray, from, to, 0);
-        if (t->character_count == BVH_ROUND)
-            test_characters(t);
+        ride on;
+        if (scope->carrier != NO_INDEX &&
+            body_states_at(world, &world->bodies[scope->carrier], &scope->own, &from, &to) &&
+            !filter_ignores(world, &scope->filter, from)) {
+            const bvh_ray_line line =
+                line_of(ray_origin(t, ray), ray_direction(t, ray), scope->own.fraction);
+            queue_body(t, ray, &scope->own, from, to, 0, &line);
+        }
+        if (scope->when.to->root_if_any && rsv_find_ride(world, scope, &on))
+            queue_riders(t, ray, scope, &on);
     }
     rsv_trace_instances(t);
-    test_characters(t);
-    FOR_EACH_RAY (ray, wave)
-        t->rays.records[ray].line.fraction = t->rays.fraction[ray];
+    rsv_test_characters(t);
 }

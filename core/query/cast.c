@@ -1,11 +1,13 @@
 /* Raycasts, sweeps and lines of sight. */
-#include "core/query/list.h"
+#include "core/query/contacts.h"
+#include "core/query/shapes.h"
 #include "core/query/trace.h"
 
 typedef struct cast_lanes {
     query_scope scopes[QUERY_LANES];
     rsv_result results[QUERY_LANES];
     rsv_hit hits[QUERY_LANES];
+    swept_shape shapes[QUERY_LANES];
     list_memory lists;
     skip_pool skips;
 } cast_lanes;
@@ -37,18 +39,16 @@ BVH_INLINE bool begin_lane(const query_run *run, const rsv_ray *ray, uint32_t un
     return true;
 }
 
-static void cast_any(const query_run *run, const ray_wave *wave)
+static void count_hits(const query_run *run, const ray_wave *wave)
 {
     cast_lanes *lanes = run->memory;
-    rsv_trace(run->t, wave, TRACE_ANY);
     FOR_EACH_RAY (lane, wave)
         lanes->results[lane].hit_count = run->t->hits[lane].body != NO_INDEX;
 }
 
-static void cast_closest(const query_run *run, ray_wave *wave, hit_list lists)
+static void write_closest(const query_run *run, ray_wave *wave, hit_list lists)
 {
     cast_lanes *lanes = run->memory;
-    rsv_trace(run->t, wave, TRACE_CLOSEST);
     describe_wave(run->t, wave, lanes->hits);
     FOR_EACH_RAY (lane, wave) {
         lanes->results[lane].hit_count = 1;
@@ -59,17 +59,48 @@ static void cast_closest(const query_run *run, ray_wave *wave, hit_list lists)
 static void cast_wave(const query_run *run, const rsv_cast_batch *batch, uint32_t first,
                       ray_wave *wave)
 {
+    cast_lanes *lanes = run->memory;
+    const bool skips = batch->flags & RSV_CAST_SKIP_TOUCHING;
+    if (skips)
+        rsv_sweep_from_rest(run->t, wave, &lanes->lists);
+    else if (batch->mode != RSV_CAST_ALL)
+        rsv_trace(run->t, wave, batch->mode == RSV_CAST_ANY ? TRACE_ANY : TRACE_CLOSEST);
     if (batch->mode == RSV_CAST_ANY) {
-        cast_any(run, wave);
+        count_hits(run, wave);
         return;
     }
-    cast_lanes *lanes = run->memory;
     const hit_list lists = hit_list_of(
         (hit_list){batch->hits, batch->hit_size, batch->max_hits ? batch->max_hits : 1}, first);
-    if (batch->mode == RSV_CAST_ALL)
-        rsv_list_hits(run->t, wave, TRACE_LIST, &lanes->lists, lists, lanes->results);
-    else
-        cast_closest(run, wave, lists);
+    if (batch->mode == RSV_CAST_CLOSEST) {
+        write_closest(run, wave, lists);
+        return;
+    }
+    for (size_t lane = 0; skips && lane < 8 * (size_t)wave->rays.group_count; lane++)
+        if (wave_has(wave, lane))
+            ray_restart(run->t, lane, lanes->lists.lists[lane].reach);
+    rsv_list_hits(run->t, wave, TRACE_LIST, &lanes->lists, lists, lanes->results);
+}
+
+/* The waves of a round of casts. */
+enum { RAYS, SPHERES, SHAPES, WAVE_COUNT };
+
+/* For a lane that has begun, in a batch with shapes or flags. Returns its wave, or WAVE_COUNT if
+ * its shape is bad. */
+static size_t begin_shape(const query_run *run, const rsv_cast_batch *batch, uint32_t first,
+                          uint32_t lane)
+{
+    cast_lanes *lanes = run->memory;
+    const rsv_query_shape shape = shape_given(batch->shapes, batch->shape_size, first + lane);
+    const rsv_status status = rsv_shape_status(&shape);
+    if (status) {
+        lanes->results[lane] = (rsv_result){.status = status};
+        return WAVE_COUNT;
+    }
+    if (!batch->flags && shape_is_sphere(&shape))
+        return run->t->rays.radius[lane] > 0 ? SPHERES : RAYS;
+    rsv_shape_begin(run->t, lane, &shape, &lanes->shapes[lane]);
+    lanes->shapes[lane].skips_touching = batch->flags & RSV_CAST_SKIP_TOUCHING;
+    return SHAPES;
 }
 
 /* Returns how many records it has answered. */
@@ -78,8 +109,8 @@ static uint32_t cast_lanes_from(const query_run *run, const rsv_cast_batch *batc
     cast_lanes *lanes = run->memory;
     uint32_t count = lanes_from(first, batch->count);
     lanes->skips.used = 0;
-    ray_wave rays = wave_below(count, false), sweeps = wave_below(count, true);
-    bool has_rays = false, has_sweeps = false;
+    ray_wave waves[WAVE_COUNT + 1];
+    uint32_t begun = 0; /* a bit for each */
     for (uint32_t lane = 0; lane < count; lane++) {
         rsv_ray room;
         const rsv_ray *ray = SIZED_READ(rsv_ray, batch->rays, batch->ray_size, first + lane, &room);
@@ -89,13 +120,19 @@ static uint32_t cast_lanes_from(const query_run *run, const rsv_cast_batch *batc
         }
         if (!begin_lane(run, ray, RSV_KIND_OCCLUDER, lane))
             continue;
-        wave_add(ray->radius > 0 ? &sweeps : &rays, lane);
-        *(ray->radius > 0 ? &has_sweeps : &has_rays) = true;
+        const size_t kind = batch->shapes || batch->flags ? begin_shape(run, batch, first, lane)
+                            : ray->radius > 0             ? SPHERES
+                                                          : RAYS;
+        if (!(begun >> kind & 1))
+            waves[kind] = wave_below(count, kind != RAYS);
+        begun |= 1u << kind;
+        wave_add(&waves[kind], lane);
     }
-    if (has_rays)
-        cast_wave(run, batch, first, &rays);
-    if (has_sweeps)
-        cast_wave(run, batch, first, &sweeps);
+    for (begun %= 1u << WAVE_COUNT; begun; begun &= begun - 1) {
+        ray_wave *wave = &waves[bits_lowest(begun)];
+        wave->shapes = wave == &waves[SHAPES] ? lanes->shapes : NULL;
+        cast_wave(run, batch, first, wave);
+    }
     results_deliver(lanes->results, count, batch->results, batch->result_size, first);
     return count;
 }
@@ -112,6 +149,10 @@ rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch, const rsv_cast
     if (batch->mode > RSV_CAST_ALL || batch->reserved)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "mode %u is unknown, or reserved is not zero",
                              batch->mode);
+    if (batch->shapes)
+        TRY(CHECK_SIZE(rsv_query_shape, batch->shape_size, error));
+    if (batch->flags > RSV_CAST_SKIP_TOUCHING)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_cast_batch.flags has an unknown bit");
     query_run run;
     TRY(rsv_batch_begin(&run, world, scratch, batch->counters, error));
     for (uint32_t first = 0; first < batch->count;)
@@ -144,7 +185,8 @@ static uint32_t sight_lanes_from(const query_run *run, const rsv_sight_batch *ba
         if (begin_lane(run, &ray, 0, lane))
             wave_add(&wave, lane);
     }
-    cast_any(run, &wave);
+    rsv_trace(run->t, &wave, TRACE_ANY);
+    count_hits(run, &wave);
     results_deliver(lanes->results, count, batch->results, batch->result_size, first);
     return count;
 }

@@ -63,6 +63,8 @@ static bool is_passed(const hit_cursor *cursor, const raw_hit *hit)
 /* Nothing beyond `distance` matters any more. */
 static void shorten(tracer *t, size_t ray, float distance)
 {
+    if (t->mode == TRACE_CONTACTS)
+        return;
     if (t->mode == TRACE_OVERLAP)
         t->rays.radius[ray] = t->rays.limit[ray] = distance;
     else if (t->mode == TRACE_ANY)
@@ -78,12 +80,13 @@ bool rsv_collect_hit(tracer *t, const raw_hit *found)
 {
     raw_hit hit = *found;
     const size_t ray = hit.ray;
+    t->has_rare_hits |= hit.source >= VECTOR_SOURCES;
     if (t->is_far && t->travelled[ray] > 0) {
         /* What a leg starts in was entered on the one before. */
         if (hit.distance == 0)
             return false;
         hit.distance += t->travelled[ray];
-        if (hit.source == SOURCE_HITBOX)
+        if (hit.source == SOURCE_HITBOX || (hit.source == SOURCE_SOLID && !t->sweeps))
             hit.exit += t->travelled[ray];
     }
     if (t->resumes && is_passed(&t->cursors[ray], &hit))

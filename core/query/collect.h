@@ -35,6 +35,23 @@ BVH_INLINE raw_hit *claim_hit(tracer *t, size_t ray, uint32_t body, float distan
     return hit;
 }
 
+/* Where a resumed ray's search of one mesh starts, so that it finds nothing that it has passed. */
+static inline float resumed_start(const tracer *t, size_t ray, const body_state *state)
+{
+    const hit_cursor *cursor = &t->cursors[ray];
+    const uint32_t body = state->pose.body;
+    float start = body < cursor->body ? next_up(cursor->distance) : cursor->distance;
+    if (state->role == RSV_KIND_SCENERY)
+        start = greatest(start, cursor->scenery_from);
+    return t->is_far ? greatest(start * (1 - 0x1p-22f) - t->travelled[ray], 0) : start;
+}
+
+/* Of a triangle in the workspace's `found`. */
+BVH_INLINE bvh_triangle_place found_place(const bvh_workspace *work, size_t candidate)
+{
+    return (bvh_triangle_place){work->found.links[candidate], work->found.keys[candidate] >> 16};
+}
+
 /* Gives a ray a hit, and shortens the ray if that spares any work. Returns false if the ray has
  * passed the hit before. */
 bool rsv_collect_hit(tracer *t, const raw_hit *found);

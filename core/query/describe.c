@@ -21,18 +21,21 @@ BVH_INLINE void fill_column(const tracer *t, const raw_hit *found, hit_source so
                             rsv_hit *record, hit_columns *columns, size_t i)
 {
     const body_record *body = &t->world->bodies[found->body];
-    name_hit(body, found, source == SOURCE_HITBOX, record);
+    if (source != SOURCE_HITBOX)
+        name_hit(body, found, source, NULL, record);
     columns->found[i] = found;
     columns->records[i] = record;
     columns->rays[i] = found->ray;
     if (source == SOURCE_WORLD_TRIANGLE || source == SOURCE_TRIANGLE) {
-        const bvh_leaf *leaf = leaf_at(body->mesh->tree, found->place.leaf);
+        const bvh_leaf *leaf = leaf_at(body->mesh->geometry.tree, found->place.leaf);
         const uint32_t slot = found->place.slot;
         columns->corners[i] = &leaf->corners[0][slot];
         columns->orders[i] = leaf_name(leaf, slot) >> BVH_NAME_TURN_SHIFT | slot << 31;
     }
     if (source != SOURCE_WORLD_TRIANGLE) {
         const seen_body pair = scope_body(t->world, t->scopes[found->ray], found->body);
+        if (source == SOURCE_HITBOX)
+            name_hit(body, found, source, pair.from->set, record);
         columns->from[i] = pair.from;
         columns->to[i] = pair.to;
         columns->fractions[i] = pair.fraction;
@@ -174,8 +177,8 @@ BVH_INLINE void describe_alike(const tracer *t, const raw_hit *found, const uint
 static void KERNEL(describe_hits)(const tracer *t, const raw_hit *found, bvh_ray_set *set,
                                   rsv_hit *records)
 {
-    uint32_t numbers[SOURCE_COUNT][WORLD_RAYS + 8];
-    size_t counts[SOURCE_COUNT] = {0};
+    uint32_t numbers[VECTOR_SOURCES][WORLD_RAYS + 8];
+    size_t counts[VECTOR_SOURCES] = {0};
     for (size_t group = 0; group < set->group_count; group++) {
         if (!set->groups[group])
             continue;
@@ -186,11 +189,12 @@ static void KERNEL(describe_hits)(const tracer *t, const raw_hit *found, bvh_ray
         const uint32_t hits = set->groups[group] & ~i8_top_bits(bodies);
         const uint32_t odd = i8_top_bits(i8_up(f8_bits(fourth), 31));
         const uint32_t upper = i8_top_bits(i8_up(f8_bits(fourth), 30));
-        const uint32_t lanes[SOURCE_COUNT] = {~upper & ~odd, ~upper & odd, upper & ~odd,
-                                              upper & odd};
-        for (size_t source = 0; source < SOURCE_COUNT; source++)
+        const uint32_t common = hits & ~i8_top_bits(i8_up(f8_bits(fourth), 29));
+        const uint32_t lanes[VECTOR_SOURCES] = {~upper & ~odd, ~upper & odd, upper & ~odd,
+                                                upper & odd};
+        for (size_t source = 0; source < VECTOR_SOURCES; source++)
             counts[source] =
-                numbers_append(numbers[source], counts[source], hits & lanes[source], 8 * group);
+                numbers_append(numbers[source], counts[source], common & lanes[source], 8 * group);
         set->groups[group] = (uint8_t)hits;
     }
 #define DESCRIBE(source) describe_alike(t, found, numbers[source], counts[source], source, records)

@@ -3,6 +3,7 @@
 #define RSV_QUERY_HIT_H
 
 #include "core/base/sized.h"
+#include "core/query/placed.h"
 #include "core/query/tracer.h"
 
 /* One query's share of the caller's hits. */
@@ -36,8 +37,18 @@ BVH_INLINE void results_deliver(const rsv_result *results, uint32_t count, rsv_r
         SIZED_WRITE(rsv_result, array, size, first + i, &results[i]);
 }
 
-/* Describes the hit of a sweep or an overlap of the wave that ran last. */
-void rsv_describe_contact(const tracer *t, const raw_hit *found, rsv_hit *hit);
+/* What a shape of the wave that ran last has met, and that shape, in the body's frame. */
+typedef struct met_primitive {
+    placed_body body;
+    local_shape shape;
+    bvh_convex primitive;
+} met_primitive;
+
+met_primitive rsv_find_primitive(const tracer *t, const raw_hit *found);
+
+/* Describes such a hit by a point and a normal in that frame. */
+void rsv_describe_separation(const tracer *t, const raw_hit *found, const met_primitive *met,
+                             const bvh_separation *at, rsv_hit *hit);
 
 /* Describes found[i], of the wave that ran last, in hits[i] for each i of `set`, and takes the
  * misses out of that. `found` reaches up to a multiple of eight. */

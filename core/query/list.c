@@ -12,7 +12,8 @@ typedef struct listing {
     hit_list hits;
 } listing;
 
-/* A body that is met once may still be found twice: in two of its parts, or on two legs. */
+/* A body that is met once, or a solid, may still be found twice: in two of its parts, or on two
+ * legs. */
 static bool has_body(const listing *list, const raw_hit *found)
 {
     const rsv_world *world = list->t->world;
@@ -20,7 +21,9 @@ static bool has_body(const listing *list, const raw_hit *found)
     if ((leaf == NO_INDEX || leaf == found->body) && !list->t->has_far)
         return false;
     for (uint32_t i = 0; i < list->open->faces.count; i++)
-        if (face_at(&list->open->faces, i)->body.index == found->body)
+        if (face_at(&list->open->faces, i)->body.index == found->body &&
+            (list->t->sweeps || found->source != SOURCE_SOLID ||
+             face_at(&list->open->faces, i)->primitive == found->primitive))
             return true;
     return false;
 }
@@ -141,8 +144,11 @@ void rsv_list_hits(tracer *t, ray_wave *wave, trace_mode mode, list_memory *memo
     size_t room = wave->sweeps ? (size_t)lists.room + 1 : 2 * (size_t)lists.room + 8;
     for (; wave_count(wave) > 0; room *= 8, wave->resumes = true) {
         room = room < LIST_POOL ? room : LIST_POOL;
-        const ray_wave all = *wave,
-                       none = {{.group_count = all.rays.group_count}, all.sweeps, all.resumes, 0};
+        const ray_wave all = *wave, none = {{.group_count = all.rays.group_count},
+                                            all.sweeps,
+                                            all.resumes,
+                                            0,
+                                            all.shapes};
         ray_wave part = none;
         size_t used = 0;
         FOR_EACH_RAY (ray, &all) {

@@ -4,6 +4,7 @@
 #include "bvh/shape/hitbox.h"
 #include "core/base/sized.h"
 #include "core/query/scratch.h"
+#include "core/world/demand.h"
 
 static rsv_vec3 middle_of_mesh(const body_record *body)
 {
@@ -18,7 +19,8 @@ static rsv_vec3 middle_of_hitboxes(const bvh_pose *from, const bvh_pose *to, flo
     const bvh_hitbox_set *set = from->set;
     rsv_vec3 sum = {0, 0, 0};
     for (uint32_t i = 0; i < set->hitbox_count; i++) {
-        rsv_transform before = rsv_bvh_pose_bone(from, i), after = rsv_bvh_pose_bone(to, i);
+        rsv_transform before = rsv_bvh_pose_bone(from, i),
+                      after = rsv_bvh_pose_later_bone(from, to, i);
         sum = rsv_vec3_add(sum, rsv_transform_point(rsv_transform_blend(before, after, fraction),
                                                     hitbox_center(&set->hitboxes[i])));
     }
@@ -31,12 +33,27 @@ bool rsv_locate_middle(const rsv_world *world, const body_record *body, const re
     const body_state *from, *to;
     if (!body_states_at(world, body, when, &from, &to))
         return false;
+    rsv_vec3 local;
+    if (body->geometry == GEOMETRY_MESH)
+        local = middle_of_mesh(body);
+    else if (bone_flags(from, to) & RSV_RESULT_BONES_MISSING)
+        local = rsv_demand_bounds(world, when, from, to).center;
+    else
+        local = middle_of_hitboxes(&from->pose, &to->pose, when->fraction);
     *middle =
         rsv_transform_point(rsv_transform_blend(from->pose.root, to->pose.root, when->fraction),
-                            body->geometry == GEOMETRY_MESH
-                                ? middle_of_mesh(body)
-                                : middle_of_hitboxes(&from->pose, &to->pose, when->fraction));
+                            rsv_vec3_scale(local, state_extras(world, when->from, from)->scale));
     return true;
+}
+
+static rsv_hitbox hitbox_scaled(rsv_hitbox hitbox, float scale)
+{
+    hitbox.radius *= scale;
+    hitbox.center = rsv_vec3_scale(hitbox.center, scale);
+    hitbox.a = rsv_vec3_scale(hitbox.a, scale);
+    hitbox.b = rsv_vec3_scale(hitbox.b, scale);
+    hitbox.half = rsv_vec3_scale(hitbox.half, scale);
+    return hitbox;
 }
 
 static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, size_t i,
@@ -61,7 +78,9 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
     if (batch->flags & RSV_LOCATE_ROOT_ONLY)
         return;
     rsv_locate_middle(world, body, &when, &location->middle);
-    if (body->geometry != GEOMETRY_HITBOXES || !batch->hitboxes)
+    location->flags |= bone_flags(from, to);
+    if (body->geometry != GEOMETRY_HITBOXES || !batch->hitboxes ||
+        (location->flags & RSV_RESULT_BONES_MISSING))
         return;
 
     location->hitbox_count = from->pose.set->hitbox_count;
@@ -69,9 +88,12 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
         location->hitbox_count = batch->max_hitboxes;
         location->flags |= RSV_RESULT_TRUNCATED;
     }
+    const body_extras *extras = state_extras(world, when.from, from);
     for (uint32_t k = 0; k < location->hitbox_count; k++) {
-        rsv_hitbox local = rsv_bvh_pose_hitbox(&from->pose, &to->pose, when.fraction, k);
-        const rsv_hitbox moved = rsv_bvh_hitbox_moved(&local, root);
+        const rsv_hitbox local = hitbox_scaled(
+            rsv_bvh_pose_hitbox(&from->pose, &to->pose, when.fraction, k), extras->scale);
+        rsv_hitbox moved = rsv_bvh_hitbox_moved(&local, root);
+        moved.shape = extras_disable(extras, k) ? RSV_SHAPE_NONE : moved.shape;
         SIZED_WRITE(rsv_hitbox, batch->hitboxes, batch->hitbox_size, i * batch->max_hitboxes + k,
                     &moved);
     }

@@ -2,115 +2,39 @@
 
 #include "core/query/collect.h"
 #include "core/query/horizon.h"
+#include "core/query/leaves.h"
+#include "core/query/shapes.h"
 
-/* Of a candidate that was crossed. */
-BVH_INLINE bvh_triangle_place crossed_place(const bvh_workspace *work, size_t candidate)
-{
-    return (bvh_triangle_place){work->found.links[candidate], work->found.keys[candidate] >> 16};
-}
-
-/* Where a resumed ray's search of one mesh starts, so that it finds nothing that it has passed. */
-static float resumed_start(const tracer *t, size_t ray, const body_state *state)
-{
-    const hit_cursor *cursor = &t->cursors[ray];
-    const uint32_t body = state->pose.body;
-    float start = body < cursor->body ? next_up(cursor->distance) : cursor->distance;
-    if (state->role == RSV_KIND_SCENERY)
-        start = greatest(start, cursor->scenery_from);
-    return t->is_far ? greatest(start * (1 - 0x1p-22f) - t->travelled[ray], 0) : start;
-}
-
-BVH_INLINE void claim_level_hits(tracer *t, size_t count, bool any)
-{
-    const void *tree = t->in_level.base;
-    const uint32_t level = t->world->statics.level;
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = t->work.crossed[k];
-        const bvh_triangle_place place = crossed_place(&t->work, i);
-        claim_hit(t, key_ray(t->work.found.keys[i]), level, t->work.distances[i],
-                  leaf_primitive(leaf_at(tree, place.leaf), place.slot), SOURCE_WORLD_TRIANGLE, any)
-            ->place = place;
-    }
-}
-
-static void collect_level_hits(tracer *t, size_t count)
-{
-    const body_state *level = &t->world->bodies[t->world->statics.level].rest;
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = t->work.crossed[k], ray = key_ray(t->work.found.keys[i]);
-        const bvh_triangle_place place = crossed_place(&t->work, i);
-        if (!t->resumes || t->work.distances[i] >= resumed_start(t, ray, level))
-            rsv_collect_hit(
-                t, &(raw_hit){level->pose.body, t->work.distances[i],
-                              leaf_primitive(leaf_at(t->in_level.base, place.leaf), place.slot),
-                              SOURCE_WORLD_TRIANGLE, (uint16_t)ray, .place = place});
-    }
-}
-
-void rsv_test_level_leaves(tracer *t, bvh_round leaves)
-{
-    const size_t count = t->kernels->cross_triangles(&t->rays, t->in_level.base, leaves, &t->work);
-    if (!t->is_plain)
-        collect_level_hits(t, count);
-    else if (t->mode == TRACE_ANY)
-        claim_level_hits(t, count, true);
-    else
-        claim_level_hits(t, count, false);
-    t->leaf_count += leaves.count;
-}
-
-/* Hands a hit in an instance to the ray that it is a copy of, and shortens the copy with it. */
-BVH_INLINE void collect_triangle(tracer *t, size_t slot, float distance, bvh_triangle_place place)
-{
-    const bvh_body_pair *pair = &t->instances.pairs[slot - WORLD_RAYS];
-    const uint16_t source =
-        state_of(pair->from)->untransformed ? SOURCE_WORLD_TRIANGLE : SOURCE_TRIANGLE;
-    const uint32_t primitive = leaf_primitive(leaf_at(t->rays.tree[slot], place.leaf), place.slot);
-    rsv_collect_hit(t, &(raw_hit){pair->from->body, distance, primitive, source,
-                                  (uint16_t)pair_ray(&t->rays, pair), .place = place});
-    rays_shorten(&t->rays, slot, t->rays.end[pair_ray(&t->rays, pair)]);
-}
-
-static void cross_leaves(tracer *t, bvh_round leaves)
-{
-    const size_t count = t->kernels->cross_triangles(&t->rays, NULL, leaves, &t->work);
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = t->work.crossed[k], slot = key_ray(t->work.found.keys[i]);
-        if (t->work.distances[i] >= t->rays.start[slot])
-            collect_triangle(t, slot, t->work.distances[i], crossed_place(&t->work, i));
-    }
-    t->leaf_count += leaves.count;
-}
-
-static void sweep_leaves(tracer *t, bvh_round leaves)
-{
-    t->kernels->sweep_triangles(&t->rays, leaves, t->contacts);
-    t->leaf_count += leaves.count;
-}
-
-static void collect_contact(tracer *t, size_t slot, const bvh_mesh_contact *contact)
-{
-    if (contact->primitive != BVH_NO_PRIMITIVE)
-        collect_triangle(t, slot, contact->distance, contact->place);
-}
-
-void rsv_queue_instance(tracer *t, const bvh_body_pair *pair, bvh_link top)
+void rsv_queue_instance(tracer *t, size_t ray, const body_state *from, const body_state *to,
+                        bvh_link top, const bvh_ray_line *line)
 {
     instance_queue *queue = &t->instances;
     if (queue->count == INSTANCE_RAYS)
         rsv_trace_instances(t);
-    const body_record *body = &t->world->bodies[pair->from->body];
-    const size_t ray = pair_ray(&t->rays, pair), slot = WORLD_RAYS + queue->count;
+    const body_record *body = &t->world->bodies[from->pose.body];
+    const bvh_geometry *geometry = &body->mesh->geometry;
+    const size_t i = queue->count, slot = WORLD_RAYS + i;
     /* A sweep meets a body once, so it looks for the first contact even when it is past it. */
-    const float start = t->resumes && !t->sweeps ? resumed_start(t, ray, state_of(pair->from)) : 0;
+    const float start = t->resumes && !t->sweeps ? resumed_start(t, ray, from) : 0;
     t->rays.start[slot] = start;
     t->rays.end[slot] = t->rays.end[ray];
     t->rays.radius[slot] = t->rays.radius[ray];
-    t->rays.tree[slot] = body->mesh->tree;
+    t->rays.tree[slot] = geometry->tree;
+    t->rays.geometry[slot] = geometry;
     rays_set(t->rays.scale, slot, body->scale);
-    prefetch_bytes(leaf_at(body->mesh->tree, top), sizeof(bvh_mesh_node));
-    queue->pairs[queue->count] = *pair;
-    queue->tops[queue->count] = top;
+    prefetch_bytes(leaf_at(geometry->tree, top), sizeof(bvh_mesh_node));
+    if (line)
+        t->rays.records[slot].line = *line;
+    queue->pairs[i] =
+        (bvh_body_pair){&from->pose, &to->pose, NULL, &t->rays.records[line ? slot : ray]};
+    queue->tops[i] = top;
+    queue->rays[i] = (uint16_t)ray;
+    if (t->shapes || (t->sweeps && geometry->form == RSV_MESH_SOLIDS)) {
+        const rsv_transform root =
+            rsv_transform_blend(from->pose.root, to->pose.root, t->rays.fraction[ray]);
+        queue->shapes[i] = rsv_shape_localise(t, ray, &root, 1);
+        rays_set(t->rays.swell, slot, rsv_shape_swell(&queue->shapes[i].convex));
+    }
     queue->count += start <= t->rays.end[ray];
 }
 
@@ -124,13 +48,13 @@ static void collect_from_backend(tracer *t, size_t i, bvh_ray ray, bvh_backend_h
 {
     const bvh_body_pair *pair = &t->instances.pairs[i];
     const body_record *body = queued_body(t, i);
+    const size_t own = t->instances.rays[i];
     while (hit.primitive != BVH_NO_PRIMITIVE) {
-        const bool counts = rsv_collect_hit(
-            t, &(raw_hit){pair->from->body, hit.distance, hit.primitive, SOURCE_BACKEND,
-                          (uint16_t)pair_ray(&t->rays, pair), .normal = hit.normal});
-        ray.start = next_up(hit.distance + merge_tolerance(ray_origin(t, pair_ray(&t->rays, pair)),
-                                                           body, hit.distance));
-        ray.end = t->rays.end[pair_ray(&t->rays, pair)];
+        const bool counts =
+            rsv_collect_hit(t, &(raw_hit){pair->from->body, hit.distance, hit.primitive,
+                                          SOURCE_BACKEND, (uint16_t)own, .normal = hit.normal});
+        ray.start = next_up(hit.distance + merge_tolerance(ray_origin(t, own), body, hit.distance));
+        ray.end = t->rays.end[own];
         if (counts || !(ray.start <= ray.end))
             return;
         body->mesh->backend->trace(body->mesh->backend_scene, &ray, 1, false, &hit);
@@ -146,7 +70,7 @@ static size_t trace_by_backend(tracer *t, size_t first)
     size_t end = first;
     do
         rays[end] = rays_one(&t->rays, WORLD_RAYS + end);
-    while (++end < t->instances.count && t->rays.tree[WORLD_RAYS + end] == mesh->tree);
+    while (++end < t->instances.count && t->rays.tree[WORLD_RAYS + end] == mesh->geometry.tree);
     mesh->backend->trace(mesh->backend_scene, rays + first, (uint32_t)(end - first),
                          t->mode == TRACE_ANY && t->is_plain, hits + first);
     for (size_t i = first; i < end; i++)
@@ -158,22 +82,25 @@ static void find_nearest(tracer *t, size_t i)
 {
     const size_t slot = WORLD_RAYS + i;
     uint64_t visits[2] = {0};
-    t->rays.radius[slot] = t->rays.radius[pair_ray(&t->rays, &t->instances.pairs[i])];
-    const bvh_mesh_contact contact =
-        t->kernels->nearest_triangle(&t->rays, slot, t->instances.tops[i], visits);
-    collect_contact(t, slot, &contact);
+    t->rays.radius[slot] = t->rays.radius[t->instances.rays[i]];
+    const bvh_convex *shape = t->shapes ? &t->instances.shapes[i].convex : NULL;
+    rsv_collect_contact(
+        t, slot,
+        t->kernels->nearest_primitive(&t->rays, slot, t->instances.tops[i], shape, visits));
     t->in_instances.nodes_visited += visits[0];
     t->leaf_count += visits[1];
 }
 
-static void traverse_instances(tracer *t)
+/* Traces the instances of one form, and returns a bit for each form that there is. */
+static uint32_t traverse_instances(tracer *t, rsv_mesh_form form)
 {
     bvh_frontier *frontier = &t->in_instances;
     const size_t count = t->instances.count;
+    uint32_t forms = 0;
     /* A back end gives only the closest hit, and cannot tell of faces that coincide. So a list
      * takes that hit from it, and the kernels find all the others, and all that a resumed ray
      * meets. */
-    const bool asks_backends = !t->sweeps && !t->resumes;
+    const bool asks_backends = !t->sweeps && !t->resumes && form == RSV_MESH_TRIANGLES;
     for (size_t i = 0, answered = 0; i < count;) {
         if (asks_backends && i >= answered && queued_body(t, i)->mesh->backend) {
             answered = trace_by_backend(t, i);
@@ -182,15 +109,18 @@ static void traverse_instances(tracer *t)
         }
         const size_t slot = WORLD_RAYS + i;
         const bvh_link top = t->instances.tops[i++];
+        forms |= 1u << t->rays.geometry[slot]->form;
+        if (t->rays.geometry[slot]->form != form)
+            continue;
         t->contacts[slot] = (bvh_mesh_contact){t->rays.end[slot], .primitive = BVH_NO_PRIMITIVE};
         pairs_push(top & BVH_LINK_LEAF ? &frontier->leaves : &frontier->nodes, top, (uint32_t)slot);
     }
-    const tree_kind meshes = {
-        frontier, t->kernels->descend_meshes, t->sweeps ? sweep_leaves : cross_leaves, NULL, 0,
-        false};
-    rsv_traverse(t, &meshes, 1, count);
-    for (size_t slot = WORLD_RAYS; t->sweeps && slot < WORLD_RAYS + count; slot++)
-        collect_contact(t, slot, &t->contacts[slot]);
+    if (frontier_due(frontier) > 0)
+        rsv_traverse(
+            t,
+            &(tree_kind){frontier, t->kernels->descend_meshes, rsv_leaf_loop(form), NULL, 0, false},
+            1, count);
+    return forms;
 }
 
 void rsv_trace_instances(tracer *t)
@@ -198,12 +128,18 @@ void rsv_trace_instances(tracer *t)
     instance_queue *queue = &t->instances;
     if (queue->count == 0)
         return;
-    t->kernels->enter_instances(&t->rays, queue->pairs, queue->count, WORLD_RAYS);
+    t->kernels->enter_instances(&t->rays, queue->pairs, queue->count, WORLD_RAYS,
+                                t->shapes != NULL);
     if (t->mode == TRACE_OVERLAP) {
         for (size_t i = 0; i < queue->count; i++)
             find_nearest(t, i);
     } else {
-        traverse_instances(t);
+        for (uint32_t forms =
+                 traverse_instances(t, RSV_MESH_TRIANGLES) & ~(1u << RSV_MESH_TRIANGLES);
+             forms; forms &= forms - 1)
+            traverse_instances(t, bits_lowest(forms));
+        for (size_t slot = WORLD_RAYS; t->sweeps && slot < WORLD_RAYS + queue->count; slot++)
+            rsv_collect_contact(t, slot, t->contacts[slot]);
     }
     queue->count = 0;
 }

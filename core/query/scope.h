@@ -14,6 +14,8 @@ typedef struct query_scope {
     uint32_t skipped_slot;
     bool is_selective;
     uint32_t carrier; /* a body to meet at `own` instead, which the filter skips; or NO_INDEX */
+    uint32_t ridden;  /* a body whose riders are met where they stood on it; or NO_INDEX */
+    uint32_t *flags;  /* of the query's result */
     rsv_filter filter;
     union {
         rewound_time own; /* only a shot has a carrier, and its list is short */
@@ -28,7 +30,7 @@ BVH_INLINE void scope_set_filter(query_scope *scope, uint64_t layers, uint32_t r
     scope->filter = (rsv_filter){layers, roles, team, skip, 0, 0};
     scope->skipped_slot = NO_INDEX;
     scope->is_selective = (layers | (roles & ~(uint32_t)RSV_KIND_OCCLUDER)) != 0;
-    scope->carrier = NO_INDEX;
+    scope->carrier = scope->ridden = NO_INDEX;
 }
 
 /* Takes in the next id of the filter's `skip`, which names this body. */
@@ -148,6 +150,7 @@ BVH_INLINE bool scope_begin(const rsv_world *world, rsv_time time, const rsv_fil
         return false;
     }
     const bool clamped = world_rewind(world, &time, &scope->when);
+    scope->flags = &result->flags;
     *result = (rsv_result){.flags = clamped ? RSV_RESULT_CLAMPED : 0, .time = time};
     return true;
 }

@@ -25,6 +25,19 @@ rsv_status rsv_scratch_create(const rsv_allocator *allocator, rsv_scratch **scra
     return RSV_OK;
 }
 
+uint32_t rsv_scratch_take_missing(rsv_scratch *scratch, rsv_body_id *bodies, uint32_t *ticks,
+                                  uint32_t room)
+{
+    uint32_t taken = 0;
+    for (; scratch && bodies && ticks && taken < room && scratch->tracer.missing.count > 0;
+         taken++) {
+        missing_poses *missing = &scratch->tracer.missing;
+        bodies[taken] = missing->list[--missing->count].body;
+        ticks[taken] = missing->list[missing->count].tick;
+    }
+    return taken;
+}
+
 void rsv_scratch_destroy(rsv_scratch *scratch)
 {
     if (scratch) {
@@ -57,7 +70,7 @@ rsv_status rsv_batch_begin(query_run *run, const rsv_world *world, rsv_scratch *
     t->world = world;
     t->kernels = world->kernels;
     t->in_bodies.base = world;
-    t->carried = false;
+    t->carried = t->has_rare_hits = false;
     t->counts_hitboxes = counters != NULL;
     t->ray_count = t->leaf_count = t->hitbox_count = 0;
     t->in_level.nodes_visited = t->in_bodies.nodes_visited = t->in_instances.nodes_visited = 0;

@@ -3,6 +3,7 @@
 #include "bvh/shape/precise.h"
 #include "core/query/bodies.h"
 #include "core/query/horizon.h"
+#include "core/query/level.h"
 #include "core/query/meshes.h"
 
 /* In metres. Much nearer makes for more rounds, and much further for more pairs behind hits. */
@@ -14,14 +15,6 @@ enum { FEW_RAYS = 32, FURTHER_FOR_FEW = 3 };
 /* In metres: beyond this, widening an escort costs more than the descent that it saves. */
 #define MOST_ESCORT_SWELL 0.25f
 
-/* Whether a wave meets the level as it is, and not as an instance. */
-static bool meets_level_directly(const tracer *t)
-{
-    const uint32_t level = t->world->statics.level;
-    return !t->is_far && !t->sweeps && level != NO_INDEX &&
-           (t->resumes || !t->world->bodies[level].mesh->backend);
-}
-
 /* Prepares rays and pairs them with their roots. Returns no less than their largest coordinate. */
 static float start(tracer *t, const ray_wave *wave, bool is_far)
 {
@@ -30,8 +23,11 @@ static float start(tracer *t, const ray_wave *wave, bool is_far)
     t->is_plain = (t->mode == TRACE_CLOSEST || t->mode == TRACE_ANY) && !t->resumes && !is_far;
     t->in_level.nodes.count = 0;
     t->escort_offset = wave->escort_offset;
-    const bvh_start how = {meets_level_directly(t) ? &t->in_level.nodes : NULL, &t->in_bodies.nodes,
-                           rtree_node_link(&statics->tree, statics->tree.root), wave->escort_offset,
+    const bvh_start how = {rsv_meets_level_directly(t) ? &t->in_level.nodes : NULL,
+                           &t->in_bodies.nodes,
+                           rtree_node_link(&statics->tree, statics->tree.root),
+                           wave->escort_offset,
+                           wave->shapes != NULL,
                            MOST_ESCORT_SWELL * t->world->desc.units_per_metre};
     return t->kernels->start_rays(&t->rays, &wave->rays, &how);
 }
@@ -40,14 +36,13 @@ static float start(tracer *t, const ray_wave *wave, bool is_far)
 static void enter_level(tracer *t, const ray_wave *wave)
 {
     const body_record *level = &t->world->bodies[t->world->statics.level];
-    if (meets_level_directly(t)) {
-        t->in_level.base = level->mesh->tree;
+    if (rsv_meets_level_directly(t)) {
+        t->in_level.base = level->mesh->geometry.tree;
         return;
     }
-    const bvh_pose *pose = &level->rest.pose;
     FOR_EACH_RAY (ray, wave)
         if (t->rays.entries[ray] & BVH_ENTERS_MESH)
-            rsv_queue_instance(t, &(bvh_body_pair){pose, pose, NULL, &t->rays.records[ray]}, 0);
+            rsv_queue_instance(t, ray, &level->rest, &level->rest, 0, NULL);
     rsv_trace_instances(t);
 }
 
@@ -59,7 +54,9 @@ static void finish(tracer *t, const ray_wave *wave, size_t count)
     if (overlaps)
         FOR_EACH_RAY (ray, wave)
             t->rays.limit[ray] = t->rays.radius[ray];
-    if (t->world->statics.level != NO_INDEX)
+    if (t->only_asks)
+        t->in_level.nodes.count = 0;
+    else if (t->world->statics.level != NO_INDEX)
         enter_level(t, wave);
     if (t->carried)
         rsv_test_carriers(t, wave);
@@ -97,6 +94,7 @@ static double leg_length(d3 origin, d3 direction, float far_off)
 static void trace_in_legs(tracer *t, size_t ray, float far_off)
 {
     ray_wave one = wave_below(ray + 1, t->sweeps);
+    one.shapes = t->shapes;
     wave_add(&one, ray);
     const bvh_ray whole = rays_one(&t->rays, ray);
     const d3 direction = d3_of(whole.direction);
@@ -137,6 +135,24 @@ static void trace_far_and_near(tracer *t, const ray_wave *wave, float far_off)
     finish(t, &others, wave_count(&others));
 }
 
+/* Goes along the rays in doubt again, as far as their answers did. Any hit is an answer for good.
+ */
+static void ask_for_bones(tracer *t)
+{
+    ray_wave *wave = &t->in_doubt;
+    FOR_EACH_RAY (ray, wave) {
+        const bool stands = t->mode == TRACE_OVERLAP || t->mode == TRACE_CONTACTS;
+        if (t->mode == TRACE_ANY && t->hits[ray].body != NO_INDEX)
+            wave_drop(wave, ray);
+        t->rays.start[ray] = 0;
+        t->rays.end[ray] = stands ? 0 : t->hits[ray].distance;
+    }
+    t->only_asks = true;
+    start(t, wave, false);
+    finish(t, wave, wave_count(wave));
+    t->only_asks = false;
+}
+
 void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
 {
     const size_t count = wave_count(wave);
@@ -147,11 +163,19 @@ void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
     t->was_busy = false;
     t->sweeps = wave->sweeps;
     t->resumes = wave->resumes;
+    t->shapes = wave->shapes;
+    const bool may_doubt = world_has_demand(t->world);
+    if (may_doubt)
+        t->in_doubt =
+            (ray_wave){{.group_count = wave->rays.group_count}, wave->sweeps, false, 0, NULL};
     t->horizon = FIRST_HORIZON * metre * (count <= FEW_RAYS ? FURTHER_FOR_FEW : 1);
     t->ray_count += count;
-    t->has_far = start(t, wave, false) > far_off / 2 && mode != TRACE_OVERLAP;
+    t->has_far =
+        start(t, wave, false) > far_off / 2 && mode != TRACE_OVERLAP && mode != TRACE_CONTACTS;
     if (t->has_far)
         trace_far_and_near(t, wave, far_off);
     else
         finish(t, wave, count);
+    if (may_doubt && wave_count(&t->in_doubt) > 0)
+        ask_for_bones(t);
 }

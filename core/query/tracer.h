@@ -11,8 +11,34 @@ typedef enum trace_mode {
     TRACE_CLOSEST, /* each ray's least hit, by distance, then body, then primitive */
     TRACE_ANY,     /* only whether it has one */
     TRACE_LIST,    /* as many of its least hits as its heap holds */
-    TRACE_OVERLAP  /* the same for a sphere that goes nowhere: each body by its nearest point */
+    TRACE_OVERLAP, /* the same for a sphere that goes nowhere: each body by its nearest point */
+    TRACE_CONTACTS /* the same for each primitive that a shape touches, by its contact_rank */
 } trace_mode;
+
+/* The plane on which a sweep rests: all that is behind it has dot(normal, point) <= offset. */
+typedef struct support_plane {
+    d3 normal;
+    double offset;
+} support_plane;
+
+enum { MOST_SUPPORTS = 8 };
+
+/* What is swept along a ray, whose radius is that of a sphere around it. */
+typedef struct swept_shape {
+    bvh_convex convex; /* about the origin */
+    bool skips_touching;
+    bool has_touched; /* something, where it starts */
+    uint32_t support_count;
+    support_plane supports[MOST_SUPPORTS];
+} swept_shape;
+
+/* A ray's shape in a body's frame, where a mesh's scale is applied and a character's is undone. */
+typedef struct local_shape {
+    bvh_convex convex;
+    d3 direction;
+    d3 axes[3];   /* of the body, in the world */
+    double scale; /* from a length here to one in the world */
+} local_shape;
 
 /* Rays that are traced together. Either all have a radius, or none. */
 typedef struct ray_wave {
@@ -22,6 +48,7 @@ typedef struct ray_wave {
     /* See bvh_start. Only for the closest hits of rays that have just begun. The rays below half of
      * it are those that may be escorted, and once one has a hit, its escort's own means nothing. */
     uint16_t escort_offset;
+    swept_shape *shapes; /* by ray; NULL for rays and spheres */
 } ray_wave;
 
 typedef enum hit_source {
@@ -29,7 +56,9 @@ typedef enum hit_source {
     SOURCE_TRIANGLE,
     SOURCE_BACKEND,
     SOURCE_HITBOX,
-    SOURCE_COUNT
+    VECTOR_SOURCES, /* those before are described in vectors */
+    SOURCE_HEIGHTFIELD = VECTOR_SOURCES,
+    SOURCE_SOLID
 } hit_source;
 
 /* A hit as it is found. Only those that stand get a point, a normal and a record. */
@@ -39,10 +68,10 @@ typedef struct raw_hit {
     uint32_t primitive;
     uint16_t source, ray;
     union {
-        bvh_triangle_place place;
+        bvh_triangle_place place; /* also of a solid that a shape meets */
         struct {
             rsv_vec3 normal; /* in the root's frame, and of any length */
-            float exit;      /* of a hitbox */
+            float exit;      /* of a hitbox or a solid */
         };
     };
 } raw_hit;
@@ -65,7 +94,41 @@ typedef struct instance_queue {
     size_t count;
     bvh_body_pair pairs[INSTANCE_RAYS];
     bvh_link tops[INSTANCE_RAYS]; /* where in its tree each begins */
+    uint16_t rays[INSTANCE_RAYS];
+    local_shape shapes[INSTANCE_RAYS]; /* for shapes, and for spheres among solids */
 } instance_queue;
+
+/* A ray as it must be to meet a body of hitboxes that is stored otherwise than it is seen. */
+typedef struct altered_ray {
+    bvh_ray_record record;
+    const body_extras *extras;
+    uint32_t ray;
+} altered_ray;
+
+enum { ALTERED_PAIRS = 64 };
+
+typedef struct altered_queue {
+    size_t count;
+    bool takes_all; /* their poses are not quantised */
+    bvh_body_pair pairs[ALTERED_PAIRS];
+    altered_ray rays[ALTERED_PAIRS];
+    /* What the last pair blends into, if its hitboxes are about to be swapped. */
+    bvh_pose bridge;
+    alignas(32) float bridge_bones[RSV_MAX_HITBOXES / BVH_WIDTH * BONE_BLOCK];
+} altered_queue;
+
+enum { MOST_MISSING = 4096 };
+
+/* The poses whose bones were missing, as a list and an open hash table of places in that. An entry
+ * of the table counts only if its pose names it back, so the table is never cleared. */
+typedef struct missing_poses {
+    uint32_t count;
+    struct {
+        rsv_body_id body;
+        uint32_t tick, entry;
+    } list[MOST_MISSING];
+    uint16_t table[2 * MOST_MISSING];
+} missing_poses;
 
 typedef struct tracer {
     bvh_rays rays;
@@ -80,23 +143,29 @@ typedef struct tracer {
     const bvh_kernels *kernels;
     uint64_t ray_count, leaf_count, hitbox_count; /* for rsv_counters, with the frontiers' */
     bool counts_hitboxes;
-    bool carried; /* some scope may have a carrier */
+    bool carried;       /* some scope may have a carrier, or one that is ridden */
+    bool has_rare_hits; /* some hit may have no vector source */
 
     /* Of the wave that runs. A plain one only keeps the least hit, as that is found. */
     trace_mode mode;
     bool sweeps, resumes, is_far, is_plain;
-    bool has_far;  /* is_far holds for a leg, and this for the whole wave */
-    bool was_busy; /* far more pairs were due at once than is usual */
+    bool has_far; /* is_far holds for a leg, and this for the whole wave */
+    swept_shape *shapes;
+    ray_wave in_doubt; /* the rays that passed bounds whose bones are missing, or have left them */
+    bool only_asks;    /* which those bounds are, on the rays' final lengths */
+    bool was_busy;     /* far more pairs were due at once than is usual */
     uint32_t escort_offset;
     float horizon;
 
     size_t character_count;
     bvh_body_pair characters[BVH_ROUND + 8];
+    altered_queue altered;
     instance_queue instances;
     bvh_mesh_contact contacts[BVH_RAY_SLOTS]; /* of sweeps in instances */
     bvh_frontier in_level, in_bodies, in_instances;
     bvh_pairs first_leaves; /* of the level or of bodies: those that are tested before the rest */
     bvh_workspace work;
+    missing_poses missing;
 } tracer;
 
 BVH_INLINE void ray_set_scope(tracer *t, size_t ray, const query_scope *scope, const ray_view *view,
@@ -108,16 +177,21 @@ BVH_INLINE void ray_set_scope(tracer *t, size_t ray, const query_scope *scope, c
     t->rays.entries[ray] = entries;
 }
 
+BVH_INLINE void ray_restart(tracer *t, size_t ray, float reach)
+{
+    t->rays.start[ray] = 0;
+    t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f; /* takes the sign off a zero */
+    t->hits[ray].body = NO_INDEX;
+}
+
 /* The direction has length one. */
 BVH_INLINE void ray_begin(tracer *t, size_t ray, const query_scope *scope, rsv_vec3 origin,
                           rsv_vec3 direction, float reach, float radius)
 {
     rays_set(t->rays.origin, ray, origin);
     rays_set(t->rays.direction, ray, direction);
-    t->rays.start[ray] = 0;
-    t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f; /* takes the sign off a zero */
+    ray_restart(t, ray, reach);
     t->rays.radius[ray] = radius;
-    t->hits[ray].body = NO_INDEX;
     const ray_view view = scope_view(scope);
     ray_set_scope(t, ray, scope, &view, scope_entries(t->world, scope));
 }
@@ -125,9 +199,8 @@ BVH_INLINE void ray_begin(tracer *t, size_t ray, const query_scope *scope, rsv_v
 /* Makes a ray go on from its cursor, which is set. */
 BVH_INLINE void ray_resume(tracer *t, size_t ray, float reach)
 {
+    ray_restart(t, ray, reach);
     t->rays.start[ray] = t->cursors[ray].distance;
-    t->rays.end[ray] = t->hits[ray].distance = reach + 0.0f;
-    t->hits[ray].body = NO_INDEX;
 }
 
 BVH_INLINE rsv_vec3 ray_origin(const tracer *t, size_t ray)
@@ -148,7 +221,7 @@ BVH_INLINE rsv_vec3 ray_point(const tracer *t, size_t ray, float distance)
 /* An empty wave, for rays below `count`. */
 BVH_INLINE ray_wave wave_below(size_t count, bool sweeps)
 {
-    return (ray_wave){{.group_count = (uint32_t)(count + 7) / 8}, sweeps, false, 0};
+    return (ray_wave){{.group_count = (uint32_t)(count + 7) / 8}, sweeps, false, 0, NULL};
 }
 
 BVH_INLINE void wave_add(ray_wave *wave, size_t ray)

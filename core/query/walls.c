@@ -61,16 +61,14 @@ static bool share_a_corner(const d3 a[3], const d3 b[3])
 static bool are_layered(const tracer *t, const raw_hit *found, bvh_triangle_place other)
 {
     const body_record *body = &t->world->bodies[found->body];
-    const seen_body pair = scope_body(t->world, t->scopes[found->ray], found->body);
-    const rsv_transform root = rsv_transform_blend(pair.from->root, pair.to->root, pair.fraction);
+    const rsv_transform root = rsv_place_body(t->world, t->scopes[found->ray], found->body).root;
     const d3 turned = d3_of(rsv_quat_rotate_inverse(root.rotation, ray_direction(t, found->ray)));
     const d3 scale = d3_of(body->scale);
     const d3 direction = {turned.x / scale.x, turned.y / scale.y, turned.z / scale.z};
     const bvh_triangle_place places[2] = {found->place, other};
     d3 corners[2][3];
     for (size_t i = 0; i < 2; i++) {
-        const bvh_triangle triangle =
-            leaf_triangle(leaf_at(body->mesh->tree, places[i].leaf), places[i].slot);
+        const bvh_triangle triangle = geometry_triangle(&body->mesh->geometry, places[i]);
         for (size_t k = 0; k < 3; k++)
             corners[i][k] = d3_of(triangle.corners[k]);
     }

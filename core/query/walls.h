@@ -55,7 +55,7 @@ BVH_INLINE void crossing_begin(crossing *at, uint32_t first)
 /* Whether it is a face of a mesh. Any other hit is on a solid, and has its exit already. */
 BVH_INLINE bool is_on_triangle(const raw_hit *found)
 {
-    return found->source != SOURCE_HITBOX;
+    return found->source != SOURCE_HITBOX && found->source != SOURCE_SOLID;
 }
 
 /* A triangle is found twice by a back end and the kernels, or on two legs of a far ray. The two

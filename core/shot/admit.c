@@ -1,6 +1,7 @@
 #include "core/shot/admit.h"
 
 #include "core/query/locate.h"
+#include "core/query/missing.h"
 #include "core/query/trace.h"
 #include "core/shot/spread.h"
 
@@ -80,7 +81,6 @@ static bool admit_options(volley *v, size_t lane, rsv_time *view)
     if (!id_names_none(shot->carrier) && !rsv_body_id_equal(shot->carrier, shot->cover) &&
         !rsv_body_id_equal(shot->carrier, shot->shooter)) {
         scope->carrier = shot->carrier.index;
-        v->t->carried = true;
     }
     scope->own = (rewound_time){world->newest, world->newest, 0};
     if (shot->flags & RSV_SHOT_OWN_TIME) {
@@ -90,6 +90,16 @@ static bool admit_options(volley *v, size_t lane, rsv_time *view)
     if (shot->flags & RSV_SHOT_NOW)
         *view = rsv_world_now(world);
     return true;
+}
+
+/* Riders need a carrier that was there at both times. */
+static void admit_riders(tracer *t, query_scope *scope, uint32_t carrier)
+{
+    ride on;
+    t->carried = true;
+    scope->ridden = carrier;
+    if (!rsv_find_ride(t->world, scope, &on))
+        scope->ridden = NO_INDEX;
 }
 
 BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t stride, size_t lane)
@@ -111,6 +121,9 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t strid
     if (has_options ? !admit_options(v, lane, &result->time) : !time_is_valid(result->time))
         return false;
     rewind_within_limit(world, rules, &result->time, &scope->when, result);
+    scope->flags = &result->flags;
+    if (has_options && !id_names_none(shot->carrier))
+        admit_riders(t, scope, shot->carrier.index);
     const uint32_t entries = scope_entries(world, scope);
     const ray_view view = scope_view(scope);
     for (size_t trace = 0; trace < RSV_TRACE_COUNT; trace++)
@@ -144,14 +157,16 @@ static bool check_distances(volley *v, size_t lane, query_scope *scope)
     const rsv_shot_rules *rules = v->rules[lane];
     rsv_shot_result *result = v->results[lane];
     const rewound_time now = {world->newest, world->newest, 0};
-    rsv_vec3 middle;
+    const rewound_time *own = shot->flags & RSV_SHOT_OWN_TIME ? &v->scopes[lane].own : &now;
+    const body_state *from, *to;
     if (id_names_none(shot->shooter) ||
-        !rsv_locate_middle(world, &world->bodies[shot->shooter.index],
-                           shot->flags & RSV_SHOT_OWN_TIME ? &v->scopes[lane].own : &now,
-                           &middle)) {
+        !body_states_at(world, &world->bodies[shot->shooter.index], own, &from, &to)) {
         result->breaches |= RSV_BREACH_NO_SHOOTER;
         return false;
     }
+    rsv_need_bones(v->t, &result->flags, own, from, to);
+    rsv_vec3 middle;
+    rsv_locate_middle(world, &world->bodies[shot->shooter.index], own, &middle);
     result->breaches |=
         breach_if_beyond(shot->hand, middle, rules->max_hand_distance, RSV_BREACH_HAND) |
         breach_if_beyond(shot->muzzle, middle, rules->max_muzzle_distance, RSV_BREACH_MUZZLE) |

@@ -205,7 +205,7 @@ static void resume(tracer *t, const path *p, const rsv_hit *last, bool has_curso
     hit_cursor *cursor = &t->cursors[p->ray];
     const float scenery_from = has_cursor ? cursor->scenery_from : 0;
     *cursor = (hit_cursor){
-        last->distance, found->body, is_on_triangle(found) ? found->primitive : UINT32_MAX,
+        last->distance, found->body, found->source == SOURCE_HITBOX ? UINT32_MAX : found->primitive,
         is_in_blind_stretch(p->walker, last) ? p->walker->blind_to : scenery_from};
     if (found->source == SOURCE_BACKEND) {
         const float tolerance =

@@ -146,8 +146,10 @@ static ray_wave trace_guns(volley *v, lane_marks *marks)
 {
     const size_t groups = v->stride / 8;
     ray_wave wave = wave_below(weapon_ray(v, v->stride), false);
-    /* In a throng, the pairs that a wider ray makes cost more than a descent. */
-    wave.escort_offset = v->t->was_busy ? 0 : (uint16_t)weapon_ray(v, 0);
+    /* In a throng, the pairs that a wider ray makes cost more than a descent. And what a dismissed
+     * escort has asked for of bones on demand would be an accident. */
+    wave.escort_offset =
+        v->t->was_busy || world_has_demand(v->t->world) ? 0 : (uint16_t)weapon_ray(v, 0);
     for (size_t group = 0; group < groups; group++)
         marks->pellets[group] &= marks->with_hand[group] & v->live[group];
     FOR_EACH_BIT (lane, marks->pellets, groups)

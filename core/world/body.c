@@ -1,4 +1,6 @@
 /* Adding, changing and removing single bodies. */
+#include "core/world/body.h"
+
 #include "core/base/sized.h"
 #include "core/world/check.h"
 #include "core/world/movers.h"
@@ -13,22 +15,13 @@ static uint32_t default_role(const rsv_body_desc *desc)
     return geometry_of(desc) == GEOMETRY_MESH ? RSV_KIND_SCENERY : RSV_KIND_CHARACTER;
 }
 
-static rsv_status check_content(const rsv_world *world, const rsv_body_desc *desc, rsv_error *error)
+static rsv_status check_content(const rsv_body_desc *desc, rsv_error *error)
 {
     if (!desc->mesh == (desc->hitbox_count == 0))
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "a body needs either a mesh or hitboxes");
     if (desc->kind != 0 && desc->kind != default_role(desc) && desc->kind != RSV_KIND_OCCLUDER)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "kind %u does not suit a body with %s",
                              desc->kind, desc->mesh ? "a mesh" : "hitboxes");
-    if (desc->mesh)
-        return RSV_OK;
-    TRY(CHECK_RECORDS(rsv_hitbox, desc->hitboxes, desc->hitbox_size, desc->hitbox_count, error));
-    if (desc->hitbox_count > RSV_MAX_HITBOXES)
-        return rsv_error_set(error, RSV_OVER_LIMIT, "hitbox_count is %u; the limit is %u",
-                             desc->hitbox_count, RSV_MAX_HITBOXES);
-    if (desc->hitbox_count > world->desc.max_hitboxes)
-        return rsv_error_set(error, RSV_FULL, "the body has %u hitboxes, but max_hitboxes is %u",
-                             desc->hitbox_count, world->desc.max_hitboxes);
     return RSV_OK;
 }
 
@@ -85,7 +78,7 @@ static rsv_status accept_scale(const rsv_body_desc *desc, rsv_vec3 *scale, rsv_e
         return RSV_OK;
     if (!desc->mesh)
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                             "only a mesh has a scale: scale the hitboxes");
+                             "only a mesh has a scale here: see rsv_body_set_scale");
     if (!is_scale(s.x) || !is_scale(s.y) || !is_scale(s.z))
         return rsv_error_set(error, RSV_BAD_NUMBER,
                              "scale is (%g, %g, %g); each factor's size must be 1e-6 to 1e6",
@@ -125,7 +118,7 @@ static rsv_status describe(rsv_world *world, const rsv_body_desc *desc, body_rec
     TRY(accept_scale(desc, &body->scale, error));
     if (geometry == GEOMETRY_MESH)
         return RSV_OK;
-    TRY(rsv_hitbox_sets_acquire(&world->hitbox_sets, desc, &body->hitboxes, error));
+    TRY(rsv_hitbox_sets_acquire(&world->hitbox_sets, desc, number, &body->hitboxes, error));
     pose->set = body->hitboxes;
     pose->bones = body->hitboxes->rest_bones;
     return RSV_OK;
@@ -135,7 +128,7 @@ static rsv_status add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id *
                       rsv_error *error)
 {
     body_record body;
-    rsv_status status = check_content(world, desc, error);
+    rsv_status status = check_content(desc, error);
     if (status || (status = check_room(world, desc, error)) ||
         (status = check_index(world, desc->index_plus_one, error)) ||
         (status = describe(world, desc, &body, error)))
@@ -167,8 +160,8 @@ rsv_status rsv_body_add(rsv_world *world, const rsv_body_desc *desc, rsv_body_id
     return status;
 }
 
-static rsv_status find(const rsv_world *world, rsv_body_id id, bool even_removed,
-                       body_record **body, rsv_error *error)
+rsv_status rsv_body_find(const rsv_world *world, rsv_body_id id, bool even_removed,
+                         body_record **body, rsv_error *error)
 {
     *body = world ? world_find(world, id) : NULL;
     if (*body && (even_removed || (*body)->died == NEVER))
@@ -185,7 +178,7 @@ static rsv_status find(const rsv_world *world, rsv_body_id id, bool even_removed
 rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
 {
     body_record *record;
-    rsv_status status = find(world, body, false, &record, error);
+    rsv_status status = rsv_body_find(world, body, false, &record, error);
     if (status)
         return status;
     record->died = world->next->number;
@@ -197,19 +190,27 @@ rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error *error)
     return RSV_OK;
 }
 
+rsv_status rsv_body_begin_change(rsv_world *world, body_record *body, bool must_move,
+                                 body_state **state, rsv_error *error)
+{
+    const uint64_t float_mode = rsv_float_mode_enter();
+    *state = rsv_body_change(world, body, must_move);
+    rsv_float_mode_leave(float_mode);
+    if (*state)
+        return RSV_OK;
+    rsv_error_set(error, RSV_FULL, "max_movers is %u, and all are in use", world->desc.max_movers);
+    return RSV_FULL;
+}
+
 rsv_status rsv_body_set_layers(rsv_world *world, rsv_body_id body, uint64_t layers,
                                rsv_error *error)
 {
     body_record *record;
-    rsv_status status = find(world, body, false, &record, error);
+    rsv_status status = rsv_body_find(world, body, false, &record, error);
     if (status || record->layers == layers)
         return status;
-    uint64_t float_mode = rsv_float_mode_enter();
-    body_state *state = rsv_body_change(world, record);
-    rsv_float_mode_leave(float_mode);
-    if (!state)
-        return rsv_error_set(error, RSV_FULL, "max_movers is %u, and all are in use",
-                             world->desc.max_movers);
+    body_state *state;
+    TRY(rsv_body_begin_change(world, record, false, &state, error));
     state->layers = record->layers = layers;
     return RSV_OK;
 }
@@ -217,7 +218,7 @@ rsv_status rsv_body_set_layers(rsv_world *world, rsv_body_id body, uint64_t laye
 rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team, rsv_error *error)
 {
     body_record *record;
-    rsv_status status = find(world, body, true, &record, error);
+    rsv_status status = rsv_body_find(world, body, true, &record, error);
     if (status || record->team == team)
         return status;
     record->team = team;
@@ -235,15 +236,16 @@ rsv_status rsv_body_get_info(const rsv_world *world, rsv_body_id body, rsv_body_
 {
     TRY(CHECK_DESCRIPTOR(rsv_body_info, info, error));
     body_record *record;
-    rsv_status status = find(world, body, true, &record, error);
+    rsv_status status = rsv_body_find(world, body, true, &record, error);
     if (status)
         return status;
-    const bvh_hitbox_set *set = record->rest.pose.set;
+    const bvh_hitbox_set *set = record->geometry == GEOMETRY_HITBOXES ? record->hitboxes : NULL;
+    const float scale = set ? world->movers[record->slot].extras.scale : 1;
     rsv_body_info filled = {.kind = record->role,
                             .mesh = record->geometry == GEOMETRY_MESH ? record->mesh : NULL,
                             .hitbox_count = set ? set->hitbox_count : 0,
                             .bone_count = set ? set->bone_count : 0,
-                            .scale = record->scale,
+                            .scale = rsv_vec3_scale(record->scale, scale),
                             .team = record->team,
                             .removed = record->died != NEVER,
                             .layers = record->layers,

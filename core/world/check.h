@@ -1,4 +1,4 @@
-/* What the world accepts as a rotation and as a transform. */
+/* What the world accepts as a rotation, a transform and a shape. */
 #ifndef RSV_WORLD_CHECK_H
 #define RSV_WORLD_CHECK_H
 
@@ -42,6 +42,41 @@ BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 BVH_INLINE rsv_status transform_accept(rsv_transform *transform)
 {
     return position_is_in_range(transform) ? rotation_accept(&transform->rotation) : RSV_BAD_NUMBER;
+}
+
+static inline bool is_length(float length)
+{
+    return length >= 0 && length <= RSV_MAX_COORDINATE;
+}
+
+/* Copies the fields that the shape reads. Returns the name of a bad one, or NULL. */
+static inline const char *clean_shape(const rsv_hitbox *given, rsv_hitbox *clean)
+{
+    *clean = (rsv_hitbox){.shape = given->shape,
+                          .bone = given->bone,
+                          .part = given->part,
+                          .material = given->material};
+    if (given->shape == RSV_SHAPE_CAPSULE) {
+        clean->a = given->a;
+        clean->b = given->b;
+    } else {
+        clean->center = given->center;
+    }
+    if (given->shape == RSV_SHAPE_BOX) {
+        clean->half = given->half;
+        clean->rotation = rotation_or_none(given->rotation);
+        if (rotation_accept(&clean->rotation))
+            return "rotation";
+    } else {
+        clean->radius = given->radius;
+    }
+    if (!rsv_vec3_in_range(clean->a) || !rsv_vec3_in_range(clean->b))
+        return "a or b";
+    if (!rsv_vec3_in_range(clean->center))
+        return "center";
+    if (!is_length(clean->half.x) || !is_length(clean->half.y) || !is_length(clean->half.z))
+        return "half";
+    return is_length(clean->radius) ? NULL : "radius";
 }
 
 #endif

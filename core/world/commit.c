@@ -1,5 +1,6 @@
 /* The commit: the next snapshot gets its tree and becomes the newest. */
 #include "core/base/maths.h"
+#include "core/world/extras.h"
 #include "core/world/movers.h"
 #include "core/world/static.h"
 
@@ -13,7 +14,7 @@ static void move_clock(rsv_world *world, uint32_t tick)
             world->by_tick[(tick - age) & world->tick_mask] = world->newest;
     }
     world->by_tick[tick & world->tick_mask] = world->next;
-    world->tick = tick;
+    world->tick = world->next->tick = tick;
     world->span = world->clock < history ? (uint32_t)world->clock : history - 1;
 }
 
@@ -52,13 +53,14 @@ static bool label_leaf(rsv_world *world, uint32_t leaf)
         &world->topology, leaf,
         (bvh_tags){from->layers & to->layers, body_team(&world->bodies[to->pose.body]), to->role});
     return !departs && !to->jumps && to->geometry == GEOMETRY_HITBOXES &&
-           to->role == RSV_KIND_CHARACTER;
+           to->role == RSV_KIND_CHARACTER && !from->has_extras && !to->has_extras &&
+           from->pose.set == to->pose.set;
 }
 
 static void add_departure(rsv_world *world, uint32_t slot)
 {
     const uint32_t leaf = world->slot_count + slot;
-    world->leaf_boxes[leaf] = bounds_box(&snapshot_bounds(world, world->newest)[slot]);
+    world->leaf_boxes[leaf] = rsv_extras_departure_box(world, slot);
     world->leaves[world->departure_count++] = leaf;
     rsv_bvh_topology_add(&world->topology, leaf);
     label_leaf(world, leaf);
@@ -73,6 +75,8 @@ static uint8_t review_mover(rsv_world *world, uint32_t slot)
     mover *moving = &world->movers[slot];
     const body_record *body = &world->bodies[moving->body];
     const bool starts = body->rest_until == number, removed = body->died == number;
+    if (!removed)
+        rsv_extras_record(world, slot);
     const bool departs =
         (removed || snapshot_state(world, world->next, slot)->jumps) && body->born < number;
     const bool settles =
@@ -90,7 +94,9 @@ static uint8_t review_mover(rsv_world *world, uint32_t slot)
         rsv_bvh_topology_add(&world->topology, slot);
     const bool is_regular = label_leaf(world, slot);
     rsv_bvh_topology_flag(&world->topology, slot, is_regular ? 0 : LEAF_IRREGULAR);
-    return is_regular ? MOVER_ACTIVE | MOVER_ROUTINE : MOVER_ACTIVE;
+    const bool is_routine =
+        is_regular && world->summaries[slot].marks[MARK_REGULAR] != MARK_SWAPPED;
+    return is_routine ? MOVER_ACTIVE | MOVER_ROUTINE : MOVER_ACTIVE;
 }
 
 /* Readies a pool's movers for the snapshot after the next. Nearly all are written and routine, so
@@ -170,7 +176,7 @@ static void release(rsv_world *world, uint32_t index)
     rsv_static_remove(world, index);
     if (body->geometry == GEOMETRY_HITBOXES) {
         pool_return(&world->hitbox_slots, body->slot);
-        rsv_hitbox_sets_release(&world->hitbox_sets, body->hitboxes);
+        rsv_hitbox_sets_release(&world->hitbox_sets, body->hitboxes, 0);
     } else if (body->slot != NO_INDEX) {
         pool_return(&world->mesh_slots, body->slot);
     }
@@ -200,9 +206,11 @@ static void commit(rsv_world *world, uint32_t tick)
 {
     move_clock(world, tick);
     build_snapshot(world);
+    uint32_t resting = 0;
     for (uint32_t i = 0; i < world->newborn_count; i++)
-        put_to_rest(world, world->newborn[i]);
-    rsv_static_add(world, world->newborn, world->newborn_count);
+        if (world->bodies[world->newborn[i]].slot == NO_INDEX)
+            put_to_rest(world, world->newborn[resting++] = world->newborn[i]);
+    rsv_static_add(world, world->newborn, resting);
     world->newborn_count = 0;
     age_removals(world);
     rsv_static_summarise(world);

@@ -22,7 +22,8 @@ static rsv_status check_limits(const rsv_world_desc *desc, rsv_error *error)
                   {"max_bodies", desc->max_bodies, RSV_MAX_BODIES},
                   {"max_characters", desc->max_characters, RSV_MAX_BODIES},
                   {"max_hitboxes", desc->max_hitboxes, RSV_MAX_HITBOXES},
-                  {"max_movers", desc->max_movers, RSV_MAX_BODIES}};
+                  {"max_movers", desc->max_movers, RSV_MAX_BODIES},
+                  {"max_hitbox_sets", desc->max_hitbox_sets, 2 * RSV_MAX_BODIES}};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         if (fields[i].value > fields[i].limit)
             return rsv_error_set(error, RSV_OVER_LIMIT, "%s is %u; the limit is %u", fields[i].name,
@@ -35,6 +36,8 @@ static rsv_status fill_in(rsv_world_desc *desc, rsv_error *error)
     rsv_status status = check_limits(desc, error);
     if (status)
         return status;
+    if (desc->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_world_desc.reserved is not zero");
     if (desc->units_per_metre == 0)
         desc->units_per_metre = 1;
     if (!(desc->units_per_metre >= 1e-6f && desc->units_per_metre <= 1e6f))
@@ -53,6 +56,8 @@ static rsv_status fill_in(rsv_world_desc *desc, rsv_error *error)
     desc->max_bodies =
         given_or(desc->max_bodies, at_most(desc->max_characters + 4096, RSV_MAX_BODIES));
     desc->max_characters = at_most(desc->max_characters, desc->max_bodies);
+    if (desc->max_hitbox_sets < desc->max_characters + 64)
+        desc->max_hitbox_sets = desc->max_characters + 64;
     desc->max_movers = at_most(given_or(desc->max_movers, 256), desc->max_bodies);
     return RSV_OK;
 }
@@ -76,6 +81,11 @@ static size_t lay_out_snapshots(rsv_world *world, memory_layout *layout)
         char *states = layout_take(layout, world->slot_count, world->state_stride);
         if (world->snapshots)
             world->snapshots[i].states = states;
+    }
+    for (size_t i = 0; i < count; i++) {
+        body_extras *extras = layout_take(layout, world->slot_count, sizeof(body_extras));
+        if (world->snapshots)
+            world->snapshots[i].extras = extras;
     }
     world->tick_mask = (2u << bits_highest(world->desc.history)) - 1;
     world->by_tick = layout_take(layout, (size_t)world->tick_mask + 1, sizeof(snapshot *));
@@ -107,6 +117,7 @@ static void lay_out_movers(rsv_world *world, memory_layout *layout)
     world->leaves = layout_take(layout, leaves, sizeof(uint32_t));
     world->sort_work = layout_take(layout, 2 * leaves, sizeof(uint64_t));
     world->spare_bones = layout_take(layout, world->bones_stride, sizeof(float));
+    world->spare_state = layout_take(layout, 1, world->state_stride);
     world->bone_work = layout_take(layout, 1, sizeof(bone_workspace));
 
     const size_t stride = 3 * (size_t)BVH_SIFT_WIDTH * sift_lines_for(desc->max_hitboxes);
@@ -135,7 +146,7 @@ static bool lay_out(rsv_world *world, memory_layout *layout)
     world->bodies = layout_take(layout, desc->max_bodies, sizeof(body_record));
     world->newborn = layout_take(layout, desc->max_bodies, sizeof(uint32_t));
     world->removals = layout_take(layout, desc->max_bodies, sizeof(removal));
-    rsv_hitbox_sets_lay_out(&world->hitbox_sets, layout, desc->max_characters, desc->max_hitboxes);
+    rsv_hitbox_sets_lay_out(&world->hitbox_sets, layout, desc->max_hitbox_sets, desc->max_hitboxes);
     return linked <= BVH_MAX_TREE_BYTES;
 }
 

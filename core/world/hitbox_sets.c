@@ -7,6 +7,7 @@ void rsv_hitbox_sets_lay_out(hitbox_set_store *store, memory_layout *layout, uin
                              uint32_t max_hitboxes)
 {
     const uint32_t blocks = hitbox_blocks_for(max_hitboxes), lines = sift_lines_for(max_hitboxes);
+    capacity++; /* for one that is being compared */
     store->pool = pool_lay_out(layout, 0, capacity);
     store->max_hitboxes = max_hitboxes;
     store->sets = layout_take(layout, capacity, sizeof(shared_hitbox_set));
@@ -19,41 +20,6 @@ void rsv_hitbox_sets_lay_out(hitbox_set_store *store, memory_layout *layout, uin
     store->rest_bones = layout_take(layout, capacity, blocks * BONE_BLOCK * sizeof(float));
     for (uint32_t i = 0; store->buckets && i < capacity; i++)
         store->buckets[i] = NULL;
-}
-
-static bool is_length(float length)
-{
-    return length >= 0 && length <= RSV_MAX_COORDINATE;
-}
-
-/* Copies the fields that the shape reads. Returns the name of a bad one, or NULL. */
-static const char *clean_shape(const rsv_hitbox *given, rsv_hitbox *clean)
-{
-    *clean = (rsv_hitbox){.shape = given->shape,
-                          .bone = given->bone,
-                          .part = given->part,
-                          .material = given->material};
-    if (given->shape == RSV_SHAPE_CAPSULE) {
-        clean->a = given->a;
-        clean->b = given->b;
-    } else {
-        clean->center = given->center;
-    }
-    if (given->shape == RSV_SHAPE_BOX) {
-        clean->half = given->half;
-        clean->rotation = rotation_or_none(given->rotation);
-        if (rotation_accept(&clean->rotation))
-            return "rotation";
-    } else {
-        clean->radius = given->radius;
-    }
-    if (!rsv_vec3_in_range(clean->a) || !rsv_vec3_in_range(clean->b))
-        return "a or b";
-    if (!rsv_vec3_in_range(clean->center))
-        return "center";
-    if (!is_length(clean->half.x) || !is_length(clean->half.y) || !is_length(clean->half.z))
-        return "half";
-    return is_length(clean->radius) ? NULL : "radius";
 }
 
 static rsv_status clean_hitbox(const rsv_hitbox *given, uint32_t index, rsv_hitbox *clean,
@@ -82,11 +48,50 @@ static uint32_t hash_bytes(const void *bytes, size_t count)
     return hash;
 }
 
-rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc *desc,
+static rsv_status check_count(const hitbox_set_store *store, const rsv_body_desc *desc,
+                              rsv_error *error)
+{
+    TRY(CHECK_RECORDS(rsv_hitbox, desc->hitboxes, desc->hitbox_size, desc->hitbox_count, error));
+    if (desc->hitbox_count == 0)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "a body needs a hitbox; to have none, disable it");
+    if (desc->hitbox_count > RSV_MAX_HITBOXES)
+        return rsv_error_set(error, RSV_OVER_LIMIT, "hitbox_count is %u; the limit is %u",
+                             desc->hitbox_count, RSV_MAX_HITBOXES);
+    if (desc->hitbox_count > store->max_hitboxes)
+        return rsv_error_set(error, RSV_FULL, "the body has %u hitboxes, but max_hitboxes is %u",
+                             desc->hitbox_count, store->max_hitboxes);
+    return RSV_OK;
+}
+
+static void drop(hitbox_set_store *store, shared_hitbox_set *shared)
+{
+    shared_hitbox_set **link = &store->buckets[shared->bucket];
+    while (*link != shared)
+        link = &(*link)->next;
+    *link = shared->next;
+    shared->kept_until = 0;
+    pool_return(&store->pool, (uint32_t)(shared - store->sets));
+}
+
+/* Drops the sets that were swapped out, and have since left the history. */
+static void make_way(hitbox_set_store *store, uint64_t now)
+{
+    for (uint32_t i = 0; i < store->pool.issued; i++)
+        if (store->sets[i].users == 0 && store->sets[i].kept_until - 1 < now)
+            drop(store, &store->sets[i]);
+}
+
+rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc *desc, uint64_t now,
                                    const bvh_hitbox_set **set, rsv_error *error)
 {
+    TRY(check_count(store, desc, error));
+    if (pool_in_use(&store->pool) + 1 == store->pool.capacity)
+        make_way(store, now);
     const uint32_t count = desc->hitbox_count;
     const size_t index = pool_take(&store->pool), bytes = count * sizeof(rsv_hitbox);
+    store->sets[index].users = 0;
+    store->sets[index].kept_until = 0;
     const uint32_t blocks = hitbox_blocks_for(store->max_hitboxes);
     const uint32_t lines = sift_lines_for(store->max_hitboxes);
     bvh_hitbox_set fresh = {.hitbox_count = count,
@@ -113,13 +118,19 @@ rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc 
         shared = shared->next;
     if (shared) {
         pool_return(&store->pool, (uint32_t)index);
+    } else if (pool_is_empty(&store->pool)) {
+        pool_return(&store->pool, (uint32_t)index);
+        return rsv_error_set(error, RSV_FULL,
+                             "max_hitbox_sets is %u, and all are in use; a set that is swapped out "
+                             "counts until it leaves the history",
+                             store->pool.capacity - 1);
     } else {
         rsv_bvh_hitbox_set_prepare(&fresh);
         rsv_bvh_pose_rest_bones(&fresh);
         store->most_bones =
             fresh.bone_count > store->most_bones ? fresh.bone_count : store->most_bones;
         shared = &store->sets[index];
-        *shared = (shared_hitbox_set){fresh, 0, bucket, store->buckets[bucket]};
+        *shared = (shared_hitbox_set){fresh, 0, bucket, 0, store->buckets[bucket]};
         store->buckets[bucket] = shared;
     }
     shared->users++;
@@ -127,15 +138,11 @@ rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc 
     return RSV_OK;
 }
 
-void rsv_hitbox_sets_release(hitbox_set_store *store, const bvh_hitbox_set *set)
+void rsv_hitbox_sets_release(hitbox_set_store *store, const bvh_hitbox_set *set,
+                             uint64_t kept_until)
 {
-    uint32_t index = (uint32_t)((const shared_hitbox_set *)set - store->sets);
-    shared_hitbox_set *shared = &store->sets[index];
-    if (--shared->users > 0)
-        return;
-    shared_hitbox_set **link = &store->buckets[shared->bucket];
-    while (*link != shared)
-        link = &(*link)->next;
-    *link = shared->next;
-    pool_return(&store->pool, index);
+    shared_hitbox_set *shared = &store->sets[(const shared_hitbox_set *)set - store->sets];
+    shared->kept_until = kept_until > shared->kept_until ? kept_until : shared->kept_until;
+    if (--shared->users == 0 && shared->kept_until == 0)
+        drop(store, shared);
 }

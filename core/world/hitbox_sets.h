@@ -8,6 +8,8 @@
 typedef struct shared_hitbox_set {
     bvh_hitbox_set set;
     uint32_t users, bucket;
+    uint64_t
+        kept_until; /* the snapshot from which the history is free of it; zero once it is gone */
     struct shared_hitbox_set *next; /* in its bucket */
 } shared_hitbox_set;
 
@@ -25,10 +27,12 @@ typedef struct hitbox_set_store {
 void rsv_hitbox_sets_lay_out(hitbox_set_store *store, memory_layout *layout, uint32_t capacity,
                              uint32_t max_hitboxes);
 
-/* Checks the hitboxes, and finds or makes their set. The store has room for one more. */
-rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc *desc,
+/* Checks the hitboxes, and finds or makes their set. `now` is the number of the next snapshot. */
+rsv_status rsv_hitbox_sets_acquire(hitbox_set_store *store, const rsv_body_desc *desc, uint64_t now,
                                    const bvh_hitbox_set **set, rsv_error *error);
 
-void rsv_hitbox_sets_release(hitbox_set_store *store, const bvh_hitbox_set *set);
+/* It may be made way for from the snapshot `kept_until` on, once it has no users. */
+void rsv_hitbox_sets_release(hitbox_set_store *store, const bvh_hitbox_set *set,
+                             uint64_t kept_until);
 
 #endif

@@ -1,209 +1,41 @@
 #include "core/world/mesh.h"
 
-#include <raysalvo/toolkit.h>
-
-#include "bvh/build/binary.h"
-#include "bvh/shape/triangle.h"
-#include "core/base/memory.h"
 #include "core/base/sized.h"
 
-static rsv_status check_desc(const rsv_mesh_desc *desc, rsv_error *error)
+rsv_mesh *rsv_mesh_allocate(const rsv_allocator *allocator, memory_layout *layout, rsv_error *error)
 {
-    if (desc->triangle_count > RSV_MAX_TRIANGLES)
-        return rsv_error_set(error, RSV_OVER_LIMIT, "triangle_count is %u; the limit is %u",
-                             desc->triangle_count, RSV_MAX_TRIANGLES);
-    if (desc->triangle_count > 0 && (!desc->vertices || !desc->indices))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT, "the mesh has triangles but no %s",
-                             desc->vertices ? "indices" : "vertices");
-    if (desc->vertex_stride != 0 && desc->vertex_stride < sizeof(rsv_vec3))
-        return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                             "vertex_stride is %u, less than a vertex's 12 bytes",
-                             desc->vertex_stride);
-    return RSV_OK;
-}
-
-static rsv_status read_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rsv_vec3 corners[3],
-                                rsv_error *error)
-{
-    for (size_t i = 0; i < 3; i++) {
-        uint32_t vertex = desc->indices[3 * (size_t)triangle + i];
-        if (vertex >= desc->vertex_count)
-            return rsv_error_set(error, RSV_BAD_ARGUMENT,
-                                 "triangle %u names vertex %u, but there are only %u", triangle,
-                                 vertex, desc->vertex_count);
-        corners[i] = mesh_corner(desc, triangle, i);
-        if (!rsv_vec3_in_range(corners[i]))
-            return rsv_error_set(error, RSV_BAD_NUMBER,
-                                 "triangle %u has vertex %u at (%g, %g, %g): NaN, or beyond %g",
-                                 triangle, vertex, (double)corners[i].x, (double)corners[i].y,
-                                 (double)corners[i].z, (double)RSV_MAX_COORDINATE);
-    }
-    return RSV_OK;
-}
-
-/* Memory that is needed only while building. */
-typedef struct workspace {
-    binary_tree tree;
-    uint8_t *has_area;
-    bvh_partner *partners;
-    uint32_t degenerate_count;
-    bvh_box bounds;
-} workspace;
-
-static void lay_out_workspace(workspace *work, memory_layout *layout)
-{
-    size_t count = work->tree.mesh->triangle_count;
-    work->has_area = layout_take(layout, count / 8 + 1, 1);
-    work->tree.partners = work->partners = layout_take(layout, count, sizeof(bvh_partner));
-    work->tree.items = layout_take(layout, count, sizeof(bvh_box));
-    const size_t nodes = binary_nodes_for(count);
-    work->tree.nodes = layout_take(layout, nodes, sizeof(binary_node));
-    work->tree.node_list = layout_take(
-        layout, nodes < BINARY_MOST_MOVED ? nodes : BINARY_MOST_MOVED, sizeof(uint32_t));
-}
-
-/* Checks every triangle, and notes those that have an area. */
-static rsv_status check_triangles(workspace *work, rsv_error *error)
-{
-    const rsv_mesh_desc *desc = work->tree.mesh;
-    memset(work->has_area, 0, desc->triangle_count / 8 + 1);
-    for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
-        rsv_vec3 corners[3] = {{0}};
-        TRY(read_triangle(desc, triangle, corners, error));
-        const d3 normal = triangle_normal(corners[0], corners[1], corners[2]);
-        if (normal.x == 0 && normal.y == 0 && normal.z == 0)
-            work->degenerate_count++;
-        else
-            work->has_area[triangle / 8] |= (uint8_t)(1u << triangle % 8);
-    }
-    return RSV_OK;
-}
-
-static void cover_triangle(bvh_box *box, const rsv_mesh_desc *desc, uint32_t triangle)
-{
-    for (size_t i = 0; i < 3; i++) {
-        const rsv_vec3 corner = mesh_corner(desc, triangle, i);
-        const quad point = quad_of(corner.x, corner.y, corner.z);
-        box_cover(box, point, point);
-    }
-}
-
-/* Boxes each quad, and each triangle that is left on its own. */
-static void collect_items(workspace *work)
-{
-    const rsv_mesh_desc *desc = work->tree.mesh;
-    /* The tree's nodes are not needed yet, and take more room than the pairing does. */
-    rsv_bvh_pair_triangles(desc, work->has_area, (uint64_t *)work->tree.nodes, work->partners);
-    for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
-        const uint32_t partner = partner_triangle(work->partners[triangle]);
-        if (!(work->has_area[triangle / 8] >> triangle % 8 & 1) || partner < triangle)
-            continue;
-        bvh_box box = box_empty();
-        cover_triangle(&box, desc, triangle);
-        if (work->partners[triangle] != BVH_NO_PARTNER)
-            cover_triangle(&box, desc, partner);
-        box_merge(&work->bounds, &box);
-        box = box_padded(&box);
-        box_set_tag(&box, triangle);
-        work->tree.items[work->tree.item_count++] = box;
-    }
-}
-
-static rsv_mesh *lay_out_mesh(const rsv_mesh_desc *desc, wide_size size, memory_layout *layout,
-                              void **tree, uint16_t **materials)
-{
+    const size_t bytes = layout->bytes;
+    *layout = (memory_layout){rsv_memory_allocate(allocator, bytes, "a mesh", error), 0};
     rsv_mesh *mesh = layout_take(layout, 1, sizeof *mesh);
-    *tree = layout_take(layout, size.bytes, 1);
-    *materials =
-        desc->materials ? layout_take(layout, desc->triangle_count, sizeof(uint16_t)) : NULL;
-    return mesh;
-}
-
-static rsv_mesh *build(workspace *work, const rsv_allocator *allocator, rsv_error *error)
-{
-    binary_tree *binary = &work->tree;
-    const rsv_mesh_desc *desc = binary->mesh;
-    collect_items(work);
-    if (binary->item_count > 0) {
-        rsv_bvh_split_by_area(binary, &work->bounds);
-        rsv_bvh_reinsert(binary);
-    }
-    const wide_size size = rsv_bvh_collapse_choose(binary);
-    void *tree;
-    uint16_t *materials;
-    memory_layout layout = {0};
-    lay_out_mesh(desc, size, &layout, &tree, &materials);
-    layout = (memory_layout){rsv_memory_allocate(allocator, layout.bytes, "a mesh", error), 0};
-    if (!layout.memory)
-        return NULL;
-    rsv_mesh *mesh = lay_out_mesh(desc, size, &layout, &tree, &materials);
-    *mesh = (rsv_mesh){.tree = tree,
-                       .materials = materials,
-                       .triangle_count = desc->triangle_count,
-                       .degenerate_count = work->degenerate_count,
-                       .depth = size.depth,
-                       .bytes = layout.bytes,
-                       .allocator = *allocator};
-    if (materials)
-        memcpy(materials, desc->materials, desc->triangle_count * sizeof *materials);
-    rsv_bvh_collapse(binary, tree);
-    if (binary->item_count > 0) {
-        mesh->bounds = work->bounds;
-        mesh->extent = box_extent(&mesh->bounds);
-    }
-    return mesh;
-}
-
-static rsv_status create_in(workspace *work, const rsv_allocator *allocator, rsv_mesh **created,
-                            rsv_error *error)
-{
-    const rsv_mesh_desc *desc = work->tree.mesh;
-    rsv_status status = check_triangles(work, error);
-    if (status)
-        return status;
-    rsv_mesh *mesh = build(work, allocator, error);
-    if (!mesh)
-        return RSV_OUT_OF_MEMORY;
-    if (desc->backend)
-        status =
-            desc->backend->build(desc->backend, desc, work->has_area, &mesh->backend_scene, error);
-    if (status) {
-        rsv_mesh_destroy(mesh);
-        return status;
-    }
-    mesh->backend = desc->backend;
-    *created = mesh;
-    return RSV_OK;
-}
-
-rsv_status rsv_mesh_create(const rsv_mesh_desc *desc, rsv_mesh **mesh, rsv_error *error)
-{
     if (mesh)
-        *mesh = NULL;
-    rsv_mesh_desc room;
-    TRY(CHECK_GIVEN(mesh, error));
-    TRY(ACCEPT_DESCRIPTOR(rsv_mesh_desc, desc, &room, error));
-    rsv_allocator allocator;
-    rsv_status status = check_desc(desc, error);
-    if (status || (status = rsv_memory_choose(desc->allocator, &allocator, error)))
-        return status;
-    rsv_mesh_desc filled = *desc;
-    if (filled.vertex_stride == 0)
-        filled.vertex_stride = sizeof(rsv_vec3);
+        *mesh = (rsv_mesh){.bytes = bytes, .allocator = *allocator};
+    return mesh;
+}
 
-    workspace work = {.tree.mesh = &filled, .bounds = box_empty()};
-    memory_layout layout = {0};
-    lay_out_workspace(&work, &layout);
-    layout =
-        (memory_layout){rsv_memory_allocate(&allocator, layout.bytes, "a mesh's build", error), 0};
-    if (!layout.memory)
-        return RSV_OUT_OF_MEMORY;
-    lay_out_workspace(&work, &layout);
-    uint64_t float_mode = rsv_float_mode_enter();
-    status = create_in(&work, &allocator, mesh, error);
-    rsv_float_mode_leave(float_mode);
-    rsv_memory_release(&allocator, layout.memory, layout.bytes);
-    return status;
+void rsv_mesh_bound(rsv_mesh *mesh, const bvh_box *bounds)
+{
+    if (bounds->lower[0] > bounds->upper[0])
+        return;
+    mesh->bounds = *bounds;
+    mesh->extent = box_extent(bounds);
+}
+
+void rsv_mesh_lay_out_tree(binary_tree *tree, memory_layout *layout, size_t count)
+{
+    const size_t nodes = binary_nodes_for(count);
+    tree->items = layout_take(layout, count, sizeof(bvh_box));
+    tree->nodes = layout_take(layout, nodes, sizeof(binary_node));
+    tree->node_list = layout_take(layout, nodes < BINARY_MOST_MOVED ? nodes : BINARY_MOST_MOVED,
+                                  sizeof(uint32_t));
+}
+
+wide_size rsv_mesh_choose_tree(binary_tree *tree, const bvh_box *bounds)
+{
+    if (tree->item_count > 0) {
+        rsv_bvh_split_by_area(tree, bounds);
+        rsv_bvh_reinsert(tree);
+    }
+    return rsv_bvh_collapse_choose(tree);
 }
 
 void rsv_mesh_destroy(rsv_mesh *mesh)
@@ -221,12 +53,15 @@ rsv_status rsv_mesh_get_info(const rsv_mesh *mesh, rsv_mesh_info *info, rsv_erro
     TRY(CHECK_GIVEN(mesh, error));
     TRY(CHECK_DESCRIPTOR(rsv_mesh_info, info, error));
     const float *lower = mesh->bounds.lower, *upper = mesh->bounds.upper;
-    rsv_mesh_info filled = {.triangle_count = mesh->triangle_count,
+    const bool has_solids = mesh->geometry.form == RSV_MESH_SOLIDS;
+    rsv_mesh_info filled = {.triangle_count = has_solids ? 0 : mesh->primitive_count,
                             .degenerate_count = mesh->degenerate_count,
                             .depth = mesh->depth,
                             .lower = {lower[0], lower[1], lower[2]},
                             .upper = {upper[0], upper[1], upper[2]},
-                            .bytes = mesh->bytes};
+                            .bytes = mesh->bytes,
+                            .form = mesh->geometry.form,
+                            .solid_count = has_solids ? mesh->primitive_count : 0};
     SIZED_FILL(rsv_mesh_info, info, &filled);
     return RSV_OK;
 }

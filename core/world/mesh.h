@@ -1,30 +1,55 @@
+/* A mesh of any form. Each form is made in a file of its own. */
 #ifndef RSV_WORLD_MESH_H
 #define RSV_WORLD_MESH_H
 
 #include "bvh/backend.h"
-#include "bvh/mesh_tree.h"
+#include "bvh/build/binary.h"
+#include "bvh/geometry.h"
+#include "core/base/memory.h"
 
-/* One allocation: this, the tree's nodes and leaves, and the materials. */
+/* One allocation: this, and all that it points to but a back end's scene. */
 struct rsv_mesh {
-    const void *tree;
     float extent;              /* its largest coordinate */
-    const uint16_t *materials; /* NULL if all are 0 */
+    const uint16_t *materials; /* by primitive, or by a heightfield's cell; NULL if all are 0 */
+    /* If a heightfield has few materials, those are a palette, and this has each cell's entry. */
+    const uint8_t *palette_entries;
     const rsv_backend *backend;
+    bvh_geometry geometry;
     void *backend_scene;
-    bvh_box bounds; /* zero if no triangle has an area */
-    uint32_t triangle_count, degenerate_count, depth;
+    bvh_box bounds; /* zero if it has nothing to hit */
+    uint32_t primitive_count, degenerate_count, depth;
     size_t bytes;
     rsv_allocator allocator;
 };
 
-static inline uint16_t mesh_material(const rsv_mesh *mesh, uint32_t triangle)
+static inline uint16_t mesh_material(const rsv_mesh *mesh, uint32_t primitive)
 {
-    return mesh->materials ? mesh->materials[triangle] : 0;
+    if (!mesh->materials)
+        return 0;
+    const uint32_t index = primitive >> (mesh->geometry.form == RSV_MESH_HEIGHTFIELD);
+    return mesh->materials[mesh->palette_entries ? mesh->palette_entries[index] : index];
 }
 
-static inline bvh_triangle mesh_triangle(const rsv_mesh *mesh, bvh_triangle_place place)
+/* Allocates what a layout has measured, and starts it again in that memory, with a mesh that has
+ * only its bytes and its allocator. NULL if there is no memory. */
+rsv_mesh *rsv_mesh_allocate(const rsv_allocator *allocator, memory_layout *layout,
+                            rsv_error *error);
+
+/* A layout that has measured the mesh itself. */
+static inline memory_layout mesh_layout(void)
 {
-    return leaf_triangle(leaf_at(mesh->tree, place.leaf), place.slot);
+    memory_layout layout = {0};
+    layout_take(&layout, 1, sizeof(rsv_mesh));
+    return layout;
 }
+
+/* Sets its bounds, which may be empty. */
+void rsv_mesh_bound(rsv_mesh *mesh, const bvh_box *bounds);
+
+/* A builder's working memory, for up to `count` items. */
+void rsv_mesh_lay_out_tree(binary_tree *tree, memory_layout *layout, size_t count);
+
+/* Sorts the tree's items, whose unpadded bounds these are, and says how large it will be. */
+wide_size rsv_mesh_choose_tree(binary_tree *tree, const bvh_box *bounds);
 
 #endif

@@ -16,8 +16,11 @@ uint32_t rsv_mover_pose(rsv_world *world, uint32_t slot, single_pose pose)
     body_state *state = snapshot_state(world, world->next, slot);
     const bvh_pose *latest = mover_is_written(world, slot) ? &state->pose : &newest->pose;
     const float *bones = latest->bones;
+    /* Where the bones do not blend as they are stored, the commit makes the box. */
+    const bool blends =
+        !pose.jumps && newest->bones == BONES_POSED && newest->pose.set == latest->set;
     bvh_pose_batch *queue = rsv_pose_queue(world);
-    queue->posings[0] = (bvh_posing){&state->pose, pose.jumps ? NULL : &newest->pose,
+    queue->posings[0] = (bvh_posing){&state->pose, blends ? &newest->pose : NULL,
                                      pose.has_bones ? world->spare_bones : (float *)bones, slot, 0};
     queue->count = 1;
     queue->roots = pose.root;
@@ -27,12 +30,12 @@ uint32_t rsv_mover_pose(rsv_world *world, uint32_t slot, single_pose pose)
     queue->to_draft = (const char *)latest - (const char *)state;
     if (world->kernels->pose_characters(queue))
         return queue->posings[0].bad_bone;
-    uint8_t *flags = &world->mover_flags[slot];
+    state->pose.bones = bones;
+    state->bones = BONES_POSED;
     if (pose.has_bones)
-        state->pose.bones =
-            memcpy(*flags & MOVER_HAS_BONES ? (float *)bones : next_bone_row(world, slot, bones),
-                   world->spare_bones, sizeof(float[BONE_BLOCK]) * state->pose.set->block_count);
-    *flags |= pose.has_bones ? MOVER_WRITTEN | MOVER_HAS_BONES : MOVER_WRITTEN;
+        memcpy(mover_own_bones(world, slot), world->spare_bones,
+               sizeof(float[BONE_BLOCK]) * state->pose.set->block_count);
+    world->mover_flags[slot] |= MOVER_WRITTEN;
     mover_needs_review(world, slot);
     state->jumps = pose.jumps;
     return NO_INDEX;
@@ -54,7 +57,7 @@ void rsv_mover_start(rsv_world *world, uint32_t index)
     const uint32_t slot = pool_take(has_hitboxes ? &world->hitbox_slots : &world->mesh_slots);
     body->slot = slot;
     body->rest_until = number;
-    world->movers[slot] = (mover){.body = index};
+    world->movers[slot] = (mover){.body = index, .extras.scale = 1};
     world->mover_flags[slot] = MOVER_ACTIVE | MOVER_WRITTEN;
     world->summaries[slot] = (mover_summary){{slot, slot, team_mark(body), 0},
                                              has_hitboxes ? body->hitboxes : NULL,
@@ -81,6 +84,11 @@ void rsv_mover_hold(rsv_world *world, uint32_t slot)
     world->leaf_boxes[slot] = box_grown(&bounds.box, padding);
     if (state->geometry != GEOMETRY_HITBOXES)
         return;
+    if (state->bones != BONES_POSED) {
+        state->bones = BONES_MISSING;
+        mover_own_bones(world, slot);
+        return;
+    }
     const bvh_quantised_bones *before =
         pose_quantised(&snapshot_state(world, world->newest, slot)->pose);
     const quad size = quad_sub(quad_load(bounds.box.upper), quad_load(bounds.box.lower));
@@ -93,10 +101,33 @@ void rsv_mover_hold(rsv_world *world, uint32_t slot)
     }
 }
 
-body_state *rsv_body_change(rsv_world *world, body_record *body)
+/* The box of a rigid body over every blend of two states. */
+static bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv_quat *from,
+                         const rsv_quat *to)
+{
+    box_merge(&both.box, &after->box);
+    const quad a = quad_load(from), b = quad_load(to);
+    const quad step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
+    const float turn = BVH_TURN_FACTOR * sqrtf(quad_first(quad_dot(step, step)));
+    return box_grown(&both.box, bounds_padding(&both, turn));
+}
+
+void rsv_mover_place(rsv_world *world, const body_record *body, const bvh_box *box)
+{
+    const body_state *before = snapshot_state(world, world->newest, body->slot);
+    const body_state *state = snapshot_state(world, world->next, body->slot);
+    const bvh_bounds bounds = mesh_body_bounds(body, box, &state->pose.root);
+    snapshot_bounds(world, world->next)[body->slot] = bounds;
+    world->leaf_boxes[body->slot] =
+        state->jumps ? bounds_box(&bounds)
+                     : swept_box(snapshot_bounds(world, world->newest)[body->slot], &bounds,
+                                 &before->pose.root.rotation, &state->pose.root.rotation);
+}
+
+body_state *rsv_body_change(rsv_world *world, body_record *body, bool must_move)
 {
     if (body->slot == NO_INDEX) {
-        if (body->born == world->next->number)
+        if (body->born == world->next->number && !must_move)
             return &body->rest;
         if (pool_is_empty(&world->mesh_slots))
             return NULL;

@@ -71,8 +71,21 @@ BVH_INLINE const body_state *body_latest_state(const rsv_world *world, const bod
                           body->slot);
 }
 
-/* The state to write a change to, which makes a static body a mover. NULL if there is no slot for
- * that. */
-body_state *rsv_body_change(rsv_world *world, body_record *body);
+/* The state to write a change to, which makes a static body a mover; one that is new only if it
+ * must. NULL if there is no slot for that. */
+body_state *rsv_body_change(rsv_world *world, body_record *body, bool must_move);
+
+/* Bounds a mover whose state in the next snapshot is written by a box of its own frame. */
+void rsv_mover_place(rsv_world *world, const body_record *body, const bvh_box *box);
+
+/* Takes the next row of its bones' ring for a written mover, unless it has. */
+BVH_INLINE float *mover_own_bones(const rsv_world *world, uint32_t slot)
+{
+    bvh_pose *pose = &snapshot_state(world, world->next, slot)->pose;
+    if (!(world->mover_flags[slot] & MOVER_HAS_BONES))
+        pose->bones = next_bone_row(world, slot, pose->bones);
+    world->mover_flags[slot] |= MOVER_HAS_BONES;
+    return (float *)pose->bones;
+}
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/base/sized.h"
 #include "core/world/bones.h"
 #include "core/world/check.h"
+#include "core/world/demand.h"
 #include "core/world/movers.h"
 
 /* A running batch. */
@@ -41,29 +42,6 @@ static void refuse_bone(poser *p, uint32_t i, uint32_t bone)
                   rsv_status_text(status));
 }
 
-/* The box of a mesh body over every blend of two states. */
-static bvh_box swept_box(bvh_bounds both, const bvh_bounds *after, const rsv_quat *from,
-                         const rsv_quat *to)
-{
-    box_merge(&both.box, &after->box);
-    const quad a = quad_load(from), b = quad_load(to);
-    const quad step = quad_sub(quad_times_sign(b, quad_dot(a, b)), a);
-    const float turn = BVH_TURN_FACTOR * sqrtf(quad_first(quad_dot(step, step)));
-    return box_grown(&both.box, bounds_padding(&both, turn));
-}
-
-static void place_mesh_mover(rsv_world *world, const body_record *body, const body_state *state)
-{
-    const rsv_transform *root = &state->pose.root;
-    const bvh_bounds bounds = mesh_body_bounds(body, &body->mesh->bounds, root);
-    const body_state *before = snapshot_state(world, world->newest, body->slot);
-    snapshot_bounds(world, world->next)[body->slot] = bounds;
-    world->leaf_boxes[body->slot] =
-        state->jumps ? bounds_box(&bounds)
-                     : swept_box(snapshot_bounds(world, world->newest)[body->slot], &bounds,
-                                 &before->pose.root.rotation, &root->rotation);
-}
-
 static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_transform *root,
                            bool teleports)
 {
@@ -74,7 +52,7 @@ static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_tr
         body->teleported = teleports ? world->next->number : body->teleported;
         return;
     }
-    body_state *state = rsv_body_change(world, body);
+    body_state *state = rsv_body_change(world, body, false);
     if (!state) {
         rsv_error_set(refuse(p, i, RSV_FULL), RSV_FULL,
                       "pose %u: max_movers is %u, and all are in use", i, world->desc.max_movers);
@@ -83,26 +61,62 @@ static void pose_mesh_body(poser *p, uint32_t i, body_record *body, const rsv_tr
     state->pose.root = *root;
     if (body->slot != NO_INDEX) {
         state->jumps |= teleports;
-        place_mesh_mover(world, body, state);
+        rsv_mover_place(world, body, &body->mesh->bounds);
     }
 }
 
+/* Bones in the world's frame have the body's scale in them already. */
+static rsv_status convert(const poser *p, uint32_t i, const bvh_hitbox_set *set,
+                          const rsv_transform *root, float scale, float *row, rsv_error *error)
+{
+    TRY(rsv_bones_convert(&p->source, i, set, root, p->world->bone_work, row, error));
+    for (uint32_t k = 0; p->source.frame == RSV_FRAME_WORLD && scale != 1 && k < set->hitbox_count;
+         k++)
+        if (set->hitboxes[k].bone != RSV_BONE_ROOT)
+            quad_store(row + bone_offset(k),
+                       quad_div(quad_load(row + bone_offset(k)), quad_all(scale)));
+    return RSV_OK;
+}
+
 static bool convert_to_spare_row(poser *p, uint32_t i, const bvh_hitbox_set *set,
-                                 const rsv_transform *root)
+                                 const rsv_transform *root, float scale)
 {
     rsv_error cause;
-    const rsv_status status = rsv_bones_convert(&p->source, i, set, root, p->world->bone_work,
-                                                p->world->spare_bones, &cause);
+    const rsv_status status = convert(p, i, set, root, scale, p->world->spare_bones, &cause);
     if (status)
         rsv_error_set(refuse(p, i, status), status, "%s", cause.message);
     return status == RSV_OK;
+}
+
+static bool has_bones_enough(poser *p, uint32_t i, const bvh_hitbox_set *set)
+{
+    if (p->source.count < set->bone_count)
+        rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
+                      "pose %u has %u bones, but its hitboxes need %u", i, p->source.count,
+                      set->bone_count);
+    return p->source.count >= set->bone_count;
+}
+
+static void pose_on_demand(poser *p, uint32_t i, body_record *body, const rsv_transform *root,
+                           bool teleports)
+{
+    const rsv_bounds bounds =
+        p->batch->bounds ? p->batch->bounds[i] : p->world->movers[body->slot].extras.bounds;
+    const rsv_vec3 size = rsv_vec3_sub(bounds.upper, bounds.lower);
+    if (rsv_vec3_in_range(bounds.lower) && rsv_vec3_in_range(bounds.upper) &&
+        least(least(size.x, size.y), size.z) >= 0)
+        rsv_demand_pose(p->world, body, root, bounds, teleports);
+    else
+        rsv_error_set(refuse(p, i, RSV_BAD_NUMBER), RSV_BAD_NUMBER,
+                      "pose %u: its bounds are NaN, out of range or inside out", i);
 }
 
 static void pose_hitboxes(poser *p, uint32_t i, const body_record *body, const rsv_transform *root,
                           bool teleports)
 {
     rsv_world *world = p->world;
-    if (p->source.layout && !convert_to_spare_row(p, i, body->hitboxes, root))
+    if (p->source.layout &&
+        !convert_to_spare_row(p, i, body->hitboxes, root, world->movers[body->slot].extras.scale))
         return;
     const bool jumps = teleports || (mover_is_written(world, body->slot) &&
                                      snapshot_state(world, world->next, body->slot)->jumps);
@@ -132,11 +146,10 @@ static void pose_one(poser *p, uint32_t i)
                       "pose %u has the unknown flags %#x", i, flags);
     else if (body->geometry == GEOMETRY_MESH)
         pose_mesh_body(p, i, body, &root, flags);
-    else if (p->source.count < body->hitboxes->bone_count)
-        rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
-                      "pose %u has %u bones, but its hitboxes need %u", i, batch->bone_count,
-                      body->hitboxes->bone_count);
-    else
+    else if (batch->bounds ||
+             (!p->source.first && body_latest_state(p->world, body)->bones != BONES_POSED))
+        pose_on_demand(p, i, body, &root, flags);
+    else if (has_bones_enough(p, i, body->hitboxes))
         pose_hitboxes(p, i, body, &root, flags);
 }
 
@@ -166,7 +179,8 @@ static uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict worl
         posings[i].before = before;
         posings[i].slot = slot;
         if (flags[slot] != (MOVER_ACTIVE | MOVER_ROUTINE) || teleport) {
-            if ((flags[slot] & MOVER_WRITTEN) || teleport > RSV_POSE_TELEPORT)
+            if ((flags[slot] & MOVER_WRITTEN) || teleport > RSV_POSE_TELEPORT ||
+                state_of(before)->bones != BONES_POSED)
                 break;
             *unusual |= 1u << i;
             posings[i].before = teleport ? NULL : before;
@@ -186,8 +200,8 @@ static uint32_t convert_queued_bones(const poser *p, uint32_t first, const bvh_p
         const bvh_posing *posing = &queue->posings[i];
         const rsv_transform *root = &queue->roots[i];
         if (!position_is_in_range(root) || !rotation_is_unit(&root->rotation) ||
-            rsv_bones_convert(&p->source, first + i, posing_draft(queue, posing)->set, root,
-                              p->world->bone_work, posing->bones, NULL))
+            convert(p, first + i, posing_draft(queue, posing)->set, root,
+                    p->world->movers[posing->slot].extras.scale, posing->bones, NULL))
             bad |= 1u << i;
     }
     return bad;
@@ -228,11 +242,66 @@ static uint32_t pose_run(poser *p, uint32_t first)
 static void pose_all(poser *p)
 {
     for (uint32_t i = 0; i < p->batch->count;) {
-        const uint32_t count = pose_run(p, i);
+        const uint32_t count = p->batch->bounds ? 0 : pose_run(p, i);
         if (count == 0)
             pose_one(p, i++);
         i += count;
     }
+}
+
+/* Checks the plain bones of pose `i`, and stores them in the spare row. Returns the first that is
+ * bad, or NO_INDEX. */
+static uint32_t store_in_spare_row(const poser *p, uint32_t i, const body_state *state)
+{
+    rsv_world *world = p->world;
+    bvh_pose_batch *queue = rsv_pose_queue(world);
+    queue->posings[0] =
+        (bvh_posing){&world->spare_state->pose, NULL, world->spare_bones, queue->spare_slot, 0};
+    queue->count = 1;
+    queue->roots = &state->pose.root;
+    queue->has_valid_roots = true;
+    queue->source = plain_bones(p, i);
+    queue->bone_stride = p->source.bone_stride;
+    queue->to_draft = (const char *)state - (const char *)world->spare_state;
+    return world->kernels->pose_characters(queue) ? queue->posings[0].bad_bone : NO_INDEX;
+}
+
+static void give_to_state(poser *p, uint32_t i, const body_record *body, const snapshot *held)
+{
+    const body_state *state = snapshot_state(p->world, held, body->slot);
+    const bvh_hitbox_set *set = state->pose.set;
+    if (!has_bones_enough(p, i, set) ||
+        (p->source.layout && !convert_to_spare_row(p, i, set, &state->pose.root,
+                                                   state_extras(p->world, held, state)->scale)))
+        return;
+    const uint32_t bad_bone = p->source.layout ? NO_INDEX : store_in_spare_row(p, i, state);
+    if (bad_bone != NO_INDEX) {
+        refuse_bone(p, i, bad_bone);
+        return;
+    }
+    const uint32_t hitbox = rsv_demand_take_bones(p->world, body, held);
+    if (hitbox != NO_INDEX)
+        rsv_error_set(refuse(p, i, RSV_OUT_OF_BOUNDS), RSV_OUT_OF_BOUNDS,
+                      "pose %u: hitbox %u leaves the bounds that tick %u was given", i, hitbox,
+                      held->tick);
+}
+
+static void give_one(poser *p, uint32_t i, uint32_t tick)
+{
+    const body_record *body = world_find(p->world, p->batch->bodies[i]);
+    const snapshot *held = rsv_demand_snapshot(p->world, tick);
+    if (!body)
+        rsv_error_set(refuse(p, i, RSV_STALE_ID), RSV_STALE_ID,
+                      "pose %u: its body is not in this world", i);
+    else if (!held || held->number < body->born || held->number >= body->died)
+        rsv_error_set(refuse(p, i, RSV_BAD_TICK), RSV_BAD_TICK,
+                      "pose %u: the history has no tick %u with its body", i, tick);
+    else if (body->geometry != GEOMETRY_HITBOXES ||
+             snapshot_state(p->world, held, body->slot)->bones == BONES_POSED)
+        rsv_error_set(refuse(p, i, RSV_BAD_ARGUMENT), RSV_BAD_ARGUMENT,
+                      "pose %u: its body has no bones on demand at tick %u", i, tick);
+    else
+        give_to_state(p, i, body, held);
 }
 
 /* A batch has one type of bone, so the first pose that needs any tells. */
@@ -250,17 +319,23 @@ static bool has_matrices_for_transforms(const rsv_world *world, const rsv_pose_b
     return false;
 }
 
-static rsv_status check_batch(const rsv_world *world, const rsv_pose_batch *batch,
-                              bone_source *source, rsv_error *error)
+/* `p` has its world and its batch. */
+static rsv_status begin(poser *p, rsv_error *error)
 {
+    const rsv_pose_batch *batch = p->batch;
+    const rsv_world *world = p->world;
     TRY(CHECK_GIVEN(world, error));
     TRY(CHECK_ARRAY(batch->bodies, batch->count, error));
-    TRY(CHECK_ARRAY(batch->roots, batch->count, error));
-    TRY(rsv_bone_source_open(batch, source, error));
-    if (has_matrices_for_transforms(world, batch, source))
+    TRY(rsv_bone_source_open(batch, &p->source, error));
+    if (has_matrices_for_transforms(p->world, batch, &p->source))
         return rsv_error_set(error, RSV_BAD_ARGUMENT,
                              "bones are matrices, not rsv_transforms: give them as engine_bones, "
                              "with a bone_format");
+    if (!p->source.first)
+        p->source.count = RSV_MAX_BONES;
+    p->error = error;
+    for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
+        batch->statuses[i] = RSV_OK;
     return RSV_OK;
 }
 
@@ -268,16 +343,30 @@ rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_err
 {
     rsv_pose_batch room;
     TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
-    bone_source source;
-    TRY(check_batch(world, batch, &source, error));
-    if (!source.first)
-        source.count = RSV_MAX_BONES;
-    poser p = {world, batch, source, error, RSV_OK};
-    for (uint32_t i = 0; batch->statuses && i < batch->count; i++)
-        batch->statuses[i] = RSV_OK;
-
-    uint64_t float_mode = rsv_float_mode_enter();
+    TRY(CHECK_ARRAY(batch->roots, batch->count, error));
+    if (batch->bounds && (batch->bones || batch->engine_bones))
+        return rsv_error_set(error, RSV_BAD_ARGUMENT, "give bones or bounds, not both");
+    poser p = {.world = world, .batch = batch};
+    TRY(begin(&p, error));
+    const uint64_t float_mode = rsv_float_mode_enter();
     pose_all(&p);
+    rsv_float_mode_leave(float_mode);
+    return p.status;
+}
+
+rsv_status rsv_world_give_bones(rsv_world *world, const rsv_pose_batch *batch,
+                                const uint32_t *ticks, rsv_error *error)
+{
+    rsv_pose_batch room;
+    TRY(ACCEPT_DESCRIPTOR(rsv_pose_batch, batch, &room, error));
+    TRY(CHECK_ARRAY(ticks, batch->count, error));
+    if (!batch->engine_bones)
+        TRY(CHECK_ARRAY(batch->bones, batch->count, error));
+    poser p = {.world = world, .batch = batch};
+    TRY(begin(&p, error));
+    const uint64_t float_mode = rsv_float_mode_enter();
+    for (uint32_t i = 0; i < batch->count; i++)
+        give_one(&p, i, ticks[i]);
     rsv_float_mode_leave(float_mode);
     return p.status;
 }

@@ -57,7 +57,7 @@ static uint32_t contest_level(rsv_world *world, uint32_t index)
 /* How many bodies that are about as large cover its middle, itself included. */
 static uint32_t count_overlap(const rsv_world *world, const body_record *body)
 {
-    if (body->mesh->backend || body->mesh->triangle_count <= BVH_LEAF_TRIANGLES)
+    if (body->mesh->backend || body->mesh->primitive_count <= BVH_LEAF_TRIANGLES)
         return 0;
     const bvh_box box = box_in_world(body, &body->mesh->bounds);
     const quad middle = quad_mul(box_twice_center(&box), quad_all(0.5f));
@@ -85,7 +85,7 @@ static bool open_largest(const body_record *body, part_list *list)
     }
     if (largest == NO_INDEX)
         return false;
-    const bvh_mesh_node *node = link_follow(body->mesh->tree, list->tops[largest]);
+    const bvh_mesh_node *node = link_follow(body->mesh->geometry.tree, list->tops[largest]);
     if (!mesh_node_has(node, 0))
         return false;
     for (uint32_t slot = 0; slot < BVH_WIDTH && mesh_node_has(node, slot); slot++) {

@@ -21,13 +21,23 @@
  * bits, is apart from that, and decides what filters and the shot rules make of it. */
 typedef enum body_geometry { GEOMETRY_MESH, GEOMETRY_HITBOXES } body_geometry;
 
-/* All that a query needs of a body at one tick, in one cache line. */
+/* Of a body of hitboxes at one tick. All but the first are on demand, and are not quantised. */
+typedef enum bone_status {
+    BONES_POSED,
+    BONES_MISSING,
+    BONES_GIVEN,
+    BONES_OUT_OF_BOUNDS
+} bone_status;
+
+/* All that a query needs of a usual body at one tick, in one cache line. */
 typedef struct body_state {
     bvh_pose pose;
     uint64_t layers;
     uint8_t role, geometry;
     bool jumps;         /* nothing blends into it: the body is new here, or teleported */
     bool untransformed; /* a static mesh that is neither moved, turned nor scaled */
+    bool has_extras;
+    uint8_t bones; /* a bone_status */
 } body_state;
 
 static_assert(sizeof(body_state) == CACHE_LINE, "a state is one cache line");
@@ -36,6 +46,14 @@ BVH_INLINE const body_state *state_of(const bvh_pose *pose)
 {
     return (const body_state *)pose;
 }
+
+/* What few bodies have at one tick. Poses and bounds are kept without the scale. */
+typedef struct body_extras {
+    float scale;
+    rsv_body_id carrier;
+    rsv_bounds bounds;                 /* of bones that are on demand */
+    uint16_t disabled[BVH_SIFT_LINES]; /* a bit for each hitbox */
+} body_extras;
 
 /* A pose and a hit read only its first cache line. */
 typedef struct body_record {
@@ -66,7 +84,9 @@ enum { LEAF_IRREGULAR = 2, LEAF_STATIC = 4 };
  * body where it stood in the snapshot before, and held until it jumped or was removed. */
 typedef struct snapshot {
     uint64_t number;
-    char *states;  /* by slot, the world's state_stride apart, each with its quantised bones */
+    char *states; /* by slot, the world's state_stride apart, each with its quantised bones */
+    body_extras *extras; /* by slot, for the states that have them */
+    uint32_t tick;
     bvh_link root; /* its tree covers the movers from just after the tick before up to this one */
     bvh_link root_if_any; /* zero if it has no leaves */
 } snapshot;
@@ -81,7 +101,8 @@ enum {
 
 typedef struct mover {
     uint32_t body;
-    uint32_t idle; /* the snapshots since a mesh body last changed */
+    uint32_t idle;      /* the snapshots since a mesh body last changed, or hitboxes were swapped */
+    body_extras extras; /* as last set */
 } mover;
 
 /* A ray and a regular leaf each have four marks, which are compared at once. Equal ones in the
@@ -89,12 +110,17 @@ typedef struct mover {
  * it. */
 enum { MARK_SKIPPED, MARK_SPARED, MARK_TEAM, MARK_REGULAR, MARK_COUNT };
 
+/* As a leaf's last mark: its regular leaves in the history may have other hitboxes than it has now.
+ */
+enum { MARK_SWAPPED = 2 };
+
 /* As a leaf's mark. A ray that does ignore this team finds no leaf regular. */
 #define NO_TEAM UINT32_MAX
 
 /* All that a ray needs of a regular leaf before it reads any pose. */
 typedef struct mover_summary {
-    alignas(16) uint32_t marks[MARK_COUNT]; /* its slot twice, its team, and zero */
+    alignas(
+        16) uint32_t marks[MARK_COUNT]; /* its slot twice, its team, and zero unless MARK_SWAPPED */
     const bvh_hitbox_set *hitboxes;
     size_t offset; /* of its state in a snapshot */
 } mover_summary;
@@ -174,11 +200,13 @@ struct rsv_world {
     uint32_t topology_age; /* in snapshots */
     uint32_t *leaves;      /* the newest snapshot's departures, and room for all other leaves */
     uint32_t departure_count;
+    uint64_t on_demand_until; /* the last snapshot that had bones on demand, or zero */
     uint64_t teams_from; /* the first snapshot whose tree's tags have everybody's team of today */
 
     /* Working memory for commits and poses. */
     uint64_t *sort_work;
     float *spare_bones;
+    body_state *spare_state; /* with room for quantised bones */
     struct bone_workspace *bone_work;
     bvh_pose_batch *pose_queue;
 };
@@ -186,6 +214,26 @@ struct rsv_world {
 BVH_INLINE body_state *snapshot_state(const rsv_world *world, const snapshot *held, size_t slot)
 {
     return (body_state *)(held->states + slot * world->state_stride);
+}
+
+/* Of a state in this snapshot. */
+BVH_INLINE const body_extras *state_extras(const rsv_world *world, const snapshot *held,
+                                           const body_state *state)
+{
+    static const body_extras none = {.scale = 1};
+    return state->has_extras ? &held->extras[world->bodies[state->pose.body].slot] : &none;
+}
+
+BVH_INLINE bool extras_disable(const body_extras *extras, uint32_t hitbox)
+{
+    return extras->disabled[hitbox / BVH_SIFT_WIDTH] >> hitbox % BVH_SIFT_WIDTH & 1;
+}
+
+/* Whether any snapshot of the history may have bones on demand. */
+BVH_INLINE bool world_has_demand(const rsv_world *world)
+{
+    return world->on_demand_until > 0 &&
+           world->newest->number - world->on_demand_until <= world->desc.history;
 }
 
 BVH_INLINE bool id_names_none(rsv_body_id id)

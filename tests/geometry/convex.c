@@ -129,7 +129,7 @@ static specimen draw_solid(draw *d, rsv_vec3 scale)
 {
     rsv_shape shape = random_below(&d->random, 4);
     rsv_hitbox hitbox = draw_hitbox(d, shape);
-    return shape == BVH_SHAPE_HULL ? draw_hull(d, scale) : hitbox_specimen(&hitbox, scale);
+    return shape == RSV_SHAPE_HULL ? draw_hull(d, scale) : hitbox_specimen(&hitbox, scale);
 }
 
 static specimen draw_triangle(draw *d, rsv_vec3 scale)
@@ -446,7 +446,7 @@ TEST(rays_enter_and_leave_solids_at_their_surfaces)
         bvh_box box = rsv_bvh_solid_bounds(s.solid);
         assert_between((double)box.upper[0] - extent(&s, (d3){1, 0, 0}), 0, 2e-3);
         assert_between(-(double)box.lower[2] - extent(&s, (d3){0, 0, -1}), 0, 2e-3);
-        if (s.solid->shape != BVH_SHAPE_HULL) {
+        if (s.solid->shape != RSV_SHAPE_HULL) {
             rsv_hitbox source = rsv_bvh_solid_hitbox(s.solid);
             bvh_solid again = rsv_bvh_solid_of_hitbox(&source, 7);
             assert_memory_equal(&again, s.solid, sizeof again);

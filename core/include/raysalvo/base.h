@@ -33,6 +33,10 @@
 /* Limits. A call that goes past one is refused, and a later release may only raise them. */
 #define RSV_MAX_COORDINATE 1e9f       /* world units, on each axis */
 #define RSV_MAX_TRIANGLES  (1u << 26) /* in a mesh */
+#define RSV_MAX_SAMPLES    16385u     /* along a side of a heightfield */
+#define RSV_MAX_SOLIDS     (1u << 24) /* in a mesh */
+#define RSV_MAX_POINTS     65536u     /* given for a hull, of which a quarter may be its corners */
+#define RSV_MAX_CONTACTS   256u       /* of one overlap */
 #define RSV_MAX_BODIES     (1u << 22) /* in a world */
 #define RSV_MAX_HITBOXES   256u       /* on a character */
 #define RSV_MAX_BONES      4096u      /* on a character */
@@ -84,7 +88,8 @@ enum {
     RSV_OUT_OF_MEMORY = 9,
     RSV_UNSUPPORTED = 10, /* not on this CPU */
     RSV_BACKEND_FAILED = 11,
-    RSV_WRITE_FAILED = 12 /* the caller's write callback said so */
+    RSV_WRITE_FAILED = 12, /* the caller's write callback said so */
+    RSV_OUT_OF_BOUNDS = 13 /* bones take a hitbox out of the bounds that were given for them */
 };
 
 /* The last argument of every call that can fail. It may be NULL, and success leaves it alone. */

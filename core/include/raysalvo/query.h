@@ -1,4 +1,4 @@
-/* Batches of raycasts, sphere sweeps, overlaps, lines of sight and body locations. Each is rewound
+/* Batches of raycasts, sweeps, overlaps, lines of sight and body locations. Each is rewound
  * to its own time, for lag compensation.
  *
  * A query changes nothing and allocates nothing. Any number of threads may query one world, each
@@ -31,7 +31,7 @@ typedef struct rsv_filter {
 
 /* Bits of a hit's flags. */
 enum {
-    RSV_HIT_CHARACTER = 1, /* a hitbox, not a triangle */
+    RSV_HIT_CHARACTER = 1, /* a hitbox of a character */
     RSV_HIT_INSIDE = 2,    /* the query began inside it, or touching it: the distance is 0 */
     RSV_HIT_BACK_FACE = 4  /* a triangle met from behind: the ray is coming out of a wall */
 };
@@ -39,15 +39,17 @@ enum {
 /* A record. */
 typedef struct rsv_hit {
     rsv_body_id body;
-    uint64_t user;   /* the body's */
-    rsv_vec3 point;  /* on the surface; the origin for a ray that starts inside a hitbox */
+    uint64_t user; /* the body's */
+    rsv_vec3
+        point; /* on the surface; the origin for a ray that starts inside a hitbox or a solid */
     rsv_vec3 normal; /* of length one, on the side that the query came from */
-    float distance;  /* how far the ray, or the swept sphere's centre, had gone */
-    /* Where it comes out again: of this hitbox, or, in a list of all hits, of the wall that this
-     * front face opens. Equal to `distance` where no way out was found. */
+    float distance;  /* how far the ray, or the swept shape's centre, had gone */
+    /* Where it comes out again: of this hitbox or solid, or, in a list of all hits, of the wall
+     * that this front face opens. Equal to `distance` where no way out was found. For a contact it
+     * is the depth: how far the shape must move along the normal. */
     float exit_distance;
-    uint32_t primitive; /* the number of the triangle or of the hitbox */
-    uint16_t part;      /* the hitbox's; 0 for a triangle */
+    uint32_t primitive; /* the number of the triangle, the solid or the hitbox */
+    uint16_t part;      /* the hitbox's; 0 for scenery */
     uint16_t material;
     uint32_t flags;
     float share; /* of a shot's damage that is left on arrival; 1 for other queries */
@@ -55,8 +57,12 @@ typedef struct rsv_hit {
 
 /* Bits of a result's flags. */
 enum {
-    RSV_RESULT_CLAMPED = 1,  /* the time lay outside the history, and its nearest end was used */
-    RSV_RESULT_TRUNCATED = 2 /* there was more than the list holds; it keeps the nearest */
+    RSV_RESULT_CLAMPED = 1,   /* the time lay outside the history, and its nearest end was used */
+    RSV_RESULT_TRUNCATED = 2, /* there was more than the list holds; it keeps the nearest */
+    /* It reached the bounds of a body whose bones are on demand and were not given, and passed
+     * through that: see rsv_scratch_take_missing. */
+    RSV_RESULT_BONES_MISSING = 4,
+    RSV_RESULT_OUT_OF_BOUNDS = 8 /* or of one whose bones have left them, so it may miss a hitbox */
 };
 
 /* A record: the outcome of one cast, overlap or line of sight. */
@@ -74,7 +80,7 @@ typedef struct rsv_counters {
     uint32_t reserved;
     uint64_t rays;  /* traversals of the world; a shot takes one more for each thing it passes */
     uint64_t nodes; /* each tests up to eight boxes */
-    uint64_t triangles; /* eight for each leaf visited */
+    uint64_t triangles; /* eight for each leaf visited, which may be one solid */
     uint64_t hitboxes;  /* of the characters whose bounds were met */
 } rsv_counters;
 
@@ -87,6 +93,22 @@ typedef struct rsv_ray {
     rsv_time time;
     rsv_filter filter;
 } rsv_ray;
+
+/* A record: what a sweep's or an overlap's radius is drawn around, about its centre. All zero is a
+ * point, which makes a sphere. It may not have both an axis and a box. */
+typedef struct rsv_query_shape {
+    rsv_vec3 half_axis; /* a capsule: from its centre to one end of its axis */
+    rsv_vec3 half;      /* a box: half its size along each of its axes; a radius rounds it */
+    rsv_quat rotation;  /* of the box; zero is no rotation */
+} rsv_query_shape;
+
+/* Bits of a cast batch's flags. */
+enum {
+    /* A surface that a sweep starts on or in counts only if the sweep goes deeper into it. What
+     * lies flush with such a surface is part of it, so a sweep along a floor never snags on a seam.
+     */
+    RSV_CAST_SKIP_TOUCHING = 1
+};
 
 typedef uint32_t rsv_cast_mode;
 enum {
@@ -109,7 +131,10 @@ typedef struct rsv_cast_batch {
     rsv_hit *hits;
     uint32_t max_hits; /* default 1 */
     uint32_t reserved;
-    rsv_counters *counters; /* may be NULL */
+    rsv_counters *counters;        /* may be NULL */
+    const rsv_query_shape *shapes; /* one for each ray; default rays and spheres */
+    uint32_t shape_size;           /* needed with them */
+    uint32_t flags;
 } rsv_cast_batch;
 
 #define RSV_CAST_BATCH_SIZES                                                                       \
@@ -124,9 +149,16 @@ typedef struct rsv_sphere {
     rsv_filter filter;
 } rsv_sphere;
 
-/* Each body that touches a sphere is listed once, nearest first, by its point nearest the centre.
- * The distance is from the centre, and the normal points to it. Sphere i's hits start at
- * hits[i * max_hits]. */
+/* Bits of an overlap batch's flags. */
+enum {
+    /* Lists each surface that the shape touches, deepest first, with the normal that leads out and
+     * the depth as its exit_distance. A body's triangles in one plane are one surface. */
+    RSV_OVERLAP_CONTACTS = 1
+};
+
+/* Each body that touches a shape is listed once, nearest first, by the point nearest the centre
+ * of those of its primitives that touch. The distance is from the centre, and the normal points to
+ * it. Sphere i's hits start at hits[i * max_hits]. */
 typedef struct rsv_overlap_batch {
     uint32_t size, sphere_size, result_size, hit_size;
     uint32_t count;
@@ -134,7 +166,10 @@ typedef struct rsv_overlap_batch {
     const rsv_sphere *spheres;
     rsv_result *results;
     rsv_hit *hits;
-    rsv_counters *counters; /* may be NULL */
+    rsv_counters *counters;        /* may be NULL */
+    const rsv_query_shape *shapes; /* one for each sphere; default just the spheres */
+    uint32_t shape_size;           /* needed with them */
+    uint32_t flags;
 } rsv_overlap_batch;
 
 #define RSV_OVERLAP_BATCH_SIZES                                                                    \
@@ -177,7 +212,9 @@ typedef struct rsv_location {
 /* Bits of a locate batch's flags. */
 enum { RSV_LOCATE_ROOT_ONLY = 1 /* blends no bones, so it gives no middle and no hitboxes */ };
 
-/* Body i at times[i]. Its hitboxes, in the world's frame, start at hitboxes[i * max_hitboxes]. */
+/* Body i at times[i]. Its hitboxes, in the world's frame, start at hitboxes[i * max_hitboxes]. A
+ * disabled one has RSV_SHAPE_NONE. Where its bones are missing it has none, and its middle is that
+ * of its bounds. */
 typedef struct rsv_locate_batch {
     uint32_t size, location_size, hitbox_size;
     uint32_t count;
@@ -199,6 +236,13 @@ RSV_API rsv_status rsv_scratch_create(const rsv_allocator *allocator, rsv_scratc
 
 /* Takes NULL. */
 RSV_API void rsv_scratch_destroy(rsv_scratch *scratch);
+
+/* Takes up to `room` of the poses whose bones this scratch's batches have found missing, each once
+ * and in no order, and says how many. Give those with rsv_world_give_bones, and run the flagged
+ * queries again. Shots may then find a few more, since their camera traces aim their weapon traces.
+ * A scratch keeps 4096, and leaves any others for the next run. */
+RSV_API uint32_t rsv_scratch_take_missing(rsv_scratch *scratch, rsv_body_id *bodies,
+                                          uint32_t *ticks, uint32_t room);
 
 RSV_API rsv_status rsv_cast(const rsv_world *world, rsv_scratch *scratch,
                             const rsv_cast_batch *batch, rsv_error *error);

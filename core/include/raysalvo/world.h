@@ -25,6 +25,9 @@ typedef struct rsv_world_desc {
     float units_per_metre; /* default 1 */
     rsv_isa isa;           /* default the best */
     const rsv_allocator *allocator;
+    /* Different sets of hitboxes within the history; default, and at least, max_characters + 64. */
+    uint32_t max_hitbox_sets;
+    uint32_t reserved;
 } rsv_world_desc;
 
 typedef struct rsv_world_info {
@@ -37,9 +40,6 @@ typedef struct rsv_world_info {
     rsv_isa isa; /* never RSV_ISA_BEST */
     uint64_t bytes;
 } rsv_world_info;
-
-typedef uint32_t rsv_shape;
-enum { RSV_SHAPE_SPHERE = 0, RSV_SHAPE_CAPSULE = 1, RSV_SHAPE_BOX = 2 };
 
 /* As a hitbox's bone: it is fixed to the body's root. */
 #define RSV_BONE_ROOT UINT32_MAX
@@ -91,7 +91,7 @@ typedef struct rsv_body_info {
     const rsv_mesh *mesh;
     uint32_t hitbox_count;
     uint32_t bone_count; /* one more than the highest bone that a hitbox names */
-    rsv_vec3 scale;
+    rsv_vec3 scale;      /* a character's, like its hitboxes, as last set */
     uint32_t team;
     uint32_t removed; /* 1 once it is removed, while its past can still be asked about */
     uint32_t reserved;
@@ -125,6 +125,11 @@ enum {
 typedef uint32_t rsv_bone_frame;
 enum { RSV_FRAME_ROOT = 0, RSV_FRAME_WORLD = 1, RSV_FRAME_PARENT = 2 };
 
+/* A box along a root's axes. A frozen value. */
+typedef struct rsv_bounds {
+    rsv_vec3 lower, upper;
+} rsv_bounds;
+
 /* Poses for `count` bodies, as parallel arrays. */
 typedef struct rsv_pose_batch {
     uint32_t size;
@@ -146,6 +151,10 @@ typedef struct rsv_pose_batch {
     /* For RSV_FRAME_PARENT: each bone's parent, in any order, or -1 for the root. All the batch's
      * bodies share them. */
     const int32_t *parents;
+    /* In place of any bones, for poses on demand: for each body, a box that holds its hitboxes,
+     * before its scale. Its bones are then missing from each tick until rsv_world_give_bones has
+     * them, up to its next pose with bones. A mesh body's is not read. */
+    const rsv_bounds *bounds;
 } rsv_pose_batch;
 
 /* `desc` may be NULL. On failure *world is NULL. */
@@ -163,6 +172,13 @@ RSV_API rsv_status rsv_world_get_info(const rsv_world *world, rsv_world_info *in
  * last of several poses counts. A bad pose (a stale id, NaN, a zero rotation, too few bones, no
  * room for another mover) leaves its body as it was and the others posed; the first is returned. */
 RSV_API rsv_status rsv_world_pose(rsv_world *world, const rsv_pose_batch *batch, rsv_error *error);
+
+/* Gives bones that are on demand: those of the batch's body i at ticks[i], which is committed.
+ * Queries then answer as if it had been posed with them. The batch's roots, flags and bounds are
+ * not read. Bad poses are as for rsv_world_pose. Bones that take a hitbox out of its bounds are
+ * kept, but get RSV_OUT_OF_BOUNDS. */
+RSV_API rsv_status rsv_world_give_bones(rsv_world *world, const rsv_pose_batch *batch,
+                                        const uint32_t *ticks, rsv_error *error);
 
 /* Records everything since the last commit as the state at `tick`, which must lie 1 to 2^31 - 1
  * ticks after the last one. Over skipped ticks the old state holds; only the last interval blends.
@@ -183,6 +199,32 @@ RSV_API rsv_status rsv_body_remove(rsv_world *world, rsv_body_id body, rsv_error
 /* Takes effect with the next commit, and is rewound like a pose. */
 RSV_API rsv_status rsv_body_set_layers(rsv_world *world, rsv_body_id body, uint64_t layers,
                                        rsv_error *error);
+
+/* The next three change a body of hitboxes, and the fourth any body. Each takes effect with the
+ * next commit, holds until it is set again, and is rewound like layers. Call them before that
+ * tick's pose.
+ */
+
+/* The hitboxes are copied. Bones that the old ones were on stay as they are, and any others start
+ * at the root. */
+RSV_API rsv_status rsv_body_set_hitboxes(rsv_world *world, rsv_body_id body,
+                                         const rsv_hitbox *hitboxes, uint32_t hitbox_size,
+                                         uint32_t count, rsv_error *error);
+
+/* The hitboxes with these numbers block nothing, and all others do. */
+RSV_API rsv_status rsv_body_set_disabled(rsv_world *world, rsv_body_id body,
+                                         const uint32_t *numbers, uint32_t count, rsv_error *error);
+
+/* Scales its hitboxes and bones about its root, by 0.001 to 1000. Bones that are given in the
+ * world's frame stay where they are. */
+RSV_API rsv_status rsv_body_set_scale(rsv_world *world, rsv_body_id body, float scale,
+                                      rsv_error *error);
+
+/* The body rides on `carrier`, or on nothing if that names none. It is still posed in the world. A
+ * shot with the same carrier meets it where it stood on that carrier at the view time. A mesh body
+ * counts toward max_movers while it rides. */
+RSV_API rsv_status rsv_body_set_carrier(rsv_world *world, rsv_body_id body, rsv_body_id carrier,
+                                        rsv_error *error);
 
 /* Takes effect at once, for the past too. */
 RSV_API rsv_status rsv_body_set_team(rsv_world *world, rsv_body_id body, uint32_t team,

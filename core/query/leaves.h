@@ -1,0 +1,15 @@
+/* The leaves of instances: a loop for each form of mesh and each kind of ray. */
+#ifndef RSV_QUERY_LEAVES_H
+#define RSV_QUERY_LEAVES_H
+
+#include "core/query/tracer.h"
+
+typedef void leaf_loop(tracer *t, bvh_round leaves);
+
+/* For a sweep it only brings the tracer's contacts up to date. */
+leaf_loop *rsv_leaf_loop(rsv_mesh_form form);
+
+/* Hands a contact in an instance, if there is one, to the ray that the slot's is a copy of. */
+void rsv_collect_contact(tracer *t, size_t slot, bvh_mesh_contact contact);
+
+#endif
