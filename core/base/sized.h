@@ -88,6 +88,15 @@ enum {
     FIRST_SIZE_rsv_track = 8,
     FIRST_SIZE_rsv_socket = 8,
     FIRST_SIZE_rsv_actor_info = 48,
+    FIRST_SIZE_rsv_visibility_query = 104,
+    FIRST_SIZE_rsv_visibility_result = 52,
+    FIRST_SIZE_rsv_visibility_batch = 40,
+    FIRST_SIZE_rsv_tracker_desc = 64,
+    FIRST_SIZE_rsv_viewer = 48,
+    FIRST_SIZE_rsv_target = 24,
+    FIRST_SIZE_rsv_tracker_batch = 56,
+    FIRST_SIZE_rsv_tracker_sets = 32,
+    FIRST_SIZE_rsv_tracker_report = 32,
 };
 
 /* Checks. Each gives a status, with a message that names the argument as the source spells it. */

@@ -54,6 +54,9 @@ add_library(raysalvo_sim_base STATIC
   stress/split_level.c
   stress/terrain.c
   stress/volley.c
+  visibility/judge.c
+  visibility/screens.c
+  visibility/watch.c
 )
 raysalvo_configure_target(raysalvo_sim_base)
 target_include_directories(raysalvo_sim_base PUBLIC ${PROJECT_SOURCE_DIR})

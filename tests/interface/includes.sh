@@ -24,6 +24,7 @@ may_include core/world 'bvh/|core/(base|world)/' "$world"
 may_include core/query 'bvh/|core/(base|world|query)/' "$world|query"
 may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
 may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
+may_include core/visibility 'bvh/|core/(base|world|query|visibility)/' "$world|query|visibility"
 may_include core/combat "core/combat/|$helpers" '[a-z_]*'
 may_include core/rig "core/rig/|$helpers" "$world|rig"
 may_include core/view "core/view/|$helpers" "$world|query|view"
@@ -53,6 +54,6 @@ folder='/[^/ ]+'
 [[ $(circles "$module" <<<$'x/a.c x/b.h\nx/b.h x/a.h') ]] || fail "a circle of modules went unseen"
 [[ $(circles "$folder" <<<$'x/a.c y/b.h\ny/c.c x/d.h') ]] || fail "a circle of folders went unseen"
 
-found=$(edges bvh core/{base,world,query,shot,capture,combat,rig,view,sim,cli} bench tests)
+found=$(edges bvh core/{base,world,query,shot,capture,visibility,combat,rig,view,sim,cli} bench tests)
 expect_equal "circles of modules" "$(circles "$module" <<<"$found")" ""
 expect_equal "circles of folders" "$(circles "$folder" <<<"$found")" ""

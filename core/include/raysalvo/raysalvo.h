@@ -12,6 +12,7 @@
 #include <raysalvo/shot.h>
 #include <raysalvo/toolkit.h>
 #include <raysalvo/view.h>
+#include <raysalvo/visibility.h>
 #include <raysalvo/weapon.h>
 #include <raysalvo/world.h>
 

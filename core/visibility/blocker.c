@@ -1,0 +1,62 @@
+#include "core/visibility/blocker.h"
+
+/* The triangle that was hit, in its mesh's frame and wound either way, as the first three corners.
+ * If another shares its edge from the third to the first, the fourth is that one's last corner, and
+ * otherwise NaN. */
+static bool corners_of_hit(const body_record *body, const raw_hit *hit, rsv_vec3 corners[4])
+{
+    if (hit->source != SOURCE_WORLD_TRIANGLE && hit->source != SOURCE_TRIANGLE)
+        return false;
+    const bvh_leaf *leaf = leaf_at(body->mesh->tree, hit->place.leaf);
+    const size_t second = hit->place.slot % 2, first = hit->place.slot - second;
+    corners[0] = leaf_point(leaf, first + 1);
+    corners[1] = leaf_point(leaf, first + 3 * second);
+    corners[2] = leaf_point(leaf, first + 2);
+    corners[3] = leaf_point(leaf, first + 3 - 3 * second);
+    return true;
+}
+
+static void place_in_world(const tracer *t, size_t ray, rsv_vec3 corners[4])
+{
+    const uint32_t body = t->hits[ray].body;
+    const bvh_body_pair pair = scope_pair(t->world, t->scopes[ray], body);
+    const rsv_transform root = rsv_transform_blend(pair.from->root, pair.to->root, pair.fraction);
+    const rsv_vec3 scale = t->world->bodies[body].scale;
+    for (int i = 0; i < 4; i++)
+        corners[i] =
+            rsv_transform_point(root, (rsv_vec3){corners[i].x * scale.x, corners[i].y * scale.y,
+                                                 corners[i].z * scale.z});
+}
+
+static rsv_vec3 normal_at(const rsv_vec3 corners[4], int i)
+{
+    return rsv_vec3_cross(rsv_vec3_sub(corners[i], corners[(i + 3) % 4]),
+                          rsv_vec3_sub(corners[(i + 1) % 4], corners[i]));
+}
+
+/* A blocker stops only the lines that pass inside all its edges, and through both its planes. So a
+ * second triangle is a gain only if the two look convex, and it faces the same way. */
+static bool widens(const rsv_vec3 corners[4], rsv_vec3 from, rsv_vec3 to, float facing)
+{
+    const rsv_vec3 start = rsv_vec3_scale(rsv_vec3_sub(from, corners[0]), facing);
+    const rsv_vec3 end = rsv_vec3_scale(rsv_vec3_sub(to, corners[0]), facing);
+    const rsv_vec3 back = rsv_vec3_sub(start, end), normal = normal_at(corners, 3);
+    return rsv_vec3_dot(normal, start) > 0 && rsv_vec3_dot(normal, end) < 0 &&
+           rsv_vec3_dot(normal_at(corners, 0), back) >= 0 &&
+           rsv_vec3_dot(normal_at(corners, 2), back) >= 0;
+}
+
+bool rsv_blocker_of_hit(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to, blocker *found)
+{
+    const raw_hit *hit = &t->hits[ray];
+    rsv_vec3 c[4];
+    if (!corners_of_hit(&t->world->bodies[hit->body], hit, c))
+        return false;
+    if (hit->source != SOURCE_WORLD_TRIANGLE)
+        place_in_world(t, ray, c);
+    const bool faces = rsv_vec3_dot(normal_at(c, 1), rsv_vec3_sub(from, to)) > 0;
+    const rsv_vec3 first = c[faces ? 0 : 2], third = c[faces ? 2 : 0];
+    const rsv_vec3 last = widens(c, from, to, faces ? 1.0f : -1.0f) ? c[3] : first;
+    *found = (blocker){{first, c[1], third, last}, hit->body, 0};
+    return true;
+}

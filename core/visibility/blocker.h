@@ -1,0 +1,12 @@
+/* From the hit that stopped one line to a blocker that may stop many. */
+#ifndef RSV_VISIBILITY_BLOCKER_H
+#define RSV_VISIBILITY_BLOCKER_H
+
+#include "core/query/tracer.h"
+#include "core/visibility/packet.h"
+
+/* For the closest hit of a ray of the wave that ran last, which went from `from` to `to`. False if
+ * what it met has no triangle to give. */
+bool rsv_blocker_of_hit(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to, blocker *found);
+
+#endif

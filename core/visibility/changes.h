@@ -1,0 +1,21 @@
+/* The scenery and the sight occluders that have moved, changed layers or gone since some tick. The
+ * world's history tells that already, so a world without a tracker keeps nothing for it. */
+#ifndef RSV_VISIBILITY_CHANGES_H
+#define RSV_VISIBILITY_CHANGES_H
+
+#include "core/visibility/row.h"
+#include "core/visibility/search.h"
+
+typedef struct scenery_changes {
+    bool is_everything;  /* the history does not reach back far enough to tell */
+    uint32_t hider_bits; /* of them all */
+    uint64_t *bodies;    /* a bit for each of the world's; starts empty */
+} scenery_changes;
+
+/* Over the last `ticks` ticks. */
+void rsv_changes_find(const rsv_world *world, uint64_t ticks, scenery_changes *changes);
+
+/* For a memory whose hider_bits meet those of the changes. */
+bool rsv_changes_upset(const scenery_changes *changes, const recollection *memory);
+
+#endif

@@ -1,0 +1,218 @@
+#include "core/visibility/looks.h"
+
+/* A viewer's targets share cameras if they lie in the same sector: one of eight ways round, and
+ * above it, below it, level with it or close to it. */
+enum { YAW_SECTORS = 8, SECTORS = 4 * YAW_SECTORS };
+
+/* Looks that memory does not settle wait until this many can be traced together. */
+enum { WAITING_LOOKS = SCENERY_WAVE };
+
+typedef struct waiting_look {
+    look taken;
+    uint32_t viewer, target;
+    recollection spare; /* for a pair that has none */
+} waiting_look;
+
+typedef struct slice_work {
+    rsv_tracker *tracker;
+    spoke_queue queue;
+    body_extent extent;
+
+    /* Of one viewer. */
+    uint8_t sector_of[RSV_MAX_TRACKED];
+    bearing sectors[SECTORS];
+    spokes booms[SECTORS];
+    point_set cameras[SECTORS];
+
+    size_t waiting_count;
+    waiting_look waiting[WAITING_LOOKS];
+} slice_work;
+
+static_assert(sizeof(slice_work) <= SCRATCH_BATCH_BYTES, "the scratch has room for a slice");
+
+static slice_work *start_work(rsv_tracker *tracker, const query_run *run)
+{
+    slice_work *work = run->memory;
+    work->tracker = tracker;
+    work->queue.t = run->t;
+    work->queue.count = work->waiting_count = 0;
+    return work;
+}
+
+static void surround_target(slice_work *work, target_state *target)
+{
+    const rsv_tracker *tracker = work->tracker;
+    const uint32_t life = (tracker->interval + 1) / 2;
+    const float margin = target_margin(tracker, target, tracker->most_latency);
+    target->drift = rsv_vec3_distance(target->last.position, target->spokes_root);
+    if (target->has_spokes && tracker->clock - target->spokes_clock < life &&
+        margin + target->drift <= target->spokes_margin)
+        return;
+    rsv_extent_of_body(tracker->world, &tracker->world->bodies[target->given.body.index],
+                       &tracker->view.hiding.when, &work->extent);
+    rsv_spokes_of_target(&tracker->on, &tracker->moves, &work->extent, &target->around);
+    target->has_spokes = true;
+    /* Staggered, so that targets which began together do not all renew theirs in the same tick. */
+    target->spokes_clock =
+        tracker->clock - (tracker->clock + (size_t)(target - tracker->targets)) % life;
+    target->spokes_root = target->last.position;
+    target->drift = 0;
+    target->spokes_margin = target_margin(
+        tracker, target, tracker->most_latency + (float)life / tracker->desc.ticks_per_second);
+    target->radius = rsv_spokes_bound(&target->around, &target->center);
+    rsv_spokes_queue(&work->queue, &tracker->view, target->spokes_margin, &target->around);
+}
+
+void rsv_tracker_surround_targets(rsv_tracker *tracker, const query_run *run)
+{
+    slice_work *work = start_work(tracker, run);
+    FOR_EACH_MEMBER (target, w, tracker->words, target_row(tracker, ALL_WANTED)[w])
+        surround_target(work, &tracker->targets[target]);
+    rsv_spokes_flush(&work->queue);
+}
+
+static float margin_for(const rsv_tracker *tracker, const viewer_state *viewer,
+                        const target_state *target)
+{
+    return target_margin(tracker, target, viewer->given.latency) + target->drift;
+}
+
+static uint8_t sector_of(const bearing *lies)
+{
+    const float steep = 20 * RSV_DEGREE, wide = 45 * RSV_DEGREE;
+    const float yaw = (lies->least_yaw + lies->most_yaw) / 2;
+    const float pitch = (lies->least_pitch + lies->most_pitch) / 2;
+    const float way_round = clamp((yaw / RSV_PI + 1) * (YAW_SECTORS / 2.0f), 0, YAW_SECTORS - 1);
+    const int band = lies->most_yaw - lies->least_yaw > wide ? 3
+                     : pitch > steep                         ? 2
+                                                             : pitch < -steep;
+    return (uint8_t)(band * YAW_SECTORS + (int)way_round);
+}
+
+static void widen(bearing *all, const bearing *one)
+{
+    *all = (bearing){least(all->least_yaw, one->least_yaw), greatest(all->most_yaw, one->most_yaw),
+                     least(all->least_pitch, one->least_pitch),
+                     greatest(all->most_pitch, one->most_pitch)};
+}
+
+/* Returns a bit for each sector that has a target which is due. */
+static uint32_t sort_into_sectors(slice_work *work, size_t v)
+{
+    const rsv_tracker *tracker = work->tracker;
+    const viewer_state *viewer = &tracker->viewers[v];
+    uint32_t used = 0;
+    FOR_EACH_MEMBER (t, w, tracker->words, viewer_row(tracker, v, ROW_DUE)[w]) {
+        const target_state *target = &tracker->targets[t];
+        const bearing lies =
+            rsv_bearing_of(&tracker->on, rsv_vec3_sub(target->center, viewer->given.eye),
+                           target->radius + viewer->margin + margin_for(tracker, viewer, target));
+        const uint8_t sector = work->sector_of[t] = sector_of(&lies);
+        if (used >> sector & 1)
+            widen(&work->sectors[sector], &lies);
+        else
+            work->sectors[sector] = lies;
+        used |= 1u << sector;
+    }
+    return used;
+}
+
+static void hang_cameras(slice_work *work, size_t v, const point_set *eyes)
+{
+    const rsv_tracker *tracker = work->tracker;
+    const uint32_t used = sort_into_sectors(work, v);
+    FOR_EACH_MEMBER (sector, w, 1, used) {
+        rsv_spokes_of_booms(&tracker->on, &tracker->moves, eyes, &tracker->viewers[v].mount,
+                            &work->sectors[sector], &work->booms[sector]);
+        rsv_spokes_queue(&work->queue, &tracker->view, 0, &work->booms[sector]);
+    }
+    rsv_spokes_flush(&work->queue);
+    FOR_EACH_MEMBER (sector, w, 1, used)
+        rsv_spokes_ends(&work->booms[sector], 0, &work->cameras[sector]);
+}
+
+static void record(const rsv_tracker *tracker, const waiting_look *done)
+{
+    pair_of(tracker, done->viewer, done->target)->hider_bits = done->taken.memory->hider_bits;
+    row_drop(viewer_row(tracker, done->viewer, ROW_DUE), done->target);
+    if (done->taken.clear_line != NO_LINE)
+        pair_see(tracker, done->viewer, done->target);
+    else
+        pair_hide(tracker, done->viewer, done->target);
+}
+
+static void finish_waiting(slice_work *work)
+{
+    look *list[WAITING_LOOKS];
+    for (size_t i = 0; i < work->waiting_count; i++)
+        list[i] = &work->waiting[i].taken;
+    rsv_looks_search(work->queue.t, work->tracker->kernels, list, work->waiting_count);
+    for (size_t i = 0; i < work->waiting_count; i++)
+        record(work->tracker, &work->waiting[i]);
+    work->waiting_count = 0;
+}
+
+static void look_at(slice_work *work, size_t v, size_t t, const point_set *cameras)
+{
+    const rsv_tracker *tracker = work->tracker;
+    const target_state *target = &tracker->targets[t];
+    const uint32_t memory = pair_of(tracker, v, t)->memory;
+    waiting_look *next = &work->waiting[work->waiting_count];
+    next->viewer = (uint32_t)v;
+    next->target = (uint32_t)t;
+    next->taken.view = &tracker->view;
+    next->taken.memory = memory == NO_INDEX ? &next->spare : &tracker->memories[memory];
+    if (memory == NO_INDEX)
+        recollection_clear(&next->spare);
+    line_packet *packet = &next->taken.packet;
+    packet->cameras = *cameras;
+    rsv_spokes_ends(&target->around, margin_for(tracker, &tracker->viewers[v], target),
+                    &packet->ends);
+    memset(packet->open, 0xff, sizeof packet->open);
+    if (!rsv_look_recall(tracker->kernels, &next->taken))
+        record(tracker, next);
+    else if (++work->waiting_count == WAITING_LOOKS)
+        finish_waiting(work);
+}
+
+/* A match's memories fit no cache, and each was last used an interval ago. */
+static void prefetch_memory(const rsv_tracker *tracker, size_t viewer, size_t target)
+{
+    const uint32_t memory = pair_of(tracker, viewer, target)->memory;
+    if (memory != NO_INDEX)
+        prefetch_bytes(&tracker->memories[memory], sizeof(recollection) / 2);
+}
+
+static void look_around(slice_work *work, size_t v)
+{
+    const rsv_tracker *tracker = work->tracker;
+    const viewer_state *viewer = &tracker->viewers[v];
+    const bool is_first_person = mount_is_at_eye(&viewer->mount);
+    point_set eyes;
+    rsv_spokes_ends(&viewer->around, viewer->margin, &eyes);
+    if (!is_first_person)
+        hang_cameras(work, v, &eyes);
+    FOR_EACH_MEMBER (t, w, tracker->words, viewer_row(tracker, v, ROW_DUE)[w]) {
+        const uint64_t later = t_left & (t_left - 1);
+        if (later)
+            prefetch_memory(tracker, v, 64 * w + bits_lowest(later));
+        look_at(work, v, t, is_first_person ? &eyes : &work->cameras[work->sector_of[t]]);
+    }
+}
+
+void rsv_tracker_look(rsv_tracker *tracker, const query_run *run, size_t first, size_t end)
+{
+    slice_work *work = start_work(tracker, run);
+    for (viewer_state *viewer = tracker->viewers + first; viewer < tracker->viewers + end;
+         viewer++) {
+        if (viewer->look_count == 0)
+            continue;
+        rsv_spokes_of_eye(&tracker->on, &tracker->moves, viewer->given.eye, &viewer->around);
+        rsv_spokes_queue(&work->queue, &tracker->view, viewer->margin, &viewer->around);
+    }
+    rsv_spokes_flush(&work->queue);
+    for (size_t v = first; v < end; v++)
+        if (tracker->viewers[v].look_count > 0)
+            look_around(work, v);
+    finish_waiting(work);
+}

@@ -1,0 +1,130 @@
+#include "core/visibility/search.h"
+
+#include "core/query/trace.h"
+#include "core/visibility/blocker.h"
+
+enum { MOST_WIDTH = 32 };
+
+static void note_hider(recollection *memory, uint32_t body)
+{
+    for (uint32_t i = 0; i < memory->hider_count && i < MOST_HIDERS; i++)
+        if (memory->hiders[i] == body)
+            return;
+    if (memory->hider_count < MOST_HIDERS)
+        memory->hiders[memory->hider_count] = body;
+    memory->hider_count += memory->hider_count <= MOST_HIDERS;
+    memory->hider_bits |= hider_bit(body);
+}
+
+/* Larger blockers move to the front, where they come to make the smaller ones needless. */
+static void note_blocker(recollection *memory, blocker useful)
+{
+    uint32_t place = memory->blocker_count;
+    memory->blocker_count += place < MOST_BLOCKERS;
+    for (; place > 0 && memory->blockers[place - 1].struck < useful.struck; place--)
+        if (place < MOST_BLOCKERS)
+            memory->blockers[place] = memory->blockers[place - 1];
+    if (place < MOST_BLOCKERS)
+        memory->blockers[place] = useful;
+}
+
+bool rsv_look_recall(const packet_kernels *kernels, look *started)
+{
+    recollection *memory = started->memory;
+    const uint32_t count = memory->blocker_count;
+    started->clear_line = NO_LINE;
+    started->first_hider = NO_INDEX;
+    started->width = 1;
+    recollection_clear(memory);
+    for (uint32_t i = 0; i < count && !packet_is_closed(&started->packet); i++) {
+        blocker *known = &memory->blockers[i];
+        known->struck = kernels->strike(&started->packet, known);
+        if (known->struck > 0) {
+            note_hider(memory, known->body);
+            note_blocker(memory, *known);
+        }
+    }
+    return !packet_is_closed(&started->packet);
+}
+
+/* The lines that are being traced. */
+typedef struct line_wave {
+    size_t count;
+    look *looks[SCENERY_WAVE];
+    uint8_t lines[SCENERY_WAVE];
+} line_wave;
+
+static void begin_line(tracer *t, line_wave *wave, look *owner, uint32_t line)
+{
+    const rsv_vec3 from = points_get(&owner->packet.cameras, line % PACKET_SIDE);
+    const rsv_vec3 span = rsv_vec3_sub(points_get(&owner->packet.ends, line / PACKET_SIDE), from);
+    const float length = rsv_vec3_length(span);
+    scenery_ray(t, wave->count, owner->view, &owner->view->hiding, from,
+                length > 0x1p-50f ? rsv_vec3_scale(span, 1 / length) : (rsv_vec3){1, 0, 0}, length);
+    wave->looks[wave->count] = owner;
+    wave->lines[wave->count++] = (uint8_t)line;
+}
+
+static void begin_lines(tracer *t, line_wave *wave, look *owner)
+{
+    uint32_t left = owner->width;
+    for (uint32_t word = 0; word < PACKET_LINES / 64; word++)
+        for (uint64_t open = owner->packet.open[word]; open && left; open &= open - 1, left--)
+            begin_line(t, wave, owner, 64 * word + bits_lowest(open));
+}
+
+static void settle_line(const tracer *t, const packet_kernels *kernels, size_t ray, look *owner,
+                        uint32_t line)
+{
+    line_packet *packet = &owner->packet;
+    const uint32_t body = t->hits[ray].body;
+    const uint64_t bit = (uint64_t)1 << line % 64;
+    if (!(packet->open[line / 64] & bit))
+        return;
+    if (body == NO_INDEX) {
+        owner->clear_line = line;
+        memset(packet->open, 0, sizeof packet->open);
+        return;
+    }
+    packet->open[line / 64] ^= bit;
+    owner->first_hider = line == 0 ? body : owner->first_hider;
+    note_hider(owner->memory, body);
+    blocker found;
+    if (rsv_blocker_of_hit(t, ray, points_get(&packet->cameras, line % PACKET_SIDE),
+                           points_get(&packet->ends, line / PACKET_SIDE), &found)) {
+        found.struck = 1 + kernels->strike(packet, &found);
+        note_blocker(owner->memory, found);
+    } else if (owner->width < MOST_WIDTH) {
+        /* Lines that only tracing can close would otherwise take a wave each. */
+        owner->width++;
+    }
+}
+
+static void finish_wave(tracer *t, const packet_kernels *kernels, line_wave *wave)
+{
+    const ray_wave rays = wave_of_all(wave->count);
+    rsv_trace(t, &rays, TRACE_CLOSEST);
+    for (size_t ray = 0; ray < wave->count; ray++)
+        settle_line(t, kernels, ray, wave->looks[ray], wave->lines[ray]);
+    wave->count = 0;
+}
+
+void rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count)
+{
+    line_wave wave;
+    wave.count = 0;
+    while (count > 0) {
+        for (size_t i = 0; i < count; i++) {
+            if (wave.count + list[i]->width > SCENERY_WAVE)
+                finish_wave(t, kernels, &wave);
+            begin_lines(t, &wave, list[i]);
+        }
+        finish_wave(t, kernels, &wave);
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            list[left] = list[i];
+            left += !packet_is_closed(&list[i]->packet);
+        }
+        count = left;
+    }
+}

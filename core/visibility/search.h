@@ -1,0 +1,49 @@
+/* Looks for a clear line in each of many packets. One line of each is traced, and all its others
+ * are tested against whatever stopped that one, until a line is clear or none is left. */
+#ifndef RSV_VISIBILITY_SEARCH_H
+#define RSV_VISIBILITY_SEARCH_H
+
+#include "core/visibility/packet.h"
+#include "core/visibility/scenery.h"
+
+enum { MOST_BLOCKERS = 12, MOST_HIDERS = 13 };
+
+/* What stopped a pair's lines at the last look, and will stop most at the next. */
+typedef struct recollection {
+    uint32_t blocker_count;
+    uint32_t hider_count;            /* more than MOST_HIDERS if they did not fit */
+    uint32_t hider_bits;             /* the hider_bit of each, whether it fits or not */
+    uint32_t hiders[MOST_HIDERS];    /* every body that stopped a line */
+    blocker blockers[MOST_BLOCKERS]; /* those that stopped most, and in that order */
+} recollection;
+
+BVH_INLINE uint32_t hider_bit(uint32_t body)
+{
+    return 1u << body % 32;
+}
+
+BVH_INLINE void recollection_clear(recollection *memory)
+{
+    memory->blocker_count = memory->hider_count = memory->hider_bits = 0;
+}
+
+#define NO_LINE UINT32_MAX
+
+typedef struct look {
+    line_packet packet;
+    const scenery *view;
+    recollection *memory;
+    uint32_t clear_line;  /* or NO_LINE */
+    uint32_t first_hider; /* the body that stopped line 0, if that was traced */
+    uint32_t width;       /* how many lines to trace at once */
+} look;
+
+/* Of a look whose packet, view and memory are set: closes the lines that are remembered to be
+ * stopped. Returns whether any is left. */
+bool rsv_look_recall(const packet_kernels *kernels, look *started);
+
+/* Finishes looks that have lines left, and leaves the list in disorder. What one finds does not
+ * depend on the others. */
+void rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count);
+
+#endif

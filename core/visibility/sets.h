@@ -1,0 +1,10 @@
+/* From what each viewer has seen to what it is sent. */
+#ifndef RSV_VISIBILITY_SETS_H
+#define RSV_VISIBILITY_SETS_H
+
+#include "core/visibility/state.h"
+
+/* `sets` has its row_words filled in. */
+void rsv_tracker_give_sets(rsv_tracker *tracker, const rsv_tracker_sets *sets);
+
+#endif

@@ -1,0 +1,240 @@
+#include "core/visibility/surroundings.h"
+
+#include "core/base/trigonometry.h"
+#include "core/query/scratch.h"
+#include "core/query/trace.h"
+
+/* In metres. A spoke ends this far short of a wall, and begins this far along its way, lest a start
+ * that lies right on a floor be taken to be under it. */
+#define WALL_GAP   0.02f
+#define HEAD_START 0.001f
+
+/* Sixteen points on a sphere enclose less than the sphere does. */
+#define OVERSHOOT 1.1f
+
+/* Turning by it again and again leaves the most even gaps. */
+#define GOLDEN_ANGLE 2.39996323f
+#define GOLDEN_SHARE 0.618034f
+
+/* Patterns repeat after this many. */
+enum { PATTERNS = 89 };
+
+/* A target's spoke starts on the hitbox that lies furthest its way, if that is tipped up by `lean`;
+ * or, to sample what lies between the extremes, on each hitbox in turn. */
+#define IN_TURN 9.0f
+
+typedef struct spoke_plan {
+    float yaw, pitch; /* in degrees, from straight at the other player */
+    float lean;
+    float rise; /* of a camera, from the lowest that it can hang to the highest */
+} spoke_plan;
+
+/* What shows first is what lies furthest to a side, or highest, so those come early. Spoke 0 does
+ * not move. */
+static const spoke_plan PLANS[PACKET_SIDE] = {
+    {0, 0, IN_TURN, 0},        {0, 90, 0, 1},           {90, 0, 0.5f, 0.3f},
+    {-90, 0, 0.5f, 0.3f},      {90, 40, 0, 1},          {-90, 40, 0, 1},
+    {45, 0, IN_TURN, -0.5f},   {-45, 0, IN_TURN, 0.7f}, {135, 0, IN_TURN, 0.7f},
+    {-135, 0, IN_TURN, -0.5f}, {-15, 0, IN_TURN, -1},   {165, 0, IN_TURN, 0},
+    {20, 35, 0, 0.5f},         {-160, 35, 0, 1},        {70, -25, -0.5f, -1},
+    {-110, -25, -0.5f, -1}};
+
+rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, ground *accepted)
+{
+    if (!vec3_is_finite(up) || !in_range(climb, 0, 1))
+        return RSV_BAD_NUMBER;
+    const rsv_vec3 y = vec3_is_zero(up) ? (rsv_vec3){0, 1, 0} : rsv_vec3_unit(up);
+    const rsv_vec3 aside = fabsf(y.x) < 0.5f ? (rsv_vec3){1, 0, 0} : (rsv_vec3){0, 0, 1};
+    const rsv_vec3 x = rsv_vec3_unit(vec3_across(aside, y));
+    *accepted =
+        (ground){{x, y, rsv_vec3_cross(x, y)}, or_default(climb, 1), world->desc.units_per_metre};
+    return RSV_OK;
+}
+
+rsv_status rsv_mount_accept(float boom, float shoulder, float fov_x, float fov_y,
+                            camera_mount *accepted)
+{
+    if (!is_radius(boom) || !is_radius(shoulder) || !in_range(fov_x, 0, 2 * RSV_PI) ||
+        !in_range(fov_y, 0, RSV_PI))
+        return RSV_BAD_NUMBER;
+    *accepted = (camera_mount){boom, shoulder, or_default(fov_x, 90 * RSV_DEGREE) / 2,
+                               or_default(fov_y, 52 * RSV_DEGREE) / 2};
+    return RSV_OK;
+}
+
+bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread)
+{
+    const rsv_vec3 local = basis_project(&on->axes, offset);
+    const float run = sqrtf(local.x * local.x + local.z * local.z);
+    const float yaw = rsv_atan2(local.x, local.z), pitch = rsv_atan2(local.y, run);
+    const float sway = spread < run * RSV_PI ? spread / run : RSV_PI;
+    const float nod = spread * on->climb / greatest(rsv_vec3_length(local), spread + FLT_MIN);
+    return (bearing){yaw - sway, yaw + sway, pitch - nod, pitch + nod};
+}
+
+void rsv_pattern_make(const ground *on, uint32_t number, float yaw, pattern *made)
+{
+    made->number = number % PATTERNS;
+    for (size_t i = 0; i < PACKET_SIDE; i++) {
+        float sine, cosine, rise, run;
+        rsv_sin_cos_in_mode(yaw + (float)made->number * GOLDEN_ANGLE + PLANS[i].yaw * RSV_DEGREE,
+                            &sine, &cosine);
+        rsv_sin_cos_in_mode(PLANS[i].pitch * RSV_DEGREE, &rise, &run);
+        made->yaw_sines[i] = sine * run;
+        made->yaw_cosines[i] = cosine * run;
+        const rsv_vec3 move =
+            basis_apply(&on->axes, (rsv_vec3){sine * run, rise * on->climb, cosine * run});
+        made->ways[i] = vec3_is_zero(move) ? on->axes.y : rsv_vec3_unit(move);
+        made->lengths[i] = i == 0 ? 0 : rsv_vec3_length(move) * OVERSHOOT;
+    }
+}
+
+static void set_spoke(spokes *made, size_t i, rsv_vec3 start, rsv_vec3 way, float base, float gain)
+{
+    points_set(&made->starts, i, start);
+    points_set(&made->ways, i, way);
+    made->bases[i] = base;
+    made->gains[i] = gain;
+}
+
+void rsv_spokes_of_eye(const ground *on, const pattern *moves, rsv_vec3 eye, spokes *made)
+{
+    for (size_t i = 0; i < PACKET_SIDE; i++) {
+        const rsv_vec3 way = moves->ways[i];
+        set_spoke(made, i, i == 0 ? eye : rsv_vec3_along(eye, way, HEAD_START * on->metre), way, 0,
+                  moves->lengths[i]);
+    }
+}
+
+static const rounded_box *furthest_part(const body_extent *extent, rsv_vec3 way)
+{
+    const rounded_box *furthest = extent->parts;
+    float most = -INFINITY;
+    for (const rounded_box *part = extent->parts; part < extent->parts + extent->count; part++) {
+        float reach = rsv_vec3_dot(part->center, way) + part->radius;
+        for (uint32_t k = 0; k < part->axis_count; k++)
+            reach += fabsf(rsv_vec3_dot(part->axes[k], way));
+        furthest = reach > most ? part : furthest;
+        most = greatest(reach, most);
+    }
+    return furthest;
+}
+
+/* From -1 to 1, and 0 at first. */
+static float scattered(uint32_t turn)
+{
+    const float share = (float)turn * GOLDEN_SHARE + 0.5f;
+    return 2 * (share - (float)(uint32_t)share) - 1;
+}
+
+/* A spoke starts inside a hitbox, so that it starts on the same side of every wall. */
+void rsv_spokes_of_target(const ground *on, const pattern *moves, const body_extent *extent,
+                          spokes *made)
+{
+    const float inset = 1.0f / 32;
+    uint32_t turn = moves->number * 7;
+    for (size_t i = 0; i < PACKET_SIDE; i++) {
+        const rsv_vec3 way = moves->ways[i];
+        const bool in_turn = PLANS[i].lean == IN_TURN;
+        const rsv_vec3 toward =
+            in_turn ? way : rsv_vec3_unit(rsv_vec3_along(way, on->axes.y, PLANS[i].lean));
+        const rounded_box *part =
+            in_turn ? &extent->parts[turn * 101 % extent->count] : furthest_part(extent, toward);
+        rsv_vec3 start = rsv_vec3_along(part->center, way, HEAD_START * on->metre);
+        float base = part->radius;
+        for (uint32_t k = 0; k < part->axis_count; k++) {
+            const rsv_vec3 axis = part->axes[k];
+            const float side = rsv_vec3_dot(axis, toward) < 0 ? -1.0f : 1.0f;
+            const float share = in_turn && k == 0 ? scattered(turn) : i == 0 ? 0 : side;
+            start = rsv_vec3_along(start, axis, share * (1 - inset));
+            base += inset * fabsf(rsv_vec3_dot(axis, way));
+        }
+        set_spoke(made, i, start, way, i == 0 ? 0 : base, moves->lengths[i]);
+        turn += in_turn;
+    }
+}
+
+/* Each camera swings out to the side that its eye has moved to, so the two reaches add up. The
+ * first stays at the eye, as it does when the player aims down the sights or backs against a wall.
+ */
+void rsv_spokes_of_booms(const ground *on, const pattern *moves, const point_set *eyes,
+                         const camera_mount *mount, const bearing *target, spokes *made)
+{
+    const float yaw = (target->least_yaw + target->most_yaw) / 2;
+    const float pitch = (target->least_pitch + target->most_pitch) / 2;
+    const float swing = least(target->most_yaw - yaw + mount->half_fov_x, RSV_PI);
+    const float tilt = target->most_pitch - pitch + mount->half_fov_y;
+    float ahead_x, ahead_z;
+    rsv_sin_cos_in_mode(yaw, &ahead_x, &ahead_z);
+    set_spoke(made, 0, points_get(eyes, 0), on->axes.y, 0, 0);
+    for (size_t i = 1; i < PACKET_SIDE; i++) {
+        const float aside = moves->yaw_sines[i] * ahead_z - moves->yaw_cosines[i] * ahead_x;
+        float sine, cosine, rise, run;
+        rsv_sin_cos_in_mode(yaw - swing * clamp(1.2f * aside, -1, 1), &sine, &cosine);
+        rsv_sin_cos_in_mode(clamp(pitch - tilt * PLANS[i].rise, -RSV_PI / 2, RSV_PI / 2), &rise,
+                            &run);
+        const float side = aside < 0 ? -mount->shoulder : mount->shoulder, back = mount->boom * run;
+        const rsv_vec3 boom =
+            basis_apply(&on->axes, (rsv_vec3){side * cosine - back * sine, -mount->boom * rise,
+                                              -side * sine - back * cosine});
+        set_spoke(made, i, points_get(eyes, i), rsv_vec3_unit(boom), rsv_vec3_length(boom), 0);
+    }
+}
+
+void rsv_spokes_flush(spoke_queue *queue)
+{
+    tracer *t = queue->t;
+    const ray_wave wave = wave_of_all(queue->count);
+    const float gap = WALL_GAP * t->world->desc.units_per_metre;
+    rsv_trace(t, &wave, TRACE_CLOSEST);
+    for (size_t ray = 0; ray < queue->count; ray++) {
+        const raw_hit *hit = &t->hits[ray];
+        if (hit->body != NO_INDEX)
+            *queue->rooms[ray] = greatest(hit->distance - gap, 0);
+    }
+    queue->count = 0;
+}
+
+void rsv_spokes_queue(spoke_queue *queue, const scenery *view, float margin, spokes *queued)
+{
+    if (queue->count + PACKET_SIDE > SCENERY_WAVE)
+        rsv_spokes_flush(queue);
+    const float gap = WALL_GAP * queue->t->world->desc.units_per_metre;
+    for (size_t i = 0; i < PACKET_SIDE; i++) {
+        const float length = queued->bases[i] + margin * queued->gains[i];
+        queued->rooms[i] = length;
+        if (length == 0)
+            continue;
+        scenery_ray(queue->t, queue->count, view, &view->solid, points_get(&queued->starts, i),
+                    points_get(&queued->ways, i), length + gap);
+        queue->rooms[queue->count++] = &queued->rooms[i];
+    }
+}
+
+void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends)
+{
+    for (size_t i = 0; i < PACKET_SIDE; i += 4) {
+        const quad wanted = quad_add(quad_load(complete->bases + i),
+                                     quad_mul(quad_all(margin), quad_load(complete->gains + i)));
+        const quad length = quad_min(wanted, quad_load(complete->rooms + i));
+        for (size_t axis = 0; axis < 3; axis++) {
+            const quad start = quad_load(&complete->starts.coordinates[i / 8][axis][i % 8]);
+            const quad way = quad_load(&complete->ways.coordinates[i / 8][axis][i % 8]);
+            quad_store(&ends->coordinates[i / 8][axis][i % 8],
+                       quad_add(start, quad_mul(way, length)));
+        }
+    }
+}
+
+float rsv_spokes_bound(const spokes *made, rsv_vec3 *center)
+{
+    rsv_vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < PACKET_SIDE; i++)
+        sum = rsv_vec3_add(sum, points_get(&made->starts, i));
+    *center = rsv_vec3_scale(sum, 1.0f / PACKET_SIDE);
+    float radius = 0;
+    for (size_t i = 0; i < PACKET_SIDE; i++)
+        radius = greatest(rsv_vec3_distance(points_get(&made->starts, i), *center) + made->bases[i],
+                          radius);
+    return radius;
+}

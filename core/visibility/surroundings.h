@@ -1,0 +1,82 @@
+/* Where a viewer's camera, and a target's hitboxes, could get to: 16 places for each, at the ends
+ * of short rays that scenery cuts off. */
+#ifndef RSV_VISIBILITY_SURROUNDINGS_H
+#define RSV_VISIBILITY_SURROUNDINGS_H
+
+#include "core/visibility/extent.h"
+#include "core/visibility/packet.h"
+#include "core/visibility/scenery.h"
+
+/* Which way is up. */
+typedef struct ground {
+    basis axes; /* y is up, and a yaw goes from z toward x */
+    float climb;
+    float metre;
+} ground;
+
+typedef struct camera_mount {
+    float boom, shoulder;
+    float half_fov_x, half_fov_y;
+} camera_mount;
+
+/* The directions in which a target may lie. */
+typedef struct bearing {
+    float least_yaw, most_yaw;
+    float least_pitch, most_pitch;
+} bearing;
+
+/* The ways in which a player may move, each as long as a margin of one takes it. The same number
+ * and yaw give the same ways; others fall between those. */
+typedef struct pattern {
+    uint32_t number;
+    rsv_vec3 ways[PACKET_SIDE];
+    float lengths[PACKET_SIDE];
+    float yaw_sines[PACKET_SIDE], yaw_cosines[PACKET_SIDE]; /* times the cosine of the pitch */
+} pattern;
+
+/* With a margin m, spoke i ends min(bases[i] + m * gains[i], rooms[i]) along its way. */
+typedef struct spokes {
+    point_set starts, ways;
+    float bases[PACKET_SIDE], gains[PACKET_SIDE], rooms[PACKET_SIDE];
+} spokes;
+
+/* Spokes whose rooms wait for a wave to be full. All zero but for the tracer, it is empty. */
+typedef struct spoke_queue {
+    tracer *t;
+    size_t count;
+    float *rooms[SCENERY_WAVE];
+} spoke_queue;
+
+/* These two check a record's numbers, and fill in its defaults. */
+rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, ground *accepted);
+rsv_status rsv_mount_accept(float boom, float shoulder, float fov_x, float fov_y,
+                            camera_mount *accepted);
+
+BVH_INLINE bool mount_is_at_eye(const camera_mount *mount)
+{
+    return mount->boom == 0 && mount->shoulder == 0;
+}
+
+/* Of something at `offset` from the eye, which may be `spread` off that as the two move. */
+bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread);
+
+void rsv_pattern_make(const ground *on, uint32_t number, float yaw, pattern *made);
+
+/* Each of these three is complete once it has been queued, and the queue flushed. */
+void rsv_spokes_of_eye(const ground *on, const pattern *moves, rsv_vec3 eye, spokes *made);
+void rsv_spokes_of_target(const ground *on, const pattern *moves, const body_extent *extent,
+                          spokes *made);
+/* From the places that the eye's spokes led to. They take no margin. */
+void rsv_spokes_of_booms(const ground *on, const pattern *moves, const point_set *eyes,
+                         const camera_mount *mount, const bearing *target, spokes *made);
+
+/* Has the rooms found that margins up to `margin` need. */
+void rsv_spokes_queue(spoke_queue *queue, const scenery *view, float margin, spokes *queued);
+void rsv_spokes_flush(spoke_queue *queue);
+
+void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends);
+
+/* A sphere about where its spokes end without a margin. Returns the radius. */
+float rsv_spokes_bound(const spokes *made, rsv_vec3 *center);
+
+#endif
