@@ -1,2 +1,2 @@
 raysalvo_add_layer(capture
-  bodies.c candidates.c capture.c mesh.c page.c poses.c query.c region.c writer.c)
+  bodies.c candidates.c capture.c mesh.c page.c poses.c query.c region.c visibility.c writer.c)

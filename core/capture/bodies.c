@@ -61,9 +61,19 @@ static void write_body(const capture_selection *selection, capture_writer *write
     rsv_write_close(writer, '}');
 }
 
+/* What a visibility query skips is left out, and so needs no name. */
+static bool could_hide(const capture_selection *selection, const body_record *body)
+{
+    const rsv_filter *filter = &selection->visibility->filter;
+    for (uint32_t i = 0; filter->skip && i < filter->skip_count; i++)
+        if (world_find(selection->world, filter->skip[i]) == body)
+            return false;
+    return body->role != RSV_KIND_CHARACTER;
+}
+
 static bool comes_near(const capture_selection *selection, const body_record *body)
 {
-    if (body->role == RSV_KIND_OCCLUDER)
+    if (selection->visibility ? !could_hide(selection, body) : body->role == RSV_KIND_OCCLUDER)
         return false;
     if (rsv_region_has_body(&selection->region, selection->world, body, &selection->view))
         return true;

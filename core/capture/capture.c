@@ -1,6 +1,6 @@
 /* Resolves the shot, works out the space and the ticks that it depends on, and writes them. */
 #include "core/base/sized.h"
-#include "core/capture/selection.h"
+#include "core/capture/visibility.h"
 #include "core/query/locate.h"
 #include "core/query/scratch.h"
 #include "core/query/trace.h"
@@ -13,7 +13,13 @@ static_assert(sizeof(capture_memory) <= SCRATCH_BATCH_BYTES, "the scratch has ro
 
 static rsv_status check_desc(const rsv_capture_desc *desc, rsv_error *error)
 {
-    TRY(CHECK_RECORDS(rsv_shot, desc->shot, desc->shot_size, 1, error));
+    if (desc->visibility)
+        TRY(CHECK_SIZE(rsv_visibility_query, desc->visibility_size, error));
+    else
+        TRY(CHECK_RECORDS(rsv_shot, desc->shot, desc->shot_size, 1, error));
+    if ((desc->visibility && desc->shot) || desc->reserved)
+        return rsv_error_set(error, RSV_BAD_ARGUMENT,
+                             "both shot and visibility are given, or reserved is not zero");
     TRY(CHECK_GIVEN(desc->write, error));
     if (!(desc->margin >= 0 && desc->margin <= RSV_MAX_COORDINATE))
         return rsv_error_set(error, RSV_BAD_NUMBER, "margin is %g, not 0 to %g",
@@ -146,29 +152,53 @@ static bool write_scenario(const capture_selection *selection, const rsv_capture
     rsv_write_whole(&writer, "first", world->tick - world->span);
     rsv_write_whole(&writer, "last", world->tick);
     rsv_write_close(&writer, '}');
-    rsv_capture_query(selection, &writer);
+    if (selection->visibility)
+        rsv_capture_visibility(selection, &writer);
+    else
+        rsv_capture_query(selection, &writer);
     rsv_capture_bodies(selection, &writer);
     rsv_write_close(&writer, '}');
     return rsv_write_finish(&writer);
 }
 
+static rsv_status select_shot(capture_selection *selection, rsv_scratch *scratch,
+                              rsv_capture_desc desc, rsv_shot *room, rsv_error *error)
+{
+    selection->shot = desc.shot = SIZED_READ(rsv_shot, desc.shot, desc.shot_size, 0, room);
+    selection->max_hits = desc.max_hits ? desc.max_hits : 1;
+    if (selection->max_hits > RSV_MAX_SHOT_SURFACES)
+        selection->max_hits = RSV_MAX_SHOT_SURFACES;
+    TRY(resolve(selection, scratch, &desc, error));
+    select_region(selection, desc.margin);
+    return RSV_OK;
+}
+
+static rsv_status select_visibility(capture_selection *selection, rsv_scratch *scratch,
+                                    const rsv_capture_desc *desc, rsv_shot *room, rsv_error *error)
+{
+    TRY(rsv_capture_look(selection, scratch, room, error));
+    selection->own_ages = selection->view_ages =
+        ages_around(selection->world, time_used(selection), desc->nearby_ticks, &selection->view);
+    selection->own = selection->view;
+    rsv_capture_select_sight(selection, scratch, desc->margin);
+    return RSV_OK;
+}
+
 static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capture_desc desc,
                           rsv_error *error)
 {
-    rsv_shot room;
-    desc.shot = SIZED_READ(rsv_shot, desc.shot, desc.shot_size, 0, &room);
     if (desc.margin == 0)
         desc.margin = DEFAULT_MARGIN_METRES * world->desc.units_per_metre;
     if (desc.nearby_ticks == 0)
         desc.nearby_ticks = DEFAULT_NEARBY_TICKS;
-    capture_selection selection = {
-        .world = world, .shot = desc.shot, .max_hits = desc.max_hits ? desc.max_hits : 1};
-    if (selection.max_hits > RSV_MAX_SHOT_SURFACES)
-        selection.max_hits = RSV_MAX_SHOT_SURFACES;
-    rsv_status status = resolve(&selection, scratch, &desc, error);
-    if (status)
-        return status;
-    select_region(&selection, desc.margin);
+    rsv_shot shot_room;
+    rsv_visibility_query query_room;
+    capture_selection selection = {.world = world};
+    if (desc.visibility)
+        selection.visibility =
+            SIZED_READ(rsv_visibility_query, desc.visibility, desc.visibility_size, 0, &query_room);
+    TRY(desc.visibility ? select_visibility(&selection, scratch, &desc, &shot_room, error)
+                        : select_shot(&selection, scratch, desc, &shot_room, error));
     selection.memory = scratch->batch;
     if (write_scenario(&selection, &desc))
         return RSV_OK;

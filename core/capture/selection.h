@@ -24,6 +24,8 @@ typedef struct capture_selection {
     rsv_shot_result result;
     rsv_hit hits[RSV_MAX_SHOT_SURFACES];
     rsv_shot_trace traces[RSV_TRACE_COUNT];
+    const rsv_visibility_query *visibility; /* if that is what is captured, and not the shot */
+    rsv_visibility_result sighting;
 
     capture_region region;
     rewound_time view, own;        /* `own` is for the shooter and its carrier */

@@ -34,3 +34,21 @@ void rsv_extent_of_body(const rsv_world *world, const body_record *body, const r
         extent->parts[extent->count++] = part_of_hitbox(&placed);
     }
 }
+
+float rsv_extent_bound(const body_extent *extent, rsv_vec3 *center)
+{
+    const rounded_box *first = extent->parts, *end = first + extent->count;
+    rsv_vec3 sum = {0, 0, 0};
+    for (const rounded_box *part = first; part < end; part++)
+        sum = rsv_vec3_add(sum, rsv_vec3_sub(part->center, first->center));
+    *center = rsv_vec3_along(first->center, sum, 1 / (float)extent->count);
+    float radius = 0;
+    for (const rounded_box *part = first; part < end; part++) {
+        float squared = 0;
+        for (uint32_t k = 0; k < part->axis_count; k++)
+            squared += rsv_vec3_dot(part->axes[k], part->axes[k]);
+        radius = greatest(rsv_vec3_distance(part->center, *center) + sqrtf(squared) + part->radius,
+                          radius);
+    }
+    return radius;
+}

@@ -21,4 +21,7 @@ typedef struct body_extent {
 void rsv_extent_of_body(const rsv_world *world, const body_record *body, const rewound_time *when,
                         body_extent *extent);
 
+/* A sphere about an extent that has parts. Returns the radius. */
+float rsv_extent_bound(const body_extent *extent, rsv_vec3 *center);
+
 #endif

@@ -59,7 +59,7 @@ static void surround_target(slice_work *work, target_state *target)
     target->drift = 0;
     target->spokes_margin = target_margin(
         tracker, target, tracker->most_latency + (float)life / tracker->desc.ticks_per_second);
-    target->radius = rsv_spokes_bound(&target->around, &target->center);
+    target->radius = rsv_extent_bound(&work->extent, &target->center);
     rsv_spokes_queue(&work->queue, &tracker->view, target->spokes_margin, &target->around);
 }
 

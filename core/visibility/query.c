@@ -75,9 +75,7 @@ static void begin_lane(const rsv_world *world, pair_lanes *all, pair_lane *lane)
     if (all->extent.count == 0)
         return;
     rsv_vec3 center;
-    rsv_pattern_make(&lane->on, 0, 0, &lane->moves);
-    rsv_spokes_of_target(&lane->on, &lane->moves, &all->extent, &lane->target);
-    const float radius = rsv_spokes_bound(&lane->target, &center);
+    const float radius = rsv_extent_bound(&all->extent, &center);
     lane->target_lies = rsv_bearing_of(&lane->on, rsv_vec3_sub(center, query->eye),
                                        radius + query->eye_margin + query->target_margin);
     lane->looks_left = sees_from_a_point(lane) ? LOOKS_FROM_A_POINT : LOOKS;

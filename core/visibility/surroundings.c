@@ -226,15 +226,7 @@ void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends)
     }
 }
 
-float rsv_spokes_bound(const spokes *made, rsv_vec3 *center)
+float rsv_spokes_reach(float distance, float metre)
 {
-    rsv_vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < PACKET_SIDE; i++)
-        sum = rsv_vec3_add(sum, points_get(&made->starts, i));
-    *center = rsv_vec3_scale(sum, 1.0f / PACKET_SIDE);
-    float radius = 0;
-    for (size_t i = 0; i < PACKET_SIDE; i++)
-        radius = greatest(rsv_vec3_distance(points_get(&made->starts, i), *center) + made->bases[i],
-                          radius);
-    return radius;
+    return distance * OVERSHOOT + (HEAD_START + WALL_GAP) * metre;
 }

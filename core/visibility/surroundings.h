@@ -76,7 +76,7 @@ void rsv_spokes_flush(spoke_queue *queue);
 
 void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends);
 
-/* A sphere about where its spokes end without a margin. Returns the radius. */
-float rsv_spokes_bound(const spokes *made, rsv_vec3 *center);
+/* How far out scenery can matter to spokes whose margins, booms and hitboxes come to `distance`. */
+float rsv_spokes_reach(float distance, float metre);
 
 #endif

@@ -23,7 +23,7 @@ may_include bvh 'bvh/|core/base/' "$world|embree" # for the values that they def
 may_include core/world 'bvh/|core/(base|world)/' "$world"
 may_include core/query 'bvh/|core/(base|world|query)/' "$world|query"
 may_include core/shot 'bvh/|core/(base|world|query|shot)/' "$world|query|shot"
-may_include core/capture 'bvh/|core/(base|world|query|capture)/' "$world|query|shot|capture"
+may_include core/capture 'bvh/|core/(base|world|query|visibility|capture)/' "$world|query|shot|visibility|capture"
 may_include core/visibility 'bvh/|core/(base|world|query|visibility)/' "$world|query|visibility"
 may_include core/combat "core/combat/|$helpers" '[a-z_]*'
 may_include core/rig "core/rig/|$helpers" "$world|rig"

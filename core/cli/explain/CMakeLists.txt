@@ -12,6 +12,7 @@ target_sources(raysalvo_cli PRIVATE
   story.c
   tell_miss.c
   tell_shot.c
+  tell_visibility.c
 )
 raysalvo_embed(raysalvo_cli cli_explain_html page/explain.html)
 raysalvo_embed(raysalvo_cli cli_explain_css page/explain.css)

@@ -63,3 +63,16 @@ bool explain_find_blocker(const rsv_world *world, const sim_engine *engine,
                    .filter = line->filter};
     return cast_for_blocker(world, engine, ray, blocker, error);
 }
+
+bool explain_find_hider(const rsv_world *world, const sim_engine *engine,
+                        const rsv_visibility_query *query, const rsv_visibility_result *result,
+                        explain_blocker *blocker, sim_error *error)
+{
+    sim_scenario_query sight = {.kind = SIM_SCENARIO_SIGHT,
+                                .time = query->time,
+                                .line = {result->from, result->to, query->time, query->filter}};
+    sight.line.filter.ignore_kinds |=
+        RSV_KIND_CHARACTER | (query->flags & RSV_VISIBILITY_OCCLUDERS ? 0u : RSV_KIND_OCCLUDER);
+    return rsv_body_id_equal(result->hider, (rsv_body_id){0}) ||
+           explain_find_blocker(world, engine, &sight, blocker, error);
+}

@@ -19,4 +19,9 @@ bool explain_find_blocker(const rsv_world *world, const sim_engine *engine,
                           const sim_scenario_query *query, explain_blocker *blocker,
                           sim_error *error);
 
+/* For a visibility query: what stops the line from the eye, if the target is hidden. */
+bool explain_find_hider(const rsv_world *world, const sim_engine *engine,
+                        const rsv_visibility_query *query, const rsv_visibility_result *result,
+                        explain_blocker *blocker, sim_error *error);
+
 #endif

@@ -48,6 +48,8 @@ static const char *role_of(const explain_findings *findings, rsv_body_id id)
     if (rsv_body_id_equal(id, findings->shooter))
         return "shooter";
     if (mark_of(findings, id).kind ||
+        (query->kind == SIM_SCENARIO_VISIBILITY &&
+         rsv_body_id_equal(id, query->visibility.target)) ||
         (query->kind == SIM_SCENARIO_LOCATE && rsv_body_id_equal(id, query->located)))
         return "target";
     bool is_involved = would_be_hit(findings, id) || is_body(&findings->passed, id);

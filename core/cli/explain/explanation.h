@@ -18,4 +18,8 @@ void tell_shot(explanation *story);
 /* The nearest hitbox, and the nearby times that would have hit. */
 void tell_miss(explanation *story);
 
+/* Whether a visibility query's target could be seen; and how, or why not. */
+phrase visibility_headline(const explain_findings *findings);
+void tell_visibility(explanation *story);
+
 #endif

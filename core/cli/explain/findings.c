@@ -50,6 +50,12 @@ static explain_path shot_path(const rsv_shot *shot, const sim_scenario_answer *a
                           fmaxf(end - start, 0.0f)};
 }
 
+static explain_path path_between(rsv_vec3 from, rsv_vec3 to)
+{
+    rsv_vec3 span = rsv_vec3_sub(to, from);
+    return (explain_path){from, rsv_vec3_unit(span), rsv_vec3_length(span)};
+}
+
 static explain_path query_path(const sim_scenario_query *query, const sim_scenario_answer *answer)
 {
     switch (query->kind) {
@@ -59,10 +65,10 @@ static explain_path query_path(const sim_scenario_query *query, const sim_scenar
         return (explain_path){.origin = query->sphere.center};
     case SIM_SCENARIO_LOCATE:
         return (explain_path){.origin = answer->location.middle};
-    case SIM_SCENARIO_SIGHT: {
-        rsv_vec3 span = rsv_vec3_sub(query->line.to, query->line.from);
-        return (explain_path){query->line.from, rsv_vec3_unit(span), rsv_vec3_length(span)};
-    }
+    case SIM_SCENARIO_SIGHT:
+        return path_between(query->line.from, query->line.to);
+    case SIM_SCENARIO_VISIBILITY:
+        return path_between(answer->visibility.from, answer->visibility.to);
     default: {
         bool is_stopped = query->mode == RSV_CAST_CLOSEST && answer->hit_count > 0;
         return (explain_path){query->ray.origin, rsv_vec3_unit(query->ray.direction),
@@ -242,6 +248,9 @@ static bool find_blocker(explain_findings *findings, const sim_engine *engine, s
 {
     const sim_scenario_query *query = findings->query;
     const sim_scenario_answer *answer = &findings->answer;
+    if (query->kind == SIM_SCENARIO_VISIBILITY)
+        return explain_find_hider(findings->scenario->world, engine, &query->visibility,
+                                  &answer->visibility, &findings->blocker, error);
     if (query->kind == SIM_SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
         return answer->result.hit_count == 0 ||
                explain_find_blocker(findings->scenario->world, engine, query, &findings->blocker,

@@ -18,6 +18,8 @@ static rsv_vec3 focus_of(const explain_findings *findings)
     float metre = findings->scenario->units_per_metre;
     if (findings->query->kind == SIM_SCENARIO_SIGHT)
         return findings->query->line.to;
+    if (findings->query->kind == SIM_SCENARIO_VISIBILITY)
+        return answer->visibility.to;
     for (uint32_t i = 0; i < answer->hit_count; i++)
         if (answer->hits[i].flags & RSV_HIT_CHARACTER)
             return answer->hits[i].point;
@@ -81,8 +83,8 @@ static json_t *shot_traces_json(const explain_findings *findings)
 /* What the page calls the query. */
 static const char *kind_of(const sim_scenario_query *query)
 {
-    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {"ray",   "sweep",  "overlap",
-                                                               "sight", "locate", "shot"};
+    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {
+        "ray", "sweep", "overlap", "sight", "locate", "shot", "sight"};
     bool is_swept = query->kind == SIM_SCENARIO_RAY && explain_shape_of(query).has_volume;
     return KINDS[is_swept ? SIM_SCENARIO_SWEEP : query->kind];
 }

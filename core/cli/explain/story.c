@@ -13,7 +13,8 @@ enum { MOST_HITS_TOLD = 32 };
 static phrase title(const explain_findings *findings)
 {
     static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {
-        "a ray", "a sweep", "an overlap", "a line of sight", "a body's whereabouts", "a shot"};
+        "a ray",  "a sweep",   "an overlap", "a line of sight", "a body's whereabouts",
+        "a shot", "visibility"};
     const sim_scenario_query *query = findings->query;
     phrase words = phrase_of("Query %u, %s", (uint32_t)(query - findings->scenario->queries),
                              KINDS[query->kind]);
@@ -76,6 +77,8 @@ static phrase headline(const explain_findings *findings)
         return miss_headline(findings);
     if (query->kind == SIM_SCENARIO_SHOT && answer->shot.verdict == RSV_VERDICT_NONE)
         return phrase_of("Void for a breach");
+    if (query->kind == SIM_SCENARIO_VISIBILITY)
+        return visibility_headline(findings);
     if (query->kind == SIM_SCENARIO_OVERLAP)
         return phrase_of("Touches %u %s", count, count == 1 ? "body" : "bodies");
     if (query->kind == SIM_SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
@@ -178,6 +181,8 @@ json_t *explain_story(const explain_findings *findings)
         tell_time(&story);
         if (findings->query->kind == SIM_SCENARIO_SHOT)
             tell_shot(&story);
+        if (findings->query->kind == SIM_SCENARIO_VISIBILITY)
+            tell_visibility(&story);
         tell_hits(&story);
         if (findings->blocker.is_found && findings->answer.hit_count == 0)
             tell_blocker(&story);

@@ -11,6 +11,7 @@ target_sources(raysalvo_cli PRIVATE
   settings.c
   simulate.c
   timed_match.c
+  visibility.c
 )
 raysalvo_embed(raysalvo_cli cli_report_html page/report.html)
 raysalvo_embed(raysalvo_cli cli_report_css page/report.css)

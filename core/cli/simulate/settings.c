@@ -1,10 +1,13 @@
 #include "core/cli/simulate/settings.h"
 
+#include <raysalvo/visibility.h>
+
 #include "core/cli/common/engine_options.h"
 #include "core/sim/common/array.h"
 #include "core/sim/program/level_options.h"
 
 enum { DEFAULT_PLAYERS = 1000, ROUNDS_A_SECOND = 10, MOST_SHOTS_PER_TICK = 1000000 };
+enum { DEFAULT_VIEWERS = 100, JUDGED_PAIRS = 3200 };
 
 static const char SUMMARY[] =
     "Times a crowd's rewound shots on a level, to see whether they fit a server's tick.\n"
@@ -25,6 +28,20 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
          .text = &self->shot_file},
         {"--match", NULL, "play a match with rigs, weapons, grenades and deaths, and keep score",
          .flag = &self->match},
+        {"--visibility", NULL, "also track whom each bot could see (default 100 players)",
+         .flag = &self->visibility.is_on},
+        {"--latency", "MS", "with --visibility: of every viewer (default 150)",
+         .number = &self->visibility.latency, .most = 2000},
+        {"--boom", "METRES", "of their cameras; 0 is first person (default 2.5)",
+         .number = &self->visibility.boom, .most = 100},
+        {"--range", "METRES", "beyond which nobody is sent (default no limit)",
+         .number = &self->visibility.range, .least = 1, .most = 1e6},
+        {"--interval", "MS", "between two looks at a hidden pair (default 100)",
+         .number = &self->visibility.interval, .least = 1, .most = 2000},
+        {"--budget", "N", "the most looks in a tick (default no limit)",
+         .count = &self->visibility.budget, .least = 1, .most = UINT32_MAX},
+        {"--judged", "N", "screens to check for late appearances (default 3200 / players)",
+         .count = &self->visibility.judged, .most = RSV_MAX_TRACKED},
         {"--seed", "N", "for the bots and the choice of captures (default 0)", .count = &self->seed,
          .most = UINT32_MAX},
         SIM_LEVEL_OPTIONS(&self->level_options),
@@ -70,6 +87,27 @@ static bool check_match(const cli_settings *self, sim_error *error)
     return true;
 }
 
+/* Fills in the defaults too. */
+static bool check_visibility(cli_settings *self, sim_error *error)
+{
+    cli_visibility_settings *asked = &self->visibility;
+    if (!asked->is_on)
+        return (asked->latency < 0 && asked->boom < 0 && asked->range == 0 &&
+                asked->interval == 0 && asked->budget == 0 && asked->judged == CLI_NOT_GIVEN) ||
+               SIM_FAIL(error, "an option of the tracker is given, but --visibility is missing");
+    if (self->match || self->shot_file)
+        return SIM_FAIL(error, "--visibility goes with neither --match nor --shots: it follows "
+                               "roaming bots");
+    if (self->players < 2 || self->players > RSV_MAX_TRACKED)
+        return SIM_FAIL(error, "--visibility needs 2 to %u --players", RSV_MAX_TRACKED);
+    asked->latency = asked->latency < 0 ? 150 : asked->latency;
+    asked->boom = asked->boom < 0 ? 2.5 : asked->boom;
+    if (asked->judged == CLI_NOT_GIVEN)
+        asked->judged = (JUDGED_PAIRS + self->players - 1) / self->players;
+    asked->judged = asked->judged < self->players ? asked->judged : self->players;
+    return true;
+}
+
 static uint32_t default_shots_per_tick(const cli_settings *self)
 {
     uint32_t shooters = self->players ? self->players : DEFAULT_PLAYERS;
@@ -80,15 +118,19 @@ static uint32_t default_shots_per_tick(const cli_settings *self)
 bool cli_settings_parse(cli_settings *settings, int argc, char **argv, int *exit_status)
 {
     *settings = (cli_settings){.level = "arena",
-                               .players = DEFAULT_PLAYERS,
+                               .players = CLI_NOT_GIVEN,
                                .shots_per_tick = CLI_NOT_GIVEN,
                                .ticks = 600,
                                .hz = 60,
-                               .capture = {.count = CLI_NOT_GIVEN, .shot = CLI_NOT_GIVEN}};
+                               .capture = {.count = CLI_NOT_GIVEN, .shot = CLI_NOT_GIVEN},
+                               .visibility = {.latency = -1, .boom = -1, .judged = CLI_NOT_GIVEN}};
     if (!parse_options(settings, argc, argv, exit_status))
         return false;
+    if (settings->players == CLI_NOT_GIVEN)
+        settings->players = settings->visibility.is_on ? DEFAULT_VIEWERS : DEFAULT_PLAYERS;
     sim_error error;
-    if (!check_capture(settings, &error) || !check_match(settings, &error)) {
+    if (!check_capture(settings, &error) || !check_match(settings, &error) ||
+        !check_visibility(settings, &error)) {
         *exit_status = sim_usage_report("simulate", &error);
         return false;
     }

@@ -23,6 +23,14 @@ typedef struct cli_capture_settings {
     uint32_t shot; /* the one shot to capture, counted from 1, or CLI_NOT_GIVEN */
 } cli_capture_settings;
 
+/* Times are in milliseconds, and lengths in metres. */
+typedef struct cli_visibility_settings {
+    bool is_on;
+    double latency, interval, boom, range;
+    uint32_t budget;
+    uint32_t judged; /* how many viewers' screens */
+} cli_visibility_settings;
+
 typedef struct cli_settings {
     const char *level;
     sim_level_options level_options;
@@ -32,6 +40,7 @@ typedef struct cli_settings {
     bool match, json, counters;
     const char *html; /* or NULL */
     cli_capture_settings capture;
+    cli_visibility_settings visibility;
 } cli_settings;
 
 /* As sim_arguments_parse. */

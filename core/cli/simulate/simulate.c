@@ -4,18 +4,21 @@
 
 #include "core/cli/simulate/report.h"
 #include "core/cli/simulate/timed_match.h"
+#include "core/cli/simulate/visibility.h"
 #include "core/sim/common/array.h"
 #include "core/sim/crowd/motion.h"
 #include "core/sim/program/terminal.h"
 
-enum { PHASE_POSE, PHASE_COMMIT, PHASE_SHOTS, PHASE_COUNT };
-static const char *const PHASE_NAMES[PHASE_COUNT] = {"pose", "commit", "shots"};
+enum { PHASE_POSE, PHASE_COMMIT, PHASE_SHOTS, PHASE_VISIBILITY, PHASE_COUNT };
+static const char *const PHASE_NAMES[PHASE_COUNT] = {"pose", "commit", "shots", "visibility"};
 
 typedef struct simulation {
     cli_run run;
     sim_shot_file shot_file;
     sim_crowd crowd;
     rsv_shot_batch batch;
+    bool is_tracked;
+    cli_visibility visibility;
 } simulation;
 
 static bool create_crowd(simulation *self, sim_error *error)
@@ -62,6 +65,10 @@ static bool play_tick(simulation *self, sim_error *error)
     sim_timing_lap(timing, PHASE_COMMIT);
     bool ok = sim_stage_shoot(stage, &self->batch, error);
     sim_timing_lap(timing, PHASE_SHOTS);
+    if (!ok || !self->is_tracked)
+        return ok;
+    ok = sim_watch_tick(&self->visibility.watch, error);
+    sim_timing_lap(timing, PHASE_VISIBILITY);
     return ok;
 }
 
@@ -71,20 +78,28 @@ static bool play(simulation *self, sim_error *error)
     while (ok && self->run.timing.tick_count < self->run.settings->ticks) {
         sim_crowd_advance(&self->crowd);
         bool is_warm_up = self->crowd.tick < self->crowd.warm_up;
-        ok =
-            play_tick(self, error) && cli_run_end_tick(&self->run, &self->batch, is_warm_up, error);
+        ok = play_tick(self, error) &&
+             cli_run_end_tick(&self->run, &self->batch, is_warm_up, error) &&
+             (!self->is_tracked || cli_visibility_end_tick(&self->visibility, is_warm_up, error));
     }
     return ok;
 }
 
 static bool simulate(const cli_settings *settings, sim_error *error)
 {
-    simulation self = {0};
+    simulation self = {.is_tracked = settings->visibility.is_on};
+    uint32_t phase_count = self.is_tracked ? PHASE_COUNT : PHASE_VISIBILITY;
     bool ok =
         (!settings->shot_file || sim_shot_file_read(settings->shot_file, &self.shot_file, error)) &&
-        cli_run_open(&self.run, settings, PHASE_NAMES, PHASE_COUNT, error) &&
-        create_crowd(&self, error) && create_batch(&self, error) && play(&self, error) &&
-        cli_report(&self.run, NULL, error);
+        cli_run_open(&self.run, settings, PHASE_NAMES, phase_count, error) &&
+        create_crowd(&self, error) && create_batch(&self, error) &&
+        (!self.is_tracked ||
+         cli_visibility_create(&self.visibility, &self.run, &self.crowd, error)) &&
+        play(&self, error) &&
+        (self.is_tracked
+             ? cli_visibility_report(&self.visibility, &self.run, PHASE_VISIBILITY, error)
+             : cli_report(&self.run, NULL, error));
+    cli_visibility_free(&self.visibility);
     free(self.batch.hits);
     free(self.batch.results);
     sim_crowd_free(&self.crowd);

@@ -4,6 +4,7 @@
 #define RAYSALVO_CAPTURE_H
 
 #include <raysalvo/shot.h>
+#include <raysalvo/visibility.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -38,6 +39,10 @@ typedef struct rsv_capture_desc {
     rsv_capture_write *write;
     rsv_capture_name *name; /* default numbers for names */
     void *user;             /* for both */
+    /* In place of the shot, which is then NULL: a visibility query to save. */
+    const rsv_visibility_query *visibility;
+    uint32_t visibility_size; /* its sizeof */
+    uint32_t reserved;
 } rsv_capture_desc;
 
 #define RSV_CAPTURE_DESC_SIZES .size = sizeof(rsv_capture_desc), .shot_size = sizeof(rsv_shot)

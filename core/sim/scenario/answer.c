@@ -53,6 +53,22 @@ static rsv_status ask_sights(query_batch *batch)
     return rsv_sight(batch->world, batch->scratch, &sights, batch->error);
 }
 
+static rsv_status ask_visibility(query_batch *batch)
+{
+    rsv_visibility_query queries[BATCH_SIZE];
+    rsv_visibility_result results[BATCH_SIZE];
+    for (uint32_t i = 0; i < batch->count; i++)
+        queries[i] = batch->queries[i].visibility;
+    rsv_visibility_batch pairs = {RSV_VISIBILITY_BATCH_SIZES, .count = batch->count,
+                                  .queries = queries, .results = results};
+    rsv_status status = rsv_visibility(batch->world, batch->scratch, &pairs, batch->error);
+    for (uint32_t i = 0; status == RSV_OK && i < batch->count; i++) {
+        batch->answers[i].visibility = results[i];
+        batch->results[i] = (rsv_result){results[i].status, results[i].flags, 0, results[i].time};
+    }
+    return status;
+}
+
 /* A copy for free(). NULL means no memory. */
 static void *copy_of(const void *items, size_t count, size_t item_size)
 {
@@ -129,7 +145,7 @@ static rsv_status keep_answer(const query_batch *batch, size_t i)
 static rsv_status ask_once(query_batch *batch)
 {
     static rsv_status (*const ASKERS[SIM_SCENARIO_KIND_COUNT])(query_batch *) = {
-        ask_rays, ask_rays, ask_overlaps, ask_sights, ask_locations, ask_shots};
+        ask_rays, ask_rays, ask_overlaps, ask_sights, ask_locations, ask_shots, ask_visibility};
     batch->hits = sim_array_create((size_t)batch->count * batch->max_hits, sizeof *batch->hits);
     if (!batch->hits)
         return out_of_memory(batch);

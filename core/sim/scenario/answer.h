@@ -12,6 +12,7 @@ typedef struct sim_scenario_answer {
     rsv_shot_trace traces[RSV_TRACE_COUNT];
     rsv_location location;
     rsv_hitbox *hitboxes;
+    rsv_visibility_result visibility;
 } sim_scenario_answer;
 
 /* Answers `count` queries in batches on the engine's threads. On failure there is nothing to

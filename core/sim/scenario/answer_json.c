@@ -92,6 +92,18 @@ static json_t *add_shot(json_t *json, const rsv_shot_result *shot)
                                   sim_json_vec3(shot->tracer_end)));
 }
 
+static json_t *add_visibility(json_t *json, const sim_scenario *scenario,
+                              const rsv_visibility_result *result)
+{
+    bool has_hider = !rsv_body_id_equal(result->hider, (rsv_body_id){0});
+    json = sim_json_set(json, "visible", json_boolean(result->visible));
+    json = sim_json_set(json, "from", sim_json_vec3(result->from));
+    json = sim_json_set(json, "to", sim_json_vec3(result->to));
+    return sim_json_set(json, "hider",
+                        has_hider ? json_string(scenario->bodies[result->hider.index].name)
+                                  : json_null());
+}
+
 static json_t *add_details(json_t *json, const sim_scenario *scenario,
                            const sim_scenario_query *query, const sim_scenario_answer *answer)
 {
@@ -103,6 +115,8 @@ static json_t *add_details(json_t *json, const sim_scenario *scenario,
         return add_shot(json, &answer->shot);
     if (query->kind == SIM_SCENARIO_LOCATE)
         return add_location(json, scenario, answer);
+    if (query->kind == SIM_SCENARIO_VISIBILITY)
+        return add_visibility(json, scenario, &answer->visibility);
     if (query->kind == SIM_SCENARIO_SIGHT)
         return sim_json_set(json, "clear", json_boolean(result->hit_count == 0));
     if (query->mode == RSV_CAST_ANY)

@@ -98,6 +98,27 @@ static void read_sight(scenario_reader *reader, const doc_node *node, sim_scenar
     query->line.filter = read_filter(reader, node, query);
 }
 
+static void read_visibility(scenario_reader *reader, const doc_node *node,
+                            sim_scenario_query *query)
+{
+    node_is_object(node, "eye, target, eye_margin, target_margin, climb, boom, shoulder, fov_x, "
+                         "fov_y, up, occluders, " FILTER_KEYS);
+    rsv_visibility_query *pair = &query->visibility;
+    *pair = (rsv_visibility_query){.time = query->time};
+    pair->eye = read_point(node, "eye");
+    pair->target = read_body_name(reader, node_need(node, "target"));
+    pair->eye_margin = node_float(node_get(node, "eye_margin"), 0.0f);
+    pair->target_margin = node_float(node_get(node, "target_margin"), 0.0f);
+    pair->climb = node_float(node_get(node, "climb"), 0.0f);
+    pair->boom = node_float(node_get(node, "boom"), 0.0f);
+    pair->shoulder = node_float(node_get(node, "shoulder"), 0.0f);
+    pair->fov_x = node_float(node_get(node, "fov_x"), 0.0f);
+    pair->fov_y = node_float(node_get(node, "fov_y"), 0.0f);
+    pair->up = node_vec3(node_get(node, "up"), ZERO);
+    pair->flags = node_bool(node_get(node, "occluders"), false) ? RSV_VISIBILITY_OCCLUDERS : 0;
+    pair->filter = read_filter(reader, node, query);
+}
+
 static void read_locate(scenario_reader *reader, const doc_node *node, sim_scenario_query *query)
 {
     node_is_object(node, "body");
@@ -132,13 +153,14 @@ static void read_shot(scenario_reader *reader, const doc_node *node, sim_scenari
 
 static void read_query(scenario_reader *reader, const doc_node *node, sim_scenario_query *query)
 {
-    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {"ray",   "sweep",  "overlap",
-                                                               "sight", "locate", "shot"};
+    static const char *const KINDS[SIM_SCENARIO_KIND_COUNT] = {
+        "ray", "sweep", "overlap", "sight", "locate", "shot", "visibility"};
     static void (*const READERS[SIM_SCENARIO_KIND_COUNT])(scenario_reader *, const doc_node *,
                                                           sim_scenario_query *) = {
-        read_ray, read_ray, read_overlap, read_sight, read_locate, read_shot};
+        read_ray, read_ray, read_overlap, read_sight, read_locate, read_shot, read_visibility};
 
-    node_is_object(node, "ray, sweep, overlap, sight, locate, shot, tick, fraction, recorded");
+    node_is_object(
+        node, "ray, sweep, overlap, sight, locate, shot, visibility, tick, fraction, recorded");
     query->kind = (sim_scenario_kind)node_which_key(node, KINDS, SIM_SCENARIO_KIND_COUNT);
     query->time = read_time(reader, node_get(node, "tick"), node_get(node, "fraction"));
     doc_node recorded = node_get(node, "recorded");

@@ -3,6 +3,7 @@
 #define SIM_SCENARIO_SCENARIO_H
 
 #include <raysalvo/shot.h>
+#include <raysalvo/visibility.h>
 
 #include "core/sim/common/engine.h"
 #include "core/sim/level/level.h"
@@ -30,6 +31,7 @@ typedef enum sim_scenario_kind {
     SIM_SCENARIO_SIGHT,
     SIM_SCENARIO_LOCATE,
     SIM_SCENARIO_SHOT,
+    SIM_SCENARIO_VISIBILITY,
     SIM_SCENARIO_KIND_COUNT
 } sim_scenario_kind;
 
@@ -44,6 +46,7 @@ typedef struct sim_scenario_query {
         rsv_line line;
         rsv_body_id located;
         rsv_shot shot;
+        rsv_visibility_query visibility;
     };
     rsv_shot_rules rules;
     rsv_material_rule *materials; /* what `rules` borrows */

@@ -110,3 +110,12 @@ bool sim_watch_is_pair(const sim_watch *watch, uint32_t viewer, uint32_t target)
            (range == 0 || rsv_vec3_distance(watch->viewers[viewer].eye,
                                             watch->crowd->roots[target].position) <= range);
 }
+
+rsv_line sim_watch_line(const sim_watch *watch, uint32_t viewer, uint32_t target)
+{
+    rsv_vec3 feet = watch->crowd->roots[target].position;
+    return (rsv_line){watch->viewers[viewer].eye,
+                      rsv_vec3_add(feet, rsv_vec3_make(0, SIM_BOT_CHEST, 0)),
+                      rsv_world_now(watch->stage->world),
+                      {.ignore_kinds = RSV_KIND_CHARACTER}};
+}

@@ -43,4 +43,8 @@ static inline bool sim_set_has(const uint64_t *set, uint32_t member)
 /* Whether the target is another player, and within the viewer's range. */
 bool sim_watch_is_pair(const sim_watch *watch, uint32_t viewer, uint32_t target);
 
+/* From the viewer's eye to the target's chest, through characters: the cheapest question that can
+ * be asked of a pair, and so the measure of the tracker's cost. */
+rsv_line sim_watch_line(const sim_watch *watch, uint32_t viewer, uint32_t target);
+
 #endif
