@@ -1,11 +1,16 @@
 #include "core/visibility/looks.h"
 
-/* A viewer's targets share cameras if they lie in the same sector: one of eight ways round, and
+#include "core/visibility/burial.h"
+
+/* A viewer's targets share cameras if they lie in the same sector: one of six ways round, and
  * above it, below it, level with it or close to it. */
-enum { YAW_SECTORS = 8, SECTORS = 4 * YAW_SECTORS };
+enum { YAW_SECTORS = 6, SECTORS = 4 * YAW_SECTORS };
 
 /* Looks that memory does not settle wait until this many can be traced together. */
 enum { WAITING_LOOKS = SCENERY_WAVE };
+
+/* A look is costly from this many traced lines on, and a burial costs a few such looks. */
+enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 16 };
 
 typedef struct waiting_look {
     look taken;
@@ -24,6 +29,7 @@ typedef struct slice_work {
     spokes booms[SECTORS];
     point_set cameras[SECTORS];
 
+    burial_work burial;
     size_t waiting_count;
     waiting_look waiting[WAITING_LOOKS];
 } slice_work;
@@ -79,7 +85,7 @@ static float margin_for(const rsv_tracker *tracker, const viewer_state *viewer,
 
 static uint8_t sector_of(const bearing *lies)
 {
-    const float steep = 20 * RSV_DEGREE, wide = 45 * RSV_DEGREE;
+    const float steep = 25 * RSV_DEGREE, wide = 45 * RSV_DEGREE;
     const float yaw = (lies->least_yaw + lies->most_yaw) / 2;
     const float pitch = (lies->least_pitch + lies->most_pitch) / 2;
     const float way_round = clamp((yaw / RSV_PI + 1) * (YAW_SECTORS / 2.0f), 0, YAW_SECTORS - 1);
@@ -141,12 +147,32 @@ static void record(const rsv_tracker *tracker, const waiting_look *done)
         pair_hide(tracker, done->viewer, done->target);
 }
 
+static void bury_costly_looks(slice_work *work)
+{
+    const rsv_tracker *tracker = work->tracker;
+    look *list[WAITING_LOOKS];
+    pair_state *pairs[WAITING_LOOKS];
+    size_t count = 0;
+    for (waiting_look *done = work->waiting; done < work->waiting + work->waiting_count; done++) {
+        pair_state *pair = pair_of(tracker, done->viewer, done->target);
+        if (done->taken.clear_line != NO_LINE || done->taken.traced < COSTLY_LINES ||
+            pair->memory == NO_INDEX || pair->patience-- > 0)
+            continue;
+        pairs[count] = pair;
+        list[count++] = &done->taken;
+    }
+    rsv_looks_bury(work->queue.t, &tracker->on, tracker->tick_count, list, count, &work->burial);
+    for (size_t i = 0; i < count; i++)
+        pairs[i]->patience = list[i]->is_buried ? PATIENCE_AFTER_BURIAL : PATIENCE_AFTER_FAILURE;
+}
+
 static void finish_waiting(slice_work *work)
 {
     look *list[WAITING_LOOKS];
     for (size_t i = 0; i < work->waiting_count; i++)
         list[i] = &work->waiting[i].taken;
     rsv_looks_search(work->queue.t, work->tracker->kernels, list, work->waiting_count);
+    bury_costly_looks(work);
     for (size_t i = 0; i < work->waiting_count; i++)
         record(work->tracker, &work->waiting[i]);
     work->waiting_count = 0;

@@ -30,8 +30,7 @@ static void make_due(rsv_tracker *tracker, size_t viewer, size_t target)
     uint64_t *known = viewer_row(tracker, viewer, ROW_KNOWN);
     pair_state *pair = pair_of(tracker, viewer, target);
     if (!row_has(known, target)) {
-        pair->memory = NO_INDEX;
-        pair->hider_bits = 0;
+        *pair = (pair_state){pair->seen_at, .memory = NO_INDEX};
         row_add(known, target);
     }
     if (pair->memory == NO_INDEX && !pool_is_empty(&tracker->memory_pool)) {
@@ -59,7 +58,12 @@ static bool is_revealed(const rsv_tracker *tracker, const viewer_state *viewer,
            could_come_within(tracker, viewer, target, target->given.reveal);
 }
 
-/* A pair that is being sent anyway need not be looked at until half its hold is over. */
+/* A pair that is being sent anyway need not be looked at until the last round of its hold. */
+static uint32_t unquestioned_ticks(const rsv_tracker *tracker)
+{
+    return tracker->hold > tracker->interval ? tracker->hold - tracker->interval : 0;
+}
+
 static void review_pair(rsv_tracker *tracker, size_t v, size_t t)
 {
     const viewer_state *viewer = &tracker->viewers[v];
@@ -71,7 +75,7 @@ static void review_pair(rsv_tracker *tracker, size_t v, size_t t)
     } else if (!could_come_within(tracker, viewer, target, viewer->given.range)) {
         forget_pair(tracker, v, t);
         pair_hide(tracker, v, t);
-    } else if (!pair_was_seen_within(tracker, v, t, tracker->hold / 2)) {
+    } else if (!pair_was_seen_within(tracker, v, t, unquestioned_ticks(tracker))) {
         make_due(tracker, v, t);
     }
 }

@@ -85,7 +85,7 @@ static void begin_lane(const rsv_world *world, pair_lanes *all, pair_lane *lane)
 static void move_players(pair_lanes *all, pair_lane *lane, uint32_t number)
 {
     const bearing *lies = &lane->target_lies;
-    rsv_pattern_make(&lane->on, number, (lies->least_yaw + lies->most_yaw) / 2, &lane->moves);
+    rsv_pattern_make(&lane->on, number, (lies->least_yaw + lies->most_yaw) / 2, 1, &lane->moves);
     find_extent(all->queue.t->world, lane, &all->extent);
     rsv_spokes_of_target(&lane->on, &lane->moves, &all->extent, &lane->target);
     rsv_spokes_of_eye(&lane->on, &lane->moves, lane->query.eye, &lane->viewer);

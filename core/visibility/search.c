@@ -28,6 +28,12 @@ static void note_blocker(recollection *memory, blocker useful)
         memory->blockers[place] = useful;
 }
 
+void rsv_recollection_add(recollection *memory, blocker useful)
+{
+    note_hider(memory, useful.body);
+    note_blocker(memory, useful);
+}
+
 bool rsv_look_recall(const packet_kernels *kernels, look *started)
 {
     recollection *memory = started->memory;
@@ -35,14 +41,14 @@ bool rsv_look_recall(const packet_kernels *kernels, look *started)
     started->clear_line = NO_LINE;
     started->first_hider = NO_INDEX;
     started->width = 1;
+    started->traced = 0;
+    started->is_buried = false;
     recollection_clear(memory);
     for (uint32_t i = 0; i < count && !packet_is_closed(&started->packet); i++) {
         blocker *known = &memory->blockers[i];
         known->struck = kernels->strike(&started->packet, known);
-        if (known->struck > 0) {
-            note_hider(memory, known->body);
-            note_blocker(memory, *known);
-        }
+        if (known->struck > 0)
+            rsv_recollection_add(memory, *known);
     }
     return !packet_is_closed(&started->packet);
 }
@@ -54,10 +60,15 @@ typedef struct line_wave {
     uint8_t lines[SCENERY_WAVE];
 } line_wave;
 
+/* Every second line goes backward. That finds the blockers near both players, and memory keeps
+ * whichever are better. */
 static void begin_line(tracer *t, line_wave *wave, look *owner, uint32_t line)
 {
-    const rsv_vec3 from = points_get(&owner->packet.cameras, line % PACKET_SIDE);
-    const rsv_vec3 span = rsv_vec3_sub(points_get(&owner->packet.ends, line / PACKET_SIDE), from);
+    const rsv_vec3 camera = points_get(&owner->packet.cameras, line % PACKET_SIDE);
+    const rsv_vec3 end = points_get(&owner->packet.ends, line / PACKET_SIDE);
+    const bool back = owner->traced++ % 2;
+    const rsv_vec3 from = back ? end : camera;
+    const rsv_vec3 span = rsv_vec3_sub(back ? camera : end, from);
     const float length = rsv_vec3_length(span);
     scenery_ray(t, wave->count, owner->view, &owner->view->hiding, from,
                 length > 0x1p-50f ? rsv_vec3_scale(span, 1 / length) : (rsv_vec3){1, 0, 0}, length);

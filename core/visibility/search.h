@@ -27,6 +27,8 @@ BVH_INLINE void recollection_clear(recollection *memory)
     memory->blocker_count = memory->hider_count = memory->hider_bits = 0;
 }
 
+void rsv_recollection_add(recollection *memory, blocker useful);
+
 #define NO_LINE UINT32_MAX
 
 typedef struct look {
@@ -36,6 +38,8 @@ typedef struct look {
     uint32_t clear_line;  /* or NO_LINE */
     uint32_t first_hider; /* the body that stopped line 0, if that was traced */
     uint32_t width;       /* how many lines to trace at once */
+    uint32_t traced;      /* how many have been */
+    bool is_buried;       /* see burial.h */
 } look;
 
 /* Of a look whose packet, view and memory are set: closes the lines that are remembered to be

@@ -56,6 +56,7 @@ typedef struct pair_state {
     uint32_t seen_at;    /* the world's clock, which may wrap here */
     uint32_t memory;     /* an index into the recollections, or NO_INDEX */
     uint32_t hider_bits; /* as there */
+    uint32_t patience;   /* the costly looks that it takes before a burial is tried again */
 } pair_state;
 
 /* A viewer's sets of targets. */

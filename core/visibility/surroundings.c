@@ -9,9 +9,6 @@
 #define WALL_GAP   0.02f
 #define HEAD_START 0.001f
 
-/* Sixteen points on a sphere enclose less than the sphere does. */
-#define OVERSHOOT 1.1f
-
 /* Turning by it again and again leaves the most even gaps. */
 #define GOLDEN_ANGLE 2.39996323f
 #define GOLDEN_SHARE 0.618034f
@@ -19,25 +16,26 @@
 /* Patterns repeat after this many. */
 enum { PATTERNS = 89 };
 
-/* A target's spoke starts on the hitbox that lies furthest its way, if that is tipped up by `lean`;
- * or, to sample what lies between the extremes, on each hitbox in turn. */
-#define IN_TURN 9.0f
+/* Where a target's spoke starts: at the top or the bottom of the hitbox that lies furthest its way
+ * and up, or down; on the one that lies furthest its way; or, to sample what is between the
+ * extremes, on each in turn. The first three are also how far that way is tipped up. */
+typedef enum spoke_start { FEET = -1, EXTREME = 0, HEAD = 1, IN_TURN } spoke_start;
 
 typedef struct spoke_plan {
     float yaw, pitch; /* in degrees, from straight at the other player */
-    float lean;
+    spoke_start start;
     float rise; /* of a camera, from the lowest that it can hang to the highest */
 } spoke_plan;
 
-/* What shows first is what lies furthest to a side, or highest, so those come early. Spoke 0 does
- * not move. */
+/* Players mostly walk, so most ways are level. What shows first is what lies highest or furthest to
+ * a side, so those come early. Spoke 0 does not move. */
 static const spoke_plan PLANS[PACKET_SIDE] = {
-    {0, 0, IN_TURN, 0},        {0, 90, 0, 1},           {90, 0, 0.5f, 0.3f},
-    {-90, 0, 0.5f, 0.3f},      {90, 40, 0, 1},          {-90, 40, 0, 1},
-    {45, 0, IN_TURN, -0.5f},   {-45, 0, IN_TURN, 0.7f}, {135, 0, IN_TURN, 0.7f},
-    {-135, 0, IN_TURN, -0.5f}, {-15, 0, IN_TURN, -1},   {165, 0, IN_TURN, 0},
-    {20, 35, 0, 0.5f},         {-160, 35, 0, 1},        {70, -25, -0.5f, -1},
-    {-110, -25, -0.5f, -1}};
+    {0, 0, IN_TURN, 0},      {0, 90, EXTREME, 1},    {90, 0, HEAD, 0.3f},
+    {-90, 0, HEAD, 0.3f},    {110, 40, EXTREME, 1},  {-70, 40, EXTREME, 1},
+    {45, 0, FEET, -0.5f},    {-135, 0, FEET, -0.5f}, {-45, 0, IN_TURN, 0.7f},
+    {135, 0, IN_TURN, 0.7f}, {0, 8, HEAD, -1},       {180, 12, HEAD, 0},
+    {20, 0, IN_TURN, 0.5f},  {-160, 0, FEET, 1},     {-110, -25, FEET, -1},
+    {70, -10, IN_TURN, -1}};
 
 rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, ground *accepted)
 {
@@ -67,12 +65,14 @@ bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread)
     const rsv_vec3 local = basis_project(&on->axes, offset);
     const float run = sqrtf(local.x * local.x + local.z * local.z);
     const float yaw = rsv_atan2(local.x, local.z), pitch = rsv_atan2(local.y, run);
+    /* At its full length the cameras would crowd where the two hardly ever get to at once. */
+    spread /= 2;
     const float sway = spread < run * RSV_PI ? spread / run : RSV_PI;
     const float nod = spread * on->climb / greatest(rsv_vec3_length(local), spread + FLT_MIN);
     return (bearing){yaw - sway, yaw + sway, pitch - nod, pitch + nod};
 }
 
-void rsv_pattern_make(const ground *on, uint32_t number, float yaw, pattern *made)
+void rsv_pattern_make(const ground *on, uint32_t number, float yaw, float stretch, pattern *made)
 {
     made->number = number % PATTERNS;
     for (size_t i = 0; i < PACKET_SIDE; i++) {
@@ -85,7 +85,7 @@ void rsv_pattern_make(const ground *on, uint32_t number, float yaw, pattern *mad
         const rsv_vec3 move =
             basis_apply(&on->axes, (rsv_vec3){sine * run, rise * on->climb, cosine * run});
         made->ways[i] = vec3_is_zero(move) ? on->axes.y : rsv_vec3_unit(move);
-        made->lengths[i] = i == 0 ? 0 : rsv_vec3_length(move) * OVERSHOOT;
+        made->lengths[i] = i == 0 ? 0 : rsv_vec3_length(move) * stretch;
     }
 }
 
@@ -95,6 +95,7 @@ static void set_spoke(spokes *made, size_t i, rsv_vec3 start, rsv_vec3 way, floa
     points_set(&made->ways, i, way);
     made->bases[i] = base;
     made->gains[i] = gain;
+    made->floors[i] = 0;
 }
 
 void rsv_spokes_of_eye(const ground *on, const pattern *moves, rsv_vec3 eye, spokes *made)
@@ -120,37 +121,62 @@ static const rounded_box *furthest_part(const body_extent *extent, rsv_vec3 way)
     return furthest;
 }
 
-/* From -1 to 1, and 0 at first. */
+/* From -1 to 1, evenly for any run of turns. */
 static float scattered(uint32_t turn)
 {
-    const float share = (float)turn * GOLDEN_SHARE + 0.5f;
+    const float share = (float)turn * GOLDEN_SHARE;
     return 2 * (share - (float)(uint32_t)share) - 1;
+}
+
+/* Of a box's size. A start right on a face would lie in the floor that the box stands on. */
+#define INSET (1.0f / 32)
+
+/* The point of a part that lies furthest toward a direction, short of its radius. The first axis is
+ * followed for a share of its length only. */
+static rsv_vec3 corner_of(const rounded_box *part, rsv_vec3 toward, float first_share)
+{
+    rsv_vec3 corner = part->center;
+    for (uint32_t k = 0; k < part->axis_count; k++) {
+        const float side = rsv_vec3_dot(part->axes[k], toward) < 0 ? INSET - 1 : 1 - INSET;
+        corner = rsv_vec3_along(corner, part->axes[k], k == 0 ? side * first_share : side);
+    }
+    return corner;
+}
+
+/* From there to its surface. */
+static float skin_of(const rounded_box *part, rsv_vec3 way)
+{
+    float skin = part->radius;
+    for (uint32_t k = 0; k < part->axis_count; k++)
+        skin += INSET * fabsf(rsv_vec3_dot(part->axes[k], way));
+    return skin;
 }
 
 /* A spoke starts inside a hitbox, so that it starts on the same side of every wall. */
 void rsv_spokes_of_target(const ground *on, const pattern *moves, const body_extent *extent,
                           spokes *made)
 {
-    const float inset = 1.0f / 32;
-    uint32_t turn = moves->number * 7;
-    for (size_t i = 0; i < PACKET_SIDE; i++) {
+    uint32_t turn = moves->number * 5;
+    const float head_start = HEAD_START * on->metre;
+    const rounded_box *first = &extent->parts[turn++ % extent->count];
+    set_spoke(made, 0, rsv_vec3_along(first->center, on->axes.y, head_start), on->axes.y, 0, 0);
+    for (size_t i = 1; i < PACKET_SIDE; i++) {
         const rsv_vec3 way = moves->ways[i];
-        const bool in_turn = PLANS[i].lean == IN_TURN;
-        const rsv_vec3 toward =
-            in_turn ? way : rsv_vec3_unit(rsv_vec3_along(way, on->axes.y, PLANS[i].lean));
-        const rounded_box *part =
-            in_turn ? &extent->parts[turn * 101 % extent->count] : furthest_part(extent, toward);
-        rsv_vec3 start = rsv_vec3_along(part->center, way, HEAD_START * on->metre);
-        float base = part->radius;
-        for (uint32_t k = 0; k < part->axis_count; k++) {
-            const rsv_vec3 axis = part->axes[k];
-            const float side = rsv_vec3_dot(axis, toward) < 0 ? -1.0f : 1.0f;
-            const float share = in_turn && k == 0 ? scattered(turn) : i == 0 ? 0 : side;
-            start = rsv_vec3_along(start, axis, share * (1 - inset));
-            base += inset * fabsf(rsv_vec3_dot(axis, way));
+        const spoke_start kind = PLANS[i].start;
+        const rounded_box *part;
+        rsv_vec3 start;
+        if (kind == IN_TURN) {
+            part = &extent->parts[turn % extent->count];
+            start = corner_of(part, way, scattered(turn++));
+        } else {
+            const rsv_vec3 toward = rsv_vec3_unit(rsv_vec3_along(way, on->axes.y, (float)kind));
+            const float lift = kind == HEAD ? 0.95f : kind == FEET ? -0.6f : 0;
+            part = furthest_part(extent, toward);
+            start = rsv_vec3_along(corner_of(part, toward, 1), on->axes.y, part->radius * lift);
         }
-        set_spoke(made, i, start, way, i == 0 ? 0 : base, moves->lengths[i]);
-        turn += in_turn;
+        set_spoke(made, i, rsv_vec3_along(start, way, head_start), way, skin_of(part, way),
+                  moves->lengths[i]);
+        made->floors[i] = kind == IN_TURN ? greatest(part->radius - 2 * head_start, 0) : 0;
     }
 }
 
@@ -170,7 +196,7 @@ void rsv_spokes_of_booms(const ground *on, const pattern *moves, const point_set
     for (size_t i = 1; i < PACKET_SIDE; i++) {
         const float aside = moves->yaw_sines[i] * ahead_z - moves->yaw_cosines[i] * ahead_x;
         float sine, cosine, rise, run;
-        rsv_sin_cos_in_mode(yaw - swing * clamp(1.2f * aside, -1, 1), &sine, &cosine);
+        rsv_sin_cos_in_mode(yaw - swing * aside, &sine, &cosine);
         rsv_sin_cos_in_mode(clamp(pitch - tilt * PLANS[i].rise, -RSV_PI / 2, RSV_PI / 2), &rise,
                             &run);
         const float side = aside < 0 ? -mount->shoulder : mount->shoulder, back = mount->boom * run;
@@ -216,7 +242,8 @@ void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends)
     for (size_t i = 0; i < PACKET_SIDE; i += 4) {
         const quad wanted = quad_add(quad_load(complete->bases + i),
                                      quad_mul(quad_all(margin), quad_load(complete->gains + i)));
-        const quad length = quad_min(wanted, quad_load(complete->rooms + i));
+        const quad length = quad_max(quad_min(wanted, quad_load(complete->rooms + i)),
+                                     quad_load(complete->floors + i));
         for (size_t axis = 0; axis < 3; axis++) {
             const quad start = quad_load(&complete->starts.coordinates[i / 8][axis][i % 8]);
             const quad way = quad_load(&complete->ways.coordinates[i / 8][axis][i % 8]);
@@ -228,5 +255,5 @@ void rsv_spokes_ends(const spokes *complete, float margin, point_set *ends)
 
 float rsv_spokes_reach(float distance, float metre)
 {
-    return distance * OVERSHOOT + (HEAD_START + WALL_GAP) * metre;
+    return distance + (HEAD_START + WALL_GAP) * metre;
 }

@@ -34,10 +34,11 @@ typedef struct pattern {
     float yaw_sines[PACKET_SIDE], yaw_cosines[PACKET_SIDE]; /* times the cosine of the pitch */
 } pattern;
 
-/* With a margin m, spoke i ends min(bases[i] + m * gains[i], rooms[i]) along its way. */
+/* With a margin m, spoke i ends min(bases[i] + m * gains[i], rooms[i]) along its way, but
+ * at least floors[i]: a hitbox that pokes through a wall shows on the other side. */
 typedef struct spokes {
     point_set starts, ways;
-    float bases[PACKET_SIDE], gains[PACKET_SIDE], rooms[PACKET_SIDE];
+    float bases[PACKET_SIDE], gains[PACKET_SIDE], rooms[PACKET_SIDE], floors[PACKET_SIDE];
 } spokes;
 
 /* Spokes whose rooms wait for a wave to be full. All zero but for the tracer, it is empty. */
@@ -57,10 +58,11 @@ BVH_INLINE bool mount_is_at_eye(const camera_mount *mount)
     return mount->boom == 0 && mount->shoulder == 0;
 }
 
-/* Of something at `offset` from the eye, which may be `spread` off that as the two move. */
+/* Of something at `offset` from the eye, whose size and both margins come to `spread`. */
 bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread);
 
-void rsv_pattern_make(const ground *on, uint32_t number, float yaw, pattern *made);
+/* Every margin is taken `stretch` times. */
+void rsv_pattern_make(const ground *on, uint32_t number, float yaw, float stretch, pattern *made);
 
 /* Each of these three is complete once it has been queued, and the queue flushed. */
 void rsv_spokes_of_eye(const ground *on, const pattern *moves, rsv_vec3 eye, spokes *made);

@@ -7,6 +7,10 @@
 
 enum { PAIRS_FOR_EACH_VIEWER = 128 };
 
+/* One look can miss a narrow gap. With margins this many times as long, a pair that is coming into
+ * view gets several in time. */
+#define CAUTION 1.45f
+
 #define LONGEST_SECONDS       60.0f
 #define MOST_TICKS_PER_SECOND 1e6f
 
@@ -47,8 +51,8 @@ static rsv_status accept_desc(rsv_tracker *plan, rsv_error *error)
     if (desc->flags > RSV_VISIBILITY_OCCLUDERS)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_tracker_desc.flags has an unknown bit");
     desc->ticks_per_second = or_default(desc->ticks_per_second, 60);
-    plan->interval = ticks_of(desc, or_default(desc->interval, 0.1f));
-    plan->hold = ticks_of(desc, or_default(desc->hold, 0.3f));
+    plan->interval = ticks_of(desc, or_default(desc->interval, 0.15f));
+    plan->hold = ticks_of(desc, or_default(desc->hold, 0.5f));
     plan->words = row_words_for(desc->max_targets);
     plan->team_bits = bits_highest(desc->max_viewers) + 2;
     return rsv_memory_choose(desc->allocator, &plan->allocator, error);
@@ -139,7 +143,7 @@ static void move_to_now(rsv_tracker *tracker)
     scenery_begin(world, rsv_world_now(world),
                   &(rsv_filter){.ignore_layers = tracker->desc.ignore_layers}, tracker->desc.flags,
                   &tracker->view, &begun);
-    rsv_pattern_make(&tracker->on, tracker->tick_count++, 0, &tracker->moves);
+    rsv_pattern_make(&tracker->on, tracker->tick_count++, 0, CAUTION, &tracker->moves);
     rsv_changes_find(world, tracker->elapsed, &tracker->changes);
 }
 

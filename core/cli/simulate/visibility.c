@@ -99,15 +99,16 @@ static double lines_a_pair(const cli_visibility *self, const sim_timing *timing,
 static json_t *figures_json(const cli_visibility *self, double cost)
 {
     const sim_verdicts *verdicts = &self->judge.verdicts;
-    return json_pack("{s{sI sI sI sI sI sI sI sf sI sI sI sI sI}}", "visibility", "pairs",
-                     (json_int_t)self->pairs, "hidden", (json_int_t)self->hidden, "entered",
-                     (json_int_t)self->entered, "looks", (json_int_t)self->looks, "unreached",
-                     (json_int_t)self->unreached, "rays", (json_int_t)self->rays, "bytes",
-                     (json_int_t)self->watch.report.bytes, "sight_lines_per_pair",
-                     round(cost * 1000) / 1000, "judged", (json_int_t)self->judge.viewer_count,
-                     "on_screen", (json_int_t)verdicts->on_screen, "covered",
-                     (json_int_t)verdicts->covered, "appearances",
-                     (json_int_t)verdicts->appearances, "late", (json_int_t)verdicts->late);
+    return json_pack(
+        "{s{sI sI sI sI sI sI sI sf sI sI sI sI sI sI sI}}", "visibility", "pairs",
+        (json_int_t)self->pairs, "hidden", (json_int_t)self->hidden, "entered",
+        (json_int_t)self->entered, "looks", (json_int_t)self->looks, "unreached",
+        (json_int_t)self->unreached, "rays", (json_int_t)self->rays, "bytes",
+        (json_int_t)self->watch.report.bytes, "sight_lines_per_pair", round(cost * 1000) / 1000,
+        "judged", (json_int_t)self->judge.viewer_count, "on_screen",
+        (json_int_t)verdicts->on_screen, "covered", (json_int_t)verdicts->covered, "appearances",
+        (json_int_t)verdicts->appearances, "late", (json_int_t)verdicts->late, "from_cover",
+        (json_int_t)verdicts->from_cover, "late_from_cover", (json_int_t)verdicts->late_from_cover);
 }
 
 static void print_figures(const cli_visibility *self, double ticks, double cost)
@@ -128,9 +129,11 @@ static void print_figures(const cli_visibility *self, double ticks, double cost)
     (void)printf("covered  %.1f%% of those on the %u screens judged, by %u lines each\n",
                  100 * share((double)verdicts->covered, (double)verdicts->on_screen),
                  self->judge.viewer_count, SIM_SCREEN_LINES);
-    (void)printf("late     %" PRIu64 " of %" PRIu64 " appearances: %.2f%%\n", verdicts->late,
-                 verdicts->appearances,
-                 100 * share((double)verdicts->late, (double)verdicts->appearances));
+    (void)printf("late     %" PRIu64 " of %" PRIu64 " appearances, %.2f%%; %" PRIu64
+                 " of the %" PRIu64 " from behind cover\n",
+                 verdicts->late, verdicts->appearances,
+                 100 * share((double)verdicts->late, (double)verdicts->appearances),
+                 verdicts->late_from_cover, verdicts->from_cover);
 }
 
 bool cli_visibility_report(const cli_visibility *self, cli_run *run, uint32_t phase,

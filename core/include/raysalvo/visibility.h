@@ -76,9 +76,9 @@ typedef struct rsv_tracker_desc {
     uint32_t max_pairs;
     float ticks_per_second; /* default 60 */
     /* Seconds between two looks at a hidden pair. The margins grow to cover them, so a longer
-     * interval costs less and hides less. Default 0.1. */
+     * interval costs less and hides less. Default 0.15. */
     float interval;
-    float hold;  /* seconds for which a target is still sent after it was seen; default 0.3 */
+    float hold;  /* seconds for which a target is still sent after it was seen; default 0.5 */
     float climb; /* these three as in a query */
     rsv_vec3 up;
     uint32_t flags;

@@ -57,15 +57,19 @@ void sim_judge_score(sim_judge *judge, uint32_t viewer, const uint8_t *screen)
     uint32_t players = judge->watch->players, now = judge->tick_count - 1;
     uint32_t left_server = later_of(later_of(now, judge->lag) - judge->lag, judge->born[viewer]);
     uint8_t *before = judge->showings + (size_t)viewer * players;
+    bool is_first = judge->screen_count++ < judge->viewer_count;
     sim_verdicts *verdicts = &judge->verdicts;
     for (uint32_t target = 0; target < players; target++) {
         verdicts->on_screen += screen[target] != SIM_OFF_SCREEN;
         verdicts->covered += screen[target] == SIM_COVERED;
-        if (screen[target] != SIM_SHOWN || before[target] != SIM_COVERED)
+        if (screen[target] != SIM_SHOWN || before[target] == SIM_SHOWN || is_first)
             continue;
         const uint64_t *sent = sent_to(judge, viewer, later_of(left_server, judge->born[target]));
+        bool is_late = !sim_set_has(sent, target), was_covered = before[target] == SIM_COVERED;
         verdicts->appearances++;
-        verdicts->late += !sim_set_has(sent, target);
+        verdicts->late += is_late;
+        verdicts->from_cover += was_covered;
+        verdicts->late_from_cover += is_late && was_covered;
     }
     memcpy(before, screen, players);
 }

@@ -6,9 +6,10 @@
 
 typedef struct sim_verdicts {
     uint64_t on_screen, covered; /* pairs, summed over the ticks */
-    /* A player appears when it is shown, and was on screen but covered a tick before. That is late
-     * if it was not sent a latency earlier, or when the later of the two respawned. */
+    /* A player appears when it is shown, and was not a tick before. That is late if it was not sent
+     * a latency earlier, or when the later of the two respawned. */
     uint64_t appearances, late;
+    uint64_t from_cover, late_from_cover; /* of those, where it was on screen already */
 } sim_verdicts;
 
 typedef struct sim_judge {
@@ -16,10 +17,11 @@ typedef struct sim_judge {
     uint32_t viewer_count;  /* the first so many are judged */
     uint32_t lag;           /* in ticks */
     uint32_t tick_count;
-    uint64_t *sent;    /* their sets, in a ring of lag + 1 ticks */
-    uint32_t *born;    /* each player's first tick in this life */
-    uint8_t *showings; /* on each of their screens, in the last tick that was judged */
-    uint8_t *screen;   /* room for one */
+    uint64_t screen_count; /* that have been scored */
+    uint64_t *sent;        /* their sets, in a ring of lag + 1 ticks */
+    uint32_t *born;        /* each player's first tick in this life */
+    uint8_t *showings;     /* on each of their screens, in the last tick that was judged */
+    uint8_t *screen;       /* room for one */
     sim_verdicts verdicts;
 } sim_judge;
 

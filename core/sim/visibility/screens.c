@@ -60,19 +60,35 @@ static void aim_lines(const sim_watch *watch, rsv_vec3 from, uint32_t target, rs
     }
 }
 
+/* Moves the clear lines to the front, and leaves their number in *count. */
+static rsv_status keep_clear(const sim_watch *watch, rsv_line *lines, uint32_t *count,
+                             rsv_error *failure)
+{
+    rsv_result results[SIM_SCREEN_LINES];
+    rsv_sight_batch batch = {RSV_SIGHT_BATCH_SIZES, .count = *count, .lines = lines,
+                             .results = results};
+    rsv_status status =
+        rsv_sight(watch->stage->world, watch->stage->engine.scratches[0], &batch, failure);
+    *count = 0;
+    for (uint32_t i = 0; status == RSV_OK && i < batch.count; i++)
+        if (results[i].hit_count == 0)
+            lines[(*count)++] = lines[i];
+    return status;
+}
+
+/* Nothing stops a bot's limbs, so one that swings through a wall does not count. */
 static rsv_status find_showing(const sim_watch *watch, rsv_vec3 from, uint32_t target,
                                uint8_t *showing, rsv_error *failure)
 {
     rsv_line lines[SIM_SCREEN_LINES];
-    rsv_result results[SIM_SCREEN_LINES];
+    uint32_t count = SIM_SCREEN_LINES;
     aim_lines(watch, from, target, lines);
-    rsv_sight_batch batch = {RSV_SIGHT_BATCH_SIZES, .count = SIM_SCREEN_LINES, .lines = lines,
-                             .results = results};
-    rsv_status status =
-        rsv_sight(watch->stage->world, watch->stage->engine.scratches[0], &batch, failure);
-    *showing = SIM_COVERED;
-    for (uint32_t i = 0; status == RSV_OK && i < SIM_SCREEN_LINES; i++)
-        *showing = results[i].hit_count == 0 ? SIM_SHOWN : *showing;
+    rsv_status status = keep_clear(watch, lines, &count, failure);
+    for (uint32_t i = 0; i < count; i++)
+        lines[i].from = chest_of(&watch->crowd->bots.bots[target]);
+    if (count > 0)
+        status = keep_clear(watch, lines, &count, failure);
+    *showing = count > 0 ? SIM_SHOWN : SIM_COVERED;
     return status;
 }
 
