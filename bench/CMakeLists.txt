@@ -17,6 +17,7 @@ add_executable(raysalvo-bench
   micro/rig_match.c
   micro/shim.cpp
   micro/tick.c
+  micro/visibility.c
 )
 raysalvo_configure_target(raysalvo-bench)
 target_compile_features(raysalvo-bench PRIVATE cxx_std_11)

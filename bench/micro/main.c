@@ -12,6 +12,7 @@ int main(int argc, char **argv)
     register_rig_match_benchmarks();
     register_combat_benchmarks();
     register_projectile_benchmarks();
+    register_visibility_benchmarks();
     const int status = bench_run_all(argc, argv);
     fixture_close_all();
     return status;

@@ -11,5 +11,6 @@ void register_rig_benchmarks(void);
 void register_combat_benchmarks(void);
 void register_projectile_benchmarks(void);
 void register_rig_match_benchmarks(void);
+void register_visibility_benchmarks(void);
 
 #endif

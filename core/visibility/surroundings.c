@@ -156,9 +156,9 @@ static float skin_of(const rounded_box *part, rsv_vec3 way)
 void rsv_spokes_of_target(const ground *on, const pattern *moves, const body_extent *extent,
                           spokes *made)
 {
-    uint32_t turn = moves->number * 5;
+    uint32_t turn = moves->number * 4 + 1;
     const float head_start = HEAD_START * on->metre;
-    const rounded_box *first = &extent->parts[turn++ % extent->count];
+    const rounded_box *first = &extent->parts[moves->number % extent->count];
     set_spoke(made, 0, rsv_vec3_along(first->center, on->axes.y, head_start), on->axes.y, 0, 0);
     for (size_t i = 1; i < PACKET_SIDE; i++) {
         const rsv_vec3 way = moves->ways[i];

@@ -3,12 +3,22 @@
 #include "core/sim/common/isa.h"
 #include "tests/fuzz/script.h"
 
+/* It reads ahead and takes no bytes, so that the other steps mean what they do in the seeds. */
+static void step_commit_and_look(fuzz_script *script)
+{
+    step_commit(script);
+    const fuzz_input rest = script->input;
+    step_track(script);
+    step_visibility(script);
+    script->input = rest;
+}
+
 static uint64_t run_script(fuzz_input input, rsv_isa isa, rsv_scratch *scratch)
 {
     static void (*const steps[])(fuzz_script *) = {
-        step_commit, step_build_mesh, step_add_scenery, step_add_character,
-        step_pose,   step_alter,      step_remove,      step_cast,
-        step_sight,  step_overlap,    step_locate,      step_shoot};
+        step_commit_and_look, step_build_mesh, step_add_scenery, step_add_character, step_pose,
+        step_alter,           step_remove,     step_cast,        step_sight,         step_overlap,
+        step_locate,          step_shoot};
 
     fuzz_script script = {.input = input, .scratch = scratch, .hash = SIM_HASH_START};
     if (script_open(&script, isa))

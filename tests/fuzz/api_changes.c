@@ -23,6 +23,7 @@ bool script_open(fuzz_script *script, rsv_isa isa)
 
 void script_close(fuzz_script *script)
 {
+    rsv_tracker_destroy(script->tracker);
     rsv_world_destroy(script->world);
     for (uint32_t i = 0; i < script->mesh_count; i++)
         rsv_mesh_destroy(script->meshes[i]);

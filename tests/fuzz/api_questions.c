@@ -7,14 +7,13 @@
 
 enum { MOST_RECORDS = 3, MOST_HITS = 4 };
 
-static rsv_time draw_time(fuzz_script *script)
+rsv_time draw_time(fuzz_script *script)
 {
     const uint32_t tick = rsv_world_now(script->world).tick - draw_count(&script->input, 6);
     return (rsv_time){tick, draw_amount(&script->input, 1)};
 }
 
-/* The filter borrows `skip`. */
-static rsv_filter draw_filter(fuzz_script *script, rsv_body_id *skip)
+rsv_filter draw_filter(fuzz_script *script, rsv_body_id *skip)
 {
     rsv_filter filter = {0};
     if (draw_below(&script->input, 4) != 3)

@@ -6,12 +6,13 @@
 #include <math.h>
 
 #include <raysalvo/shot.h>
+#include <raysalvo/visibility.h>
 
 #include "core/sim/common/hash.h"
 #include "tests/fuzz/draw.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { SCRIPT_MESHES = 4, SCRIPT_BODIES = 32 };
+enum { SCRIPT_MESHES = 4, SCRIPT_BODIES = 32, SCRIPT_PLACES = 3 };
 
 typedef struct fuzz_script {
     fuzz_input input;
@@ -21,6 +22,10 @@ typedef struct fuzz_script {
     uint32_t mesh_count;
     rsv_body_id bodies[SCRIPT_BODIES]; /* the latest ones added, whether or not they are left */
     uint32_t added;
+    rsv_tracker *tracker; /* from the first step that needs one */
+    rsv_viewer viewers[SCRIPT_PLACES];
+    rsv_target targets[SCRIPT_PLACES];
+    uint64_t sent[SCRIPT_PLACES];
     rsv_error error;
     uint64_t hash;
 } fuzz_script;
@@ -59,6 +64,9 @@ static inline rsv_body_id script_draw_body(fuzz_script *script)
 bool script_open(fuzz_script *script, rsv_isa isa);
 void script_close(fuzz_script *script);
 
+rsv_time draw_time(fuzz_script *script);
+/* The filter borrows `skip`. */
+rsv_filter draw_filter(fuzz_script *script, rsv_body_id *skip);
 rsv_shot script_draw_shot(fuzz_script *script);
 
 /* The script's steps. These change the world, in api_changes.c, ... */
@@ -76,5 +84,9 @@ void step_overlap(fuzz_script *script);
 void step_sight(fuzz_script *script);
 void step_locate(fuzz_script *script);
 void step_shoot(fuzz_script *script);
+
+/* In api_visibility.c. */
+void step_visibility(fuzz_script *script);
+void step_track(fuzz_script *script);
 
 #endif

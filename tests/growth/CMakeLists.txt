@@ -75,7 +75,7 @@ foreach(kind released current padded)
 
   add_library(calls_${kind} OBJECT
     calls/combat.c calls/main.c calls/queries.c calls/rig.c calls/shots.c calls/transcript.c
-    calls/views.c calls/world.c)
+    calls/views.c calls/visibility.c calls/world.c)
   use_headers(calls_${kind} ${kind})
   foreach(library normal padded)
     if(kind STREQUAL "padded" AND library STREQUAL "normal")

@@ -8,6 +8,7 @@
 #include "tests/rig/character.h"
 #include "tests/robustness/digest.h"
 #include "tests/support/variants.h"
+#include "tests/visibility/match.h"
 
 static void place_cameras(const test_scene *scene, const questions *asked)
 {
@@ -33,6 +34,24 @@ static void tour_a_world(random_world_settings settings)
         make_questions(game, &asked);
         place_cameras(&game->scene, &asked);
     }
+    random_world_close(game);
+}
+
+static void tour_visibility(void)
+{
+    static tracked_match match;
+    random_world *game = random_world_open(random_world_kind(WORLD_MANY_PROPS, variant_seed(0)));
+    match_open(&match, &game->scene, (rsv_tracker_desc){.flags = RSV_VISIBILITY_OCCLUDERS});
+    for (uint32_t step = 0; step < 4; step++) {
+        random_world_step(game);
+        match_recast(&match, game);
+        match_track(&match, &game->scene);
+        const rsv_visibility_query query =
+            random_visibility(game, &(rsv_line){.from = match.viewers[step].eye});
+        rsv_visibility_result result;
+        ask_visibility(&game->scene, &query, 1, &result);
+    }
+    rsv_tracker_destroy(match.tracker);
     random_world_close(game);
 }
 
@@ -164,6 +183,7 @@ void tour_the_library(void)
         tour_a_world(random_world_kind(kind, variant_seed(kind)));
     tour_a_world(digest_settings(80000));
     tour_a_lopsided_mesh();
+    tour_visibility();
     tour_combat();
     tour_the_rig();
     tour_the_actors();

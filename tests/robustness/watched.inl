@@ -43,6 +43,26 @@ WATCH(rsv_capture,
       (const rsv_world *world, rsv_scratch *scratch, const rsv_capture_desc *desc,
        rsv_error *error),
       (world, scratch, desc, error))
+WATCH(rsv_visibility,
+      (const rsv_world *world, rsv_scratch *scratch, const rsv_visibility_batch *batch,
+       rsv_error *error),
+      (world, scratch, batch, error))
+WATCH(rsv_tracker_create,
+      (const rsv_world *world, const rsv_tracker_desc *desc, rsv_tracker **tracker,
+       rsv_error *error),
+      (world, desc, tracker, error))
+WATCH(rsv_tracker_begin,
+      (rsv_tracker * tracker, rsv_scratch *scratch, const rsv_tracker_batch *batch,
+       rsv_error *error),
+      (tracker, scratch, batch, error))
+WATCH(rsv_tracker_run,
+      (rsv_tracker * tracker, rsv_scratch *scratch, uint32_t slice, uint32_t slice_count,
+       rsv_error *error),
+      (tracker, scratch, slice, slice_count, error))
+WATCH(rsv_tracker_end,
+      (rsv_tracker * tracker, const rsv_tracker_sets *sets, rsv_tracker_report *report,
+       rsv_error *error),
+      (tracker, sets, report, error))
 WATCH(rsv_combat_spawn,
       (const rsv_combat *combat, rsv_combat_state *state, const rsv_spawn_desc *desc,
        rsv_error *error),

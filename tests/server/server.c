@@ -132,6 +132,21 @@ static void broken_messages_leave_the_server_working(void **state)
     assert_int_equal(victim_of(duel, shot_at_neighbour(duel, 5)), 1);
 }
 
+/* Player 4 stays across the wall from player 0, and player 1 on its side. */
+static void snapshot_tells_nothing_of_a_hidden_player(void **state)
+{
+    struct duel *duel = *state;
+    assert_int_equal(victim_of(duel, shot_at_neighbour(duel, 5)), 1);
+    rsv_error error;
+    assert_true(server_tick(&duel->server, &error));
+    snapshot_message snapshot = {0};
+    run_until_client_hears(duel, CHANNEL_SNAPSHOTS, &snapshot, sizeof snapshot);
+    assert_int_equal(snapshot.poses.known & (1 << 0 | 1 << 1 | 1 << 4), 1 << 0 | 1 << 1);
+    assert_vec3_near(snapshot.poses.roots[1].position, game_move(snapshot.tick).roots[1].position,
+                     0);
+    assert_memory_equal(&snapshot.poses.roots[4], &(rsv_transform){0}, sizeof(rsv_transform));
+}
+
 #define DUEL_TEST(name) cmocka_unit_test_setup_teardown(name, open_duel, close_duel)
 
 int main(void)
@@ -142,6 +157,7 @@ int main(void)
         DUEL_TEST(shot_from_too_far_in_the_past_hits_nobody),
         DUEL_TEST(muzzle_far_from_the_shooter_hits_nobody),
         DUEL_TEST(broken_messages_leave_the_server_working),
+        DUEL_TEST(snapshot_tells_nothing_of_a_hidden_player),
     };
     if (enet_initialize() != 0)
         return 1;

@@ -48,8 +48,12 @@ void bot_receive(struct bot *bot, int64_t now)
 static void pass_on_what_is_due(struct bot *bot, int64_t now)
 {
     snapshot_message snapshot;
-    while (lag_pop(&bot->snapshots, now, &snapshot, sizeof snapshot))
+    while (lag_pop(&bot->snapshots, now, &snapshot, sizeof snapshot)) {
         view_add(&bot->view, &snapshot, now);
+        bot->score.snapshots++;
+        for (uint32_t i = 0; i < PLAYER_COUNT; i++)
+            bot->score.withheld += !(snapshot.poses.known >> i & 1);
+    }
 
     verdict_message verdict;
     while (lag_pop(&bot->verdicts, now, &verdict, sizeof verdict)) {
@@ -71,11 +75,24 @@ static rsv_vec3 predict_own_position(const struct bot *bot)
     return game_move(bot->view.newest_tick + (uint32_t)ahead).roots[bot->view.player].position;
 }
 
-/* Aims at each of the others in turn, badly enough that some shots graze and some miss. */
+/* Each of the others in turn, or the next that it has been sent. Its neighbours it always has. */
+static uint32_t choose_target(const struct bot *bot, const player_poses *seen)
+{
+    uint32_t target = bot->view.player;
+    for (uint32_t turn = 0; turn < PLAYER_COUNT - 1; turn++) {
+        target =
+            (bot->view.player + 1 + (bot->score.fired + turn) % (PLAYER_COUNT - 1)) % PLAYER_COUNT;
+        if (seen->known >> target & 1)
+            break;
+    }
+    return target;
+}
+
+/* Aims badly enough that some shots graze and some miss. */
 static fire_message take_aim(const struct bot *bot, const player_poses *seen, rsv_time view_time)
 {
     const uint32_t number = bot->score.fired;
-    const uint32_t target = (bot->view.player + 1 + number % (PLAYER_COUNT - 1)) % PLAYER_COUNT;
+    const uint32_t target = choose_target(bot, seen);
     const rsv_vec3 feet = predict_own_position(bot);
     const rsv_vec3 chest = rsv_vec3_add(seen->roots[target].position, (rsv_vec3){0, 1.3f, 0});
     const rsv_vec3 hand = rsv_vec3_add(feet, (rsv_vec3){0, 1.4f, 0});

@@ -14,6 +14,8 @@ struct score {
     uint32_t fired, answered;
     uint32_t on_target; /* hit a player on the bot's screen */
     uint32_t confirmed; /* and the same player on the server */
+    uint32_t snapshots;
+    uint32_t withheld; /* the players that those lacked */
 };
 
 /* Times are in microseconds. */

@@ -8,6 +8,9 @@
 
 #include "protocol.h"
 
+/* The fastest that a player moves, in metres a second. */
+#define TOP_SPEED 7.5f
+
 struct game {
     rsv_mesh *level;
     rsv_world *world;
@@ -21,7 +24,7 @@ void game_close(struct game *game);
 /* Stands in for movement and animation: the players strafe and lean in a ring. */
 player_poses game_move(uint32_t tick);
 
-/* Records the poses as the state at `tick`. */
+/* Records the poses as the state at `tick`. Shots pass through the players that they lack. */
 bool game_commit(struct game *game, uint32_t tick, const player_poses *poses, rsv_error *error);
 
 rsv_shot game_shot(const struct game *game, uint32_t shooter, const fire_message *fire);

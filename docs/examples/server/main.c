@@ -8,8 +8,9 @@ enum { SECONDS = 4 };
 static void print_row(const char *label, struct score score)
 {
     const double share = score.on_target ? 100.0 * score.confirmed / score.on_target : 0.0;
-    printf("%8s %7u %11u %15u %6.1f%%\n", label, score.fired, score.on_target, score.confirmed,
-           share);
+    const double others = (PLAYER_COUNT - 1.0) * score.snapshots;
+    printf("%8s %7u %11u %15u %6.1f%% %14.1f%%\n", label, score.fired, score.on_target,
+           score.confirmed, share, score.snapshots ? 100.0 * score.withheld / others : 0.0);
 }
 
 static bool play(bool rewind, rsv_error *error)
@@ -22,7 +23,7 @@ static bool play(bool rewind, rsv_error *error)
     if (!session_play(&settings, scores, error))
         return false;
 
-    printf("%8s %7s %11s %15s\n", "lag", "fired", "on target", "hit on server");
+    printf("%8s %7s %11s %15s %23s\n", "lag", "fired", "on target", "hit on server", "not sent");
     struct score total = {0};
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
         char lag[16];
@@ -31,6 +32,8 @@ static bool play(bool rewind, rsv_error *error)
         total.fired += scores[i].fired;
         total.on_target += scores[i].on_target;
         total.confirmed += scores[i].confirmed;
+        total.snapshots += scores[i].snapshots;
+        total.withheld += scores[i].withheld;
     }
     print_row("all", total);
     printf("\n");

@@ -10,11 +10,12 @@ enum { MICROSECONDS_PER_SECOND = 1000000 };
 enum { CHANNEL_SNAPSHOTS, CHANNEL_SHOTS, CHANNEL_COUNT };
 
 typedef struct player_poses {
+    uint32_t known; /* a bit for each player; the others' poses are zero */
     rsv_transform roots[PLAYER_COUNT];
     rsv_transform torsos[PLAYER_COUNT]; /* each player's one bone */
 } player_poses;
 
-/* To each client, every tick, unreliably. */
+/* To each client, every tick, unreliably. It has only the players whom that client could see. */
 typedef struct snapshot_message {
     uint32_t tick;
     uint32_t you;

@@ -7,6 +7,9 @@
 /* The longest round trip, the clients' interpolation delay, and room for jitter: 333 ms. */
 enum { MAX_REWIND_TICKS = 20 };
 
+/* In seconds. A game would take each client's own round trip, and add its interpolation delay. */
+#define LATENCY 0.25f
+
 /* Hand, muzzle, camera and time are the client's word, so each has a limit. */
 static bool choose_rules(rsv_shot_rules *rules, rsv_error *error)
 {
@@ -36,12 +39,15 @@ bool server_open(struct server *server, const char *ip_address, bool rewind, rsv
     for (uint32_t i = 0; i < JOB_COUNT; i++)
         if (rsv_scratch_create(NULL, &server->workers[i].scratch, error) != RSV_OK)
             return false;
+    const rsv_tracker_desc tracker = {.size = sizeof tracker, .ticks_per_second = TICKS_PER_SECOND};
     return choose_rules(&server->rules, error) &&
-           game_open(&server->game, MAX_REWIND_TICKS + 1, error);
+           game_open(&server->game, MAX_REWIND_TICKS + 1, error) &&
+           rsv_tracker_create(server->game.world, &tracker, &server->tracker, error) == RSV_OK;
 }
 
 void server_close(struct server *server)
 {
+    rsv_tracker_destroy(server->tracker);
     game_close(&server->game);
     for (uint32_t i = 0; i < JOB_COUNT; i++)
         rsv_scratch_destroy(server->workers[i].scratch);
@@ -87,13 +93,9 @@ static void shoot_slice(void *context, uint32_t job)
     worker->error.status = rsv_shoot(server->game.world, worker->scratch, &slice, &worker->error);
 }
 
-static bool resolve_shots(struct server *server, rsv_error *error)
+static bool run_jobs(struct server *server, job_function *function, rsv_error *error)
 {
-    if (!server->rewind)
-        for (uint32_t i = 0; i < server->salvo.count; i++)
-            server->salvo.shots[i].view_time = rsv_world_now(server->game.world);
-
-    jobs_run(shoot_slice, server);
+    jobs_run(function, server);
     for (uint32_t i = 0; i < JOB_COUNT; i++) {
         if (server->workers[i].error.status != RSV_OK) {
             *error = server->workers[i].error;
@@ -101,6 +103,48 @@ static bool resolve_shots(struct server *server, rsv_error *error)
         }
     }
     return true;
+}
+
+static bool resolve_shots(struct server *server, rsv_error *error)
+{
+    if (!server->rewind)
+        for (uint32_t i = 0; i < server->salvo.count; i++)
+            server->salvo.shots[i].view_time = rsv_world_now(server->game.world);
+    return run_jobs(server, shoot_slice, error);
+}
+
+static void look_slice(void *context, uint32_t job)
+{
+    struct server *server = context;
+    struct worker *worker = &server->workers[job];
+    worker->error.status =
+        rsv_tracker_run(server->tracker, worker->scratch, job, JOB_COUNT, &worker->error);
+}
+
+/* Each player is a team of one, so that it is always sent itself. */
+static bool find_visible(struct server *server, const player_poses *poses, rsv_error *error)
+{
+    rsv_viewer viewers[PLAYER_COUNT];
+    rsv_target targets[PLAYER_COUNT];
+    for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
+        viewers[i] =
+            (rsv_viewer){.eye = rsv_vec3_add(poses->roots[i].position, (rsv_vec3){0, 1.8f, 0}),
+                         .speed = TOP_SPEED,
+                         .latency = LATENCY,
+                         .boom = 2.0f,
+                         .shoulder = 0.6f,
+                         .team = 1 + i};
+        targets[i] =
+            (rsv_target){.body = server->game.players[i], .speed = TOP_SPEED, .team = 1 + i};
+    }
+    const rsv_tracker_batch batch = {RSV_TRACKER_BATCH_SIZES, .viewer_count = PLAYER_COUNT,
+                                     .target_count = PLAYER_COUNT, .viewers = viewers,
+                                     .targets = targets};
+    const rsv_tracker_sets sets = {.size = sizeof sets, .visible = server->visible};
+    return rsv_tracker_begin(server->tracker, server->workers[0].scratch, &batch, error) ==
+               RSV_OK &&
+           run_jobs(server, look_slice, error) &&
+           rsv_tracker_end(server->tracker, &sets, NULL, error) == RSV_OK;
 }
 
 /* A game applies damage here. */
@@ -120,7 +164,13 @@ static void send_verdicts(struct server *server)
 static void send_snapshots(struct server *server, const player_poses *poses)
 {
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
-        const snapshot_message snapshot = {server->tick, i, *poses};
+        snapshot_message snapshot = {server->tick, i, {.known = (uint32_t)server->visible[i]}};
+        for (uint32_t other = 0; other < PLAYER_COUNT; other++) {
+            if (snapshot.poses.known >> other & 1) {
+                snapshot.poses.roots[other] = poses->roots[other];
+                snapshot.poses.torsos[other] = poses->torsos[other];
+            }
+        }
         wire_send(&server->host->peers[i], CHANNEL_SNAPSHOTS, &snapshot, sizeof snapshot);
     }
 }
@@ -129,7 +179,8 @@ bool server_tick(struct server *server, rsv_error *error)
 {
     server->tick++;
     const player_poses poses = game_move(server->tick);
-    if (!game_commit(&server->game, server->tick, &poses, error) || !resolve_shots(server, error))
+    if (!game_commit(&server->game, server->tick, &poses, error) || !resolve_shots(server, error) ||
+        !find_visible(server, &poses, error))
         return false;
     send_verdicts(server);
     send_snapshots(server, &poses);

@@ -4,6 +4,8 @@
 
 #include <enet/enet.h>
 
+#include <raysalvo/visibility.h>
+
 #include "game.h"
 #include "jobs.h"
 
@@ -32,6 +34,8 @@ struct server {
     bool rewind; /* without it, shots meet the players where they are now */
     uint32_t tick;
     struct salvo salvo;
+    rsv_tracker *tracker;
+    uint64_t visible[PLAYER_COUNT]; /* for each player, a bit for each that it is to be sent */
     struct worker workers[JOB_COUNT];
 };
 

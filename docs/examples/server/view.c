@@ -44,7 +44,10 @@ bool view_show(const struct view *view, int64_t now, rsv_time *time, player_pose
     const player_poses *to = poses_at(view, time->tick + 1);
     if (!from || !to)
         return false;
+    *poses = (player_poses){.known = from->known & to->known};
     for (uint32_t i = 0; i < PLAYER_COUNT; i++) {
+        if (!(poses->known >> i & 1))
+            continue;
         poses->roots[i] = rsv_transform_blend(from->roots[i], to->roots[i], time->fraction);
         poses->torsos[i] = rsv_transform_blend(from->torsos[i], to->torsos[i], time->fraction);
     }

@@ -44,6 +44,7 @@ int main(void)
     call_queries(&scene);
     call_shots(&scene);
     call_views(&scene);
+    call_visibility(&scene);
     call_combat(&scene);
     crowd_close(&scene);
     call_rig(allocator);
