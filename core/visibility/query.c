@@ -8,6 +8,8 @@
  * looks. */
 enum { LOOKS = 4, LOOKS_FROM_A_POINT = 16 };
 
+#define DEFAULT_CLIMB 0.25f
+
 typedef struct pair_lane {
     rsv_visibility_query query;
     rsv_visibility_result result;
@@ -37,7 +39,7 @@ static rsv_status accept_query(const rsv_world *world, pair_lane *lane)
     if (!rsv_vec3_in_range(query->eye) || !is_radius(query->eye_margin) ||
         !is_radius(query->target_margin))
         return RSV_BAD_NUMBER;
-    TRY(rsv_ground_accept(world, query->up, query->climb, &lane->on));
+    TRY(rsv_ground_accept(world, query->up, or_default(query->climb, DEFAULT_CLIMB), &lane->on));
     TRY(rsv_mount_accept(query->boom, query->shoulder, query->fov_x, query->fov_y, &lane->mount));
     const body_record *target = world_find(world, query->target);
     if (!target)
@@ -85,7 +87,8 @@ static void begin_lane(const rsv_world *world, pair_lanes *all, pair_lane *lane)
 static void move_players(pair_lanes *all, pair_lane *lane, uint32_t number)
 {
     const bearing *lies = &lane->target_lies;
-    rsv_pattern_make(&lane->on, number, (lies->least_yaw + lies->most_yaw) / 2, 1, &lane->moves);
+    rsv_pattern_make(&lane->on, rsv_query_spokes, number, (lies->least_yaw + lies->most_yaw) / 2,
+                     &lane->moves);
     find_extent(all->queue.t->world, lane, &all->extent);
     rsv_spokes_of_target(&lane->on, &lane->moves, &all->extent, &lane->target);
     rsv_spokes_of_eye(&lane->on, &lane->moves, lane->query.eye, &lane->viewer);

@@ -16,27 +16,6 @@
 /* Patterns repeat after this many. */
 enum { PATTERNS = 89 };
 
-/* Where a target's spoke starts: at the top or the bottom of the hitbox that lies furthest its way
- * and up, or down; on the one that lies furthest its way; or, to sample what is between the
- * extremes, on each in turn. The first three are also how far that way is tipped up. */
-typedef enum spoke_start { FEET = -1, EXTREME = 0, HEAD = 1, IN_TURN } spoke_start;
-
-typedef struct spoke_plan {
-    float yaw, pitch; /* in degrees, from straight at the other player */
-    spoke_start start;
-    float rise; /* of a camera, from the lowest that it can hang to the highest */
-} spoke_plan;
-
-/* Players mostly walk, so most ways are level. What shows first is what lies highest or furthest to
- * a side, so those come early. Spoke 0 does not move. */
-static const spoke_plan PLANS[PACKET_SIDE] = {
-    {0, 0, IN_TURN, 0},      {0, 90, EXTREME, 1},    {90, 0, HEAD, 0.3f},
-    {-90, 0, HEAD, 0.3f},    {110, 40, EXTREME, 1},  {-70, 40, EXTREME, 1},
-    {45, 0, FEET, -0.5f},    {-135, 0, FEET, -0.5f}, {-45, 0, IN_TURN, 0.7f},
-    {135, 0, IN_TURN, 0.7f}, {0, 8, HEAD, -1},       {180, 12, HEAD, 0},
-    {20, 0, IN_TURN, 0.5f},  {-160, 0, FEET, 1},     {-110, -25, FEET, -1},
-    {70, -10, IN_TURN, -1}};
-
 rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, ground *accepted)
 {
     if (!vec3_is_finite(up) || !in_range(climb, 0, 1))
@@ -44,8 +23,7 @@ rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, g
     const rsv_vec3 y = vec3_is_zero(up) ? (rsv_vec3){0, 1, 0} : rsv_vec3_unit(up);
     const rsv_vec3 aside = fabsf(y.x) < 0.5f ? (rsv_vec3){1, 0, 0} : (rsv_vec3){0, 0, 1};
     const rsv_vec3 x = rsv_vec3_unit(vec3_across(aside, y));
-    *accepted =
-        (ground){{x, y, rsv_vec3_cross(x, y)}, or_default(climb, 1), world->desc.units_per_metre};
+    *accepted = (ground){{x, y, rsv_vec3_cross(x, y)}, climb, world->desc.units_per_metre};
     return RSV_OK;
 }
 
@@ -66,26 +44,28 @@ bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread)
     const float run = sqrtf(local.x * local.x + local.z * local.z);
     const float yaw = rsv_atan2(local.x, local.z), pitch = rsv_atan2(local.y, run);
     /* At its full length the cameras would crowd where the two hardly ever get to at once. */
-    spread /= 2;
+    spread /= 4;
     const float sway = spread < run * RSV_PI ? spread / run : RSV_PI;
     const float nod = spread * on->climb / greatest(rsv_vec3_length(local), spread + FLT_MIN);
     return (bearing){yaw - sway, yaw + sway, pitch - nod, pitch + nod};
 }
 
-void rsv_pattern_make(const ground *on, uint32_t number, float yaw, float stretch, pattern *made)
+void rsv_pattern_make(const ground *on, const spoke_plan *plans, uint32_t number, float yaw,
+                      pattern *made)
 {
+    made->plans = plans;
     made->number = number % PATTERNS;
     for (size_t i = 0; i < PACKET_SIDE; i++) {
         float sine, cosine, rise, run;
-        rsv_sin_cos_in_mode(yaw + (float)made->number * GOLDEN_ANGLE + PLANS[i].yaw * RSV_DEGREE,
+        rsv_sin_cos_in_mode(yaw + (float)made->number * GOLDEN_ANGLE + plans[i].yaw * RSV_DEGREE,
                             &sine, &cosine);
-        rsv_sin_cos_in_mode(PLANS[i].pitch * RSV_DEGREE, &rise, &run);
+        rsv_sin_cos_in_mode(plans[i].pitch * RSV_DEGREE, &rise, &run);
         made->yaw_sines[i] = sine * run;
         made->yaw_cosines[i] = cosine * run;
         const rsv_vec3 move =
             basis_apply(&on->axes, (rsv_vec3){sine * run, rise * on->climb, cosine * run});
         made->ways[i] = vec3_is_zero(move) ? on->axes.y : rsv_vec3_unit(move);
-        made->lengths[i] = i == 0 ? 0 : rsv_vec3_length(move) * stretch;
+        made->lengths[i] = rsv_vec3_length(move) * plans[i].reach;
     }
 }
 
@@ -143,10 +123,10 @@ static rsv_vec3 corner_of(const rounded_box *part, rsv_vec3 toward, float first_
     return corner;
 }
 
-/* From there to its surface. */
-static float skin_of(const rounded_box *part, rsv_vec3 way)
+/* From there, or from a share of its radius above there, to its surface. */
+static float skin_of(const rounded_box *part, rsv_vec3 way, float lift)
 {
-    float skin = part->radius;
+    float skin = part->radius * sqrtf(1 - lift * lift);
     for (uint32_t k = 0; k < part->axis_count; k++)
         skin += INSET * fabsf(rsv_vec3_dot(part->axes[k], way));
     return skin;
@@ -162,19 +142,20 @@ void rsv_spokes_of_target(const ground *on, const pattern *moves, const body_ext
     set_spoke(made, 0, rsv_vec3_along(first->center, on->axes.y, head_start), on->axes.y, 0, 0);
     for (size_t i = 1; i < PACKET_SIDE; i++) {
         const rsv_vec3 way = moves->ways[i];
-        const spoke_start kind = PLANS[i].start;
+        const spoke_start kind = moves->plans[i].start;
         const rounded_box *part;
         rsv_vec3 start;
+        float lift = 0;
         if (kind == IN_TURN) {
             part = &extent->parts[turn % extent->count];
             start = corner_of(part, way, scattered(turn++));
         } else {
             const rsv_vec3 toward = rsv_vec3_unit(rsv_vec3_along(way, on->axes.y, (float)kind));
-            const float lift = kind == HEAD ? 0.95f : kind == FEET ? -0.6f : 0;
+            lift = kind == HEAD ? 0.95f : kind == FEET ? -0.6f : 0;
             part = furthest_part(extent, toward);
             start = rsv_vec3_along(corner_of(part, toward, 1), on->axes.y, part->radius * lift);
         }
-        set_spoke(made, i, rsv_vec3_along(start, way, head_start), way, skin_of(part, way),
+        set_spoke(made, i, rsv_vec3_along(start, way, head_start), way, skin_of(part, way, lift),
                   moves->lengths[i]);
         made->floors[i] = kind == IN_TURN ? greatest(part->radius - 2 * head_start, 0) : 0;
     }
@@ -196,9 +177,9 @@ void rsv_spokes_of_booms(const ground *on, const pattern *moves, const point_set
     for (size_t i = 1; i < PACKET_SIDE; i++) {
         const float aside = moves->yaw_sines[i] * ahead_z - moves->yaw_cosines[i] * ahead_x;
         float sine, cosine, rise, run;
-        rsv_sin_cos_in_mode(yaw - swing * aside, &sine, &cosine);
-        rsv_sin_cos_in_mode(clamp(pitch - tilt * PLANS[i].rise, -RSV_PI / 2, RSV_PI / 2), &rise,
-                            &run);
+        rsv_sin_cos_in_mode(yaw - swing * aside * moves->plans[i].swing, &sine, &cosine);
+        rsv_sin_cos_in_mode(clamp(pitch - tilt * moves->plans[i].rise, -RSV_PI / 2, RSV_PI / 2),
+                            &rise, &run);
         const float side = aside < 0 ? -mount->shoulder : mount->shoulder, back = mount->boom * run;
         const rsv_vec3 boom =
             basis_apply(&on->axes, (rsv_vec3){side * cosine - back * sine, -mount->boom * rise,

@@ -6,6 +6,7 @@
 #include "core/visibility/extent.h"
 #include "core/visibility/packet.h"
 #include "core/visibility/scenery.h"
+#include "core/visibility/spoke_plans.h"
 
 /* Which way is up. */
 typedef struct ground {
@@ -25,9 +26,10 @@ typedef struct bearing {
     float least_pitch, most_pitch;
 } bearing;
 
-/* The ways in which a player may move, each as long as a margin of one takes it. The same number
- * and yaw give the same ways; others fall between those. */
+/* The ways in which a player may move, each as long as a margin of one takes it. Those of the
+ * next number fall between them. */
 typedef struct pattern {
+    const spoke_plan *plans;
     uint32_t number;
     rsv_vec3 ways[PACKET_SIDE];
     float lengths[PACKET_SIDE];
@@ -48,7 +50,7 @@ typedef struct spoke_queue {
     float *rooms[SCENERY_WAVE];
 } spoke_queue;
 
-/* These two check a record's numbers, and fill in its defaults. */
+/* These two check a record's numbers, and fill in its defaults but for the climb's. */
 rsv_status rsv_ground_accept(const rsv_world *world, rsv_vec3 up, float climb, ground *accepted);
 rsv_status rsv_mount_accept(float boom, float shoulder, float fov_x, float fov_y,
                             camera_mount *accepted);
@@ -61,8 +63,8 @@ BVH_INLINE bool mount_is_at_eye(const camera_mount *mount)
 /* Of something at `offset` from the eye, whose size and both margins come to `spread`. */
 bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread);
 
-/* Every margin is taken `stretch` times. */
-void rsv_pattern_make(const ground *on, uint32_t number, float yaw, float stretch, pattern *made);
+void rsv_pattern_make(const ground *on, const spoke_plan *plans, uint32_t number, float yaw,
+                      pattern *made);
 
 /* Each of these three is complete once it has been queued, and the queue flushed. */
 void rsv_spokes_of_eye(const ground *on, const pattern *moves, rsv_vec3 eye, spokes *made);

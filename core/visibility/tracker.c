@@ -7,10 +7,6 @@
 
 enum { PAIRS_FOR_EACH_VIEWER = 128 };
 
-/* One look can miss a narrow gap. With margins this many times as long, a pair that is coming into
- * view gets several in time. */
-#define CAUTION 1.45f
-
 #define LONGEST_SECONDS       60.0f
 #define MOST_TICKS_PER_SECOND 1e6f
 
@@ -46,7 +42,7 @@ static rsv_status accept_desc(rsv_tracker *plan, rsv_error *error)
         return rsv_error_set(error, RSV_BAD_NUMBER,
                              "interval is %g and hold %g; each must be 0 to %g seconds",
                              (double)desc->interval, (double)desc->hold, (double)LONGEST_SECONDS);
-    if (rsv_ground_accept(plan->world, desc->up, desc->climb, &plan->on))
+    if (rsv_ground_accept(plan->world, desc->up, or_default(desc->climb, 0.5f), &plan->on))
         return rsv_error_set(error, RSV_BAD_NUMBER, "up is not finite, or climb is not 0 to 1");
     if (desc->flags > RSV_VISIBILITY_OCCLUDERS)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_tracker_desc.flags has an unknown bit");
@@ -143,7 +139,7 @@ static void move_to_now(rsv_tracker *tracker)
     scenery_begin(world, rsv_world_now(world),
                   &(rsv_filter){.ignore_layers = tracker->desc.ignore_layers}, tracker->desc.flags,
                   &tracker->view, &begun);
-    rsv_pattern_make(&tracker->on, tracker->tick_count++, 0, CAUTION, &tracker->moves);
+    rsv_pattern_make(&tracker->on, rsv_tracker_spokes, tracker->tick_count++, 0, &tracker->moves);
     rsv_changes_find(world, tracker->elapsed, &tracker->changes);
 }
 

@@ -97,7 +97,7 @@ TEST(simulate_reports_what_is_hidden_and_what_comes_late)
     json_t *report = run_ok(TRACKED).json;
     const double hidden = number_at(report, "visibility.hidden");
     assert_near(number_at(report, "visibility.pairs"), 30 * 29 * 100, 0);
-    assert_between(hidden / (30 * 29 * 100), 0.2, 0.95);
+    assert_between(hidden / (30 * 29 * 100), 0.1, 0.95);
     assert_between(number_at(report, "visibility.from_cover"), 10,
                    number_at(report, "visibility.appearances"));
     assert_between(number_at(report, "visibility.late"), 0,

@@ -67,7 +67,7 @@ TEST(a_boom_looks_over_cover_as_far_as_the_screen_lets_it)
     assert_false(SEES(&scene, eye, .target = target, .up = up));
     assert_true(SEES(&scene, eye, .target = target, .up = up, .boom = 250));
     assert_false(SEES(&scene, eye, .target = target, .up = up, .boom = 250, .fov_y = 0.3f));
-    assert_true(SEES(&scene, eye, 80, target, .up = up));
+    assert_true(SEES(&scene, eye, 80, target, .up = up, .climb = 1));
     assert_false(SEES(&scene, eye, 80, target, .up = up, .climb = 0.5f));
 
     scene_add_box(&scene, xyz(-2000, -2000, 190), xyz(2000, 30, 200), 0);
@@ -177,10 +177,10 @@ TEST(the_gaps_that_the_manual_names_are_found)
     for (float z = 2; z < 19; z += 8)
         for (int k = 0; k < 7; k++) {
             const float w = (float[]){.01f, .02f, .05f, .1f, .2f, .3f, .5f}[k];
-            if (scene_isa() == RSV_ISA_SCALAR)
-                print_message("z %g w %g: upright %u level %u hole %u\n", z, w,
-                              count_gaps_found(w, 30, z), count_gaps_found(30, w, z),
-                              count_gaps_found(w, w, z));
+
+            print_message("z %g w %g: upright %u level %u hole %u\n", z, w,
+                          count_gaps_found(w, 30, z), count_gaps_found(30, w, z),
+                          count_gaps_found(w, w, z));
         }
 }
 

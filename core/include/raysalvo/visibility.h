@@ -29,7 +29,7 @@ typedef struct rsv_visibility_query {
     float eye_margin;
     rsv_body_id target; /* a character */
     float target_margin;
-    float climb; /* the share of each margin that holds along `up`, at most 1; default 1 */
+    float climb; /* the share of each margin that holds along `up`: 1 for jumps; default 0.25 */
     float boom, shoulder;
     float fov_x, fov_y; /* the screen's whole width and height; default 90 and 52 degrees */
     rsv_vec3 up;        /* of any length; default +Y */
@@ -79,7 +79,7 @@ typedef struct rsv_tracker_desc {
      * interval costs less and hides less. Default 0.15. */
     float interval;
     float hold;  /* seconds for which a target is still sent after it was seen; default 0.5 */
-    float climb; /* these three as in a query */
+    float climb; /* these three as in a query, but the default climb is 0.5 */
     rsv_vec3 up;
     uint32_t flags;
     uint64_t ignore_layers; /* as in a filter: glass, fences */

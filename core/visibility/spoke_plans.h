@@ -1,0 +1,25 @@
+/* How the 16 samples of a player's surroundings are spent. */
+#ifndef RSV_VISIBILITY_SPOKE_PLANS_H
+#define RSV_VISIBILITY_SPOKE_PLANS_H
+
+#include "core/visibility/packet.h"
+
+/* Where a target's spoke starts: at the bottom or the top of the hitbox that lies furthest its way
+ * and down, or up; on the one that lies furthest its way; or, to sample what is between the
+ * extremes, on each in turn. The first three are also how far that way is tipped up. */
+typedef enum spoke_start { FEET = -1, EXTREME = 0, HEAD = 1, IN_TURN } spoke_start;
+
+typedef struct spoke_plan {
+    float yaw, pitch; /* in degrees, from straight at the other player */
+    float reach;      /* in margins */
+    spoke_start start;
+    /* Of a camera, as shares of what the screen allows: how far it swings out, and how far it rises
+     * or sinks. */
+    float swing, rise;
+} spoke_plan;
+
+/* In both, spoke 0 does not move. Players mostly walk, so most others are level. What shows first
+ * is what lies highest or furthest to a side, so those come early. */
+extern const spoke_plan rsv_query_spokes[PACKET_SIDE], rsv_tracker_spokes[PACKET_SIDE];
+
+#endif
