@@ -90,14 +90,18 @@ TEST(a_captured_query_replays_with_the_same_bits)
 }
 
 #define TRACKED                                                                                    \
-    "simulate", "--visibility", "--json", "--players", "30", "--ticks", "100", "--judged", "12"
+    "simulate", "walls.obj", "--visibility", "--json", "--players", "30", "--ticks", "100",        \
+        "--judged", "12"
 
 TEST(simulate_reports_what_is_hidden_and_what_comes_late)
 {
+    write_text("walls.obj", "v -30 0 -30\nv -30 0 30\nv 30 0 30\nv 30 0 -30\nf 1 2 3 4\n"
+                            "v -20 0 0\nv -20 9 0\nv 20 9 0\nv 20 0 0\nf 5 6 7 8\n"
+                            "v 0 0 -20\nv 0 9 -20\nv 0 9 20\nv 0 0 20\nf 9 10 11 12\n");
     json_t *report = run_ok(TRACKED).json;
     const double hidden = number_at(report, "visibility.hidden");
     assert_near(number_at(report, "visibility.pairs"), 30 * 29 * 100, 0);
-    assert_between(hidden / (30 * 29 * 100), 0.1, 0.95);
+    assert_between(hidden / (30 * 29 * 100), 0.2, 0.95);
     assert_between(number_at(report, "visibility.from_cover"), 10,
                    number_at(report, "visibility.appearances"));
     assert_between(number_at(report, "visibility.late"), 0,

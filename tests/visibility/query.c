@@ -1,6 +1,4 @@
 /* The batch query, against distances worked out by hand and against the brute force. */
-#include <string.h>
-
 #include "tests/reference/compare.h"
 #include "tests/support/variants.h"
 #include "tests/visibility/questions.h"
@@ -174,14 +172,14 @@ static uint32_t count_gaps_found(float width, float height, float distance)
 TEST(the_gaps_that_the_manual_names_are_found)
 {
     assert_int_equal(count_gaps_found(0, 0, 10), 0);
-    for (float z = 2; z < 19; z += 8)
-        for (int k = 0; k < 7; k++) {
-            const float w = (float[]){.01f, .02f, .05f, .1f, .2f, .3f, .5f}[k];
-
-            print_message("z %g w %g: upright %u level %u hole %u\n", z, w,
-                          count_gaps_found(w, 30, z), count_gaps_found(30, w, z),
-                          count_gaps_found(w, w, z));
-        }
+    const struct {
+        float distance, upright, level, hole;
+    } rows[] = {{2, 0.01f, 0.02f, 0.1f}, {10, 0.01f, 0.05f, 0.2f}, {18, 0.01f, 0.2f, 0.5f}};
+    for (uint32_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_int_equal(count_gaps_found(rows[i].upright, 30, rows[i].distance), 40);
+        assert_int_equal(count_gaps_found(30, rows[i].level, rows[i].distance), 40);
+        assert_int_equal(count_gaps_found(rows[i].hole, rows[i].hole, rows[i].distance), 40);
+    }
 }
 
 TEST(a_bad_query_is_visible_and_leaves_its_batch_alone)

@@ -264,7 +264,7 @@ TEST(a_hill_hides_for_few_rays_and_only_what_is_behind_it)
     for (uint32_t is_flipped = 0; is_flipped < 2; is_flipped++) {
         scene = scene_open();
         add_ridge(is_flipped);
-        match_open(&match, &scene, (rsv_tracker_desc){0});
+        match_open(&match, &scene, (rsv_tracker_desc){.climb = 1});
         match.viewers[match.viewer_count++] = (rsv_viewer){{0, 1.6f, -70}, 6, .latency = 0.15f};
         for (; match.target_count < 20; match.target_count++)
             match.targets[match.target_count].body =
@@ -272,10 +272,9 @@ TEST(a_hill_hides_for_few_rays_and_only_what_is_behind_it)
         for (uint32_t tick = 0; tick < 90; tick++) {
             match.viewers[0].eye.x += 0.1f;
             assert_int_equal(play(1), 0);
-            rays[is_flipped] +=
-                tick < 20
-                    ? 0
-                    : match.report.rays - 15 * (match.report.looks + (match.report.looks > 0));
+            /* Each player that takes part has 15 spokes; the other rays are for lines. */
+            const uint32_t players = match.report.looks + (match.report.looks > 0);
+            rays[is_flipped] += tick < 20 ? 0 : match.report.rays - 15 * (uint64_t)players;
         }
         /* The line to the target's head clears the ridge from a height of 26.6 m. */
         while (!(play(1) & 1))
