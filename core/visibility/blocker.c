@@ -1,5 +1,7 @@
 #include "core/visibility/blocker.h"
 
+#include "core/visibility/extent.h"
+
 /* The triangle that was hit, in its mesh's frame and wound either way, as the first three corners.
  * If another shares its edge from the third to the first, the fourth is that one's last corner, and
  * otherwise NaN. */
@@ -46,9 +48,48 @@ static bool widens(const rsv_vec3 corners[4], rsv_vec3 from, rsv_vec3 to, float 
            rsv_vec3_dot(normal_at(corners, 2), back) >= 0;
 }
 
+/* A square inside a ball, across the middle of the line's way through it and with a corner on the
+ * line's side. False if the line misses the ball. */
+static bool square_in_ball(rsv_vec3 center, float radius, rsv_vec3 from, rsv_vec3 to,
+                           rsv_vec3 corners[4])
+{
+    const rsv_vec3 span = rsv_vec3_sub(to, from), way = rsv_vec3_unit(span);
+    const float ahead = rsv_vec3_dot(rsv_vec3_sub(center, from), way);
+    const rsv_vec3 aside = rsv_vec3_sub(rsv_vec3_along(from, way, ahead), center);
+    const float half_chord = sqrtf(greatest(radius * radius - rsv_vec3_dot(aside, aside), 0));
+    const float enters = greatest(ahead - half_chord, 0);
+    const float leaves = least(ahead + half_chord, rsv_vec3_length(span));
+    if (!(enters < leaves))
+        return false;
+    const float depth = (enters + leaves) / 2 - ahead;
+    const float reach = sqrtf(greatest(radius * radius - depth * depth, 0));
+    const bool is_central = vec3_largest(aside) < radius / 64;
+    const rsv_vec3 any = fabsf(way.x) < 0.5f ? (rsv_vec3){1, 0, 0} : (rsv_vec3){0, 0, 1};
+    const rsv_vec3 u = rsv_vec3_unit(vec3_across(is_central ? any : aside, way));
+    const rsv_vec3 v = rsv_vec3_cross(u, way), middle = rsv_vec3_along(center, way, depth);
+    for (int i = 0; i < 4; i++)
+        corners[i] = rsv_vec3_along(middle, i % 2 ? v : u, i < 2 ? reach : -reach);
+    return true;
+}
+
+/* Hitboxes are solid, and a cloud of smoke is mostly made of spheres. */
+static bool blocker_in_hitboxes(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to,
+                                blocker *found)
+{
+    body_extent extent;
+    *found = (blocker){.body = t->hits[ray].body};
+    rsv_extent_of_body(t->world, &t->world->bodies[found->body], &t->scopes[ray]->when, &extent);
+    for (const rounded_box *part = extent.parts; part < extent.parts + extent.count; part++)
+        if (square_in_ball(part->center, part->radius, from, to, found->corners))
+            return true;
+    return false;
+}
+
 bool rsv_blocker_of_hit(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to, blocker *found)
 {
     const raw_hit *hit = &t->hits[ray];
+    if (hit->source == SOURCE_HITBOX)
+        return blocker_in_hitboxes(t, ray, from, to, found);
     rsv_vec3 c[4];
     if (!corners_of_hit(&t->world->bodies[hit->body], hit, c))
         return false;

@@ -6,7 +6,7 @@
 #include "core/visibility/packet.h"
 
 /* For the closest hit of a ray of the wave that ran last, which went from `from` to `to`. False if
- * what it met has no triangle to give. */
+ * what it met has no polygon to give. */
 bool rsv_blocker_of_hit(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to, blocker *found);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct body_extent {
     rounded_box parts[RSV_MAX_HITBOXES];
 } body_extent;
 
-/* Of a character. It has no parts if it was not there. */
+/* Of a body of hitboxes. It has no parts if it was not there. */
 void rsv_extent_of_body(const rsv_world *world, const body_record *body, const rewound_time *when,
                         body_extent *extent);
 

@@ -7,8 +7,8 @@
 
 enum { PAIRS_FOR_EACH_VIEWER = 128 };
 
-#define LONGEST_SECONDS       60.0f
-#define MOST_TICKS_PER_SECOND 1e6f
+#define LONGEST_SECONDS 60.0f
+#define DEFAULT_CLIMB   0.5f
 
 static rsv_status accept_counts(const rsv_world *world, rsv_tracker_desc *desc, rsv_error *error)
 {
@@ -34,19 +34,18 @@ static rsv_status accept_desc(rsv_tracker *plan, rsv_error *error)
 {
     rsv_tracker_desc *desc = &plan->desc;
     TRY(accept_counts(plan->world, desc, error));
-    if (!in_range(desc->ticks_per_second, 0, MOST_TICKS_PER_SECOND) ||
-        !isfinite(1e10f / or_default(desc->ticks_per_second, 1)))
-        return rsv_error_set(error, RSV_BAD_NUMBER, "ticks_per_second is %g",
+    desc->ticks_per_second = or_default(desc->ticks_per_second, 60);
+    if (!in_range(desc->ticks_per_second, 1e-3f, 1e6f))
+        return rsv_error_set(error, RSV_BAD_NUMBER, "ticks_per_second is %g, not 0.001 to 1e6",
                              (double)desc->ticks_per_second);
     if (!in_range(desc->interval, 0, LONGEST_SECONDS) || !in_range(desc->hold, 0, LONGEST_SECONDS))
         return rsv_error_set(error, RSV_BAD_NUMBER,
                              "interval is %g and hold %g; each must be 0 to %g seconds",
                              (double)desc->interval, (double)desc->hold, (double)LONGEST_SECONDS);
-    if (rsv_ground_accept(plan->world, desc->up, or_default(desc->climb, 0.5f), &plan->on))
+    if (rsv_ground_accept(plan->world, desc->up, or_default(desc->climb, DEFAULT_CLIMB), &plan->on))
         return rsv_error_set(error, RSV_BAD_NUMBER, "up is not finite, or climb is not 0 to 1");
     if (desc->flags > RSV_VISIBILITY_OCCLUDERS)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_tracker_desc.flags has an unknown bit");
-    desc->ticks_per_second = or_default(desc->ticks_per_second, 60);
     plan->interval = ticks_of(desc, or_default(desc->interval, 0.15f));
     plan->hold = ticks_of(desc, or_default(desc->hold, 0.5f));
     plan->words = row_words_for(desc->max_targets);

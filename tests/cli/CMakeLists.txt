@@ -17,3 +17,5 @@ foreach(name explain match_captures scenario_commands)
   raysalvo_add_test(cli_${name} LABEL cli SOURCES ${name}.c
     LIBRARIES test_cli_support scenario_fixture)
 endforeach()
+raysalvo_add_test(cli_visibility LABEL cli SOURCES visibility.c
+  LIBRARIES test_cli_support scenario_fixture test_random_world)

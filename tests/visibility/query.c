@@ -117,6 +117,13 @@ TEST(smoke_hides_if_asked_but_stops_nobody_and_characters_never_hide)
     assert_true(look(&scene, query).visible);
     query.flags = RSV_VISIBILITY_OCCLUDERS;
     assert_body(look(&scene, query).hider, smoke);
+    rsv_counters counters = {.size = sizeof counters};
+    rsv_visibility_result result;
+    const rsv_visibility_batch batch = {RSV_VISIBILITY_BATCH_SIZES, 1, &query, &result,
+                                        .counters = &counters};
+    assert_ok(rsv_visibility(scene.world, scene.scratch, &batch, NULL));
+    assert_in_range(counters.rays, 4 * 45,
+                    4 * 45 + 40); /* four looks of 45 spokes, and few lines */
     query.eye_margin = 3.5f;
     assert_true(look(&scene, query).visible);
     scene_close(&scene);

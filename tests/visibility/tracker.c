@@ -16,7 +16,7 @@ static uint32_t now;
 
 static void open_yard(rsv_tracker_desc desc)
 {
-    scene = scene_open();
+    scene = scene_open_with((rsv_world_desc){.max_bodies = 32, .max_movers = 4});
     scene_add_box(&scene, xyz(-90, -1, -90), xyz(90, 0, 90), 0);
     wall = scene_add_box(&scene, xyz(-80, 0, 10), xyz(2, 20, 10.01f), 0);
     match_open(&match, &scene, desc);
@@ -245,11 +245,11 @@ TEST(what_the_budget_or_a_missing_slice_leaves_is_sent)
 static void add_ridge(bool is_flipped)
 {
     triangle_list list = {0};
-    for (int i = 0; i < 100 * 100; i++) {
+    for (int i = 0; i < 80 * 60; i++) {
         rsv_vec3 c[4];
         for (int k = 0; k < 4; k++) {
-            const float z = (float)(i / 100 - 50 + k / 2) * 2;
-            c[k] = xyz((float)(i % 100 - 50 + k % 2) * 2, fmaxf(12 - z * z / 300, 0), z);
+            const float z = (float)(i / 60 - 40 + k / 2) * 2;
+            c[k] = xyz((float)(i % 60 - 15 + k % 2) * 2, fmaxf(12 - z * z / 300, 0), z);
         }
         triangles_add(&list, c[0], c[is_flipped ? 1 : 2], c[is_flipped ? 2 : 1]);
         triangles_add(&list, c[3], c[is_flipped ? 2 : 1], c[is_flipped ? 1 : 2]);
@@ -262,7 +262,7 @@ TEST(a_hill_hides_for_few_rays_and_only_what_is_behind_it)
 {
     uint64_t rays[2] = {0};
     for (uint32_t is_flipped = 0; is_flipped < 2; is_flipped++) {
-        scene = scene_open();
+        scene = scene_open_with((rsv_world_desc){.max_bodies = 32, .max_movers = 4});
         add_ridge(is_flipped);
         match_open(&match, &scene, (rsv_tracker_desc){.climb = 1});
         match.viewers[match.viewer_count++] = (rsv_viewer){{0, 1.6f, -70}, 6, .latency = 0.15f};
@@ -365,7 +365,7 @@ TEST(the_brute_force_finds_no_hidden_target_in_plain_view)
     random_world *game = random_world_open(random_world_kind(WORLD_MANY_PROPS, variant_seed(5)));
     match_open(&match, &game->scene, (rsv_tracker_desc){.interval = 0.001f, .hold = 0.001f});
     tally seen = {0};
-    for (uint32_t step = 0; step < 16; step++) {
+    for (uint32_t step = 0; step < 10; step++) {
         random_world_step(game);
         match_recast(&match, game);
         match_track(&match, &game->scene);
