@@ -25,6 +25,13 @@ static void close_crowd(watched_crowd *self)
     bench_simulation_close(&self->simulation);
 }
 
+static bool move_crowd(watched_crowd *self)
+{
+    sim_crowd_advance(&self->simulation.crowd);
+    return bench_simulation_pose(&self->simulation, &self->error) &&
+           bench_simulation_commit(&self->simulation, &self->error);
+}
+
 static bool open_crowd(bench_state *state, const fixture_variant *variant, watched_crowd *self)
 {
     *self = (watched_crowd){0};
@@ -39,8 +46,7 @@ static bool open_crowd(bench_state *state, const fixture_variant *variant, watch
               sim_watch_create(&self->watch, &self->simulation.stage, &self->simulation.crowd,
                                &desc, &self->error);
     for (uint32_t tick = 0; ok && tick < WARM_UP_TICKS; tick++)
-        ok = bench_simulation_age(&self->simulation, 1, &self->error) &&
-             sim_watch_tick(&self->watch, &self->error);
+        ok = move_crowd(self) && sim_watch_tick(&self->watch, &self->error);
     if (!ok) {
         bench_fail(state, self->error.message);
         close_crowd(self);
@@ -67,7 +73,7 @@ static void track(bench_state *state, const void *argument)
     bool ok = true;
     while (ok && bench_keep_running(state)) {
         bench_pause(state);
-        ok = bench_simulation_age(&crowd.simulation, 1, &crowd.error);
+        ok = move_crowd(&crowd);
         bench_resume(state);
         ok = ok && sim_watch_tick(&crowd.watch, &crowd.error);
     }

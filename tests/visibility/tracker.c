@@ -248,8 +248,9 @@ static void add_ridge(bool is_flipped)
     for (int i = 0; i < 80 * 60; i++) {
         rsv_vec3 c[4];
         for (int k = 0; k < 4; k++) {
-            const float z = (float)(i / 60 - 40 + k / 2) * 2;
-            c[k] = xyz((float)(i % 60 - 15 + k % 2) * 2, fmaxf(12 - z * z / 300, 0), z);
+            const int column = i % 60 - 15 + k % 2, row = i / 60 - 40 + k / 2;
+            const float z = 2 * (float)row;
+            c[k] = xyz(2 * (float)column, fmaxf(12 - z * z / 300, 0), z);
         }
         triangles_add(&list, c[0], c[is_flipped ? 1 : 2], c[is_flipped ? 2 : 1]);
         triangles_add(&list, c[3], c[is_flipped ? 2 : 1], c[is_flipped ? 1 : 2]);
