@@ -23,6 +23,7 @@ const PHASE_WORDS = {
   weapons: "stepping the weapons and projectiles",
   cameras: "placing the cameras",
   shots: "resolving the shots",
+  visibility: "tracking whom each player could see",
   damage: "dealing the damage",
 };
 
