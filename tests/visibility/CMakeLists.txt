@@ -1,0 +1,6 @@
+find_package(Threads REQUIRED)
+
+raysalvo_add_test(visibility_query LABEL visibility SOURCES query.c LIBRARIES test_reference)
+raysalvo_add_test(visibility_tracker LABEL visibility SOURCES tracker.c LIBRARIES test_reference)
+raysalvo_add_test(visibility_threads LABEL threads SOURCES threads.c
+  LIBRARIES test_random_world Threads::Threads)
