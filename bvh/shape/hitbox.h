@@ -14,6 +14,16 @@ static inline rsv_vec3 hitbox_center(const rsv_hitbox *hitbox)
                : hitbox->center;
 }
 
+static inline rsv_hitbox hitbox_scaled(rsv_hitbox hitbox, float scale)
+{
+    hitbox.radius *= scale;
+    hitbox.center = rsv_vec3_scale(hitbox.center, scale);
+    hitbox.a = rsv_vec3_scale(hitbox.a, scale);
+    hitbox.b = rsv_vec3_scale(hitbox.b, scale);
+    hitbox.half = rsv_vec3_scale(hitbox.half, scale);
+    return hitbox;
+}
+
 rsv_hitbox rsv_bvh_hitbox_moved(const rsv_hitbox *hitbox, rsv_transform transform);
 
 bvh_nearest rsv_bvh_hitbox_nearest(const rsv_hitbox *hitbox, rsv_vec3 point);

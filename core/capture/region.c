@@ -136,9 +136,30 @@ static bool has_triangle(const mesh_region *region, bvh_triangle triangle)
     return has_box(region, &box);
 }
 
+static bool visit_block(const mesh_region *region, bvh_link link, triangle_visitor *visit,
+                        void *context)
+{
+    const bvh_heightfield *field = &region->mesh->geometry.field;
+    const bvh_block block = block_at(link);
+    for (uint32_t cells = ~block_gaps(field, block); cells; cells &= cells - 1) {
+        const uint32_t cell = bits_lowest(cells);
+        const uint32_t first = 2 * ((block.row + cell / BLOCK_COLUMNS) * (field->columns - 1) +
+                                    block.column + cell % BLOCK_COLUMNS);
+        for (uint32_t primitive = first; primitive < first + 2; primitive++)
+            if (has_triangle(region, heightfield_triangle(field, primitive)) &&
+                !visit(context, primitive, heightfield_place(primitive)))
+                return false;
+    }
+    return true;
+}
+
 static bool visit_leaf(const mesh_region *region, bvh_link link, triangle_visitor *visit,
                        void *context)
 {
+    if (region->mesh->geometry.form == RSV_MESH_HEIGHTFIELD)
+        return visit_block(region, link, visit, context);
+    if (region->mesh->geometry.form == RSV_MESH_SOLIDS)
+        return true;
     const bvh_leaf *leaf = leaf_at(region->mesh->geometry.tree, link);
     for (uint32_t number = 0; number < BVH_LEAF_TRIANGLES; number++) {
         const uint32_t slot = leaf_slot(number);

@@ -46,16 +46,6 @@ bool rsv_locate_middle(const rsv_world *world, const body_record *body, const re
     return true;
 }
 
-static rsv_hitbox hitbox_scaled(rsv_hitbox hitbox, float scale)
-{
-    hitbox.radius *= scale;
-    hitbox.center = rsv_vec3_scale(hitbox.center, scale);
-    hitbox.a = rsv_vec3_scale(hitbox.a, scale);
-    hitbox.b = rsv_vec3_scale(hitbox.b, scale);
-    hitbox.half = rsv_vec3_scale(hitbox.half, scale);
-    return hitbox;
-}
-
 static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, size_t i,
                        rsv_location *location)
 {

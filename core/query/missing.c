@@ -59,7 +59,7 @@ bool rsv_check_bones(tracer *t, const altered_ray *ray, const rewound_time *when
             rsv_need_bones(t, t->scopes[ray->ray]->flags, when, from, to);
         return false;
     }
-    if (flags)
+    if (flags && t->scopes[ray->ray]->flags)
         wave_add(&t->in_doubt, ray->ray);
     return !(flags & RSV_RESULT_BONES_MISSING);
 }

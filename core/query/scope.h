@@ -15,7 +15,7 @@ typedef struct query_scope {
     bool is_selective;
     uint32_t carrier; /* a body to meet at `own` instead, which the filter skips; or NO_INDEX */
     uint32_t ridden;  /* a body whose riders are met where they stood on it; or NO_INDEX */
-    uint32_t *flags;  /* of the query's result */
+    uint32_t *flags;  /* of the query's result; NULL if it asks for no bones */
     rsv_filter filter;
     union {
         rewound_time own; /* only a shot has a carrier, and its list is short */

@@ -1,15 +1,43 @@
 #include "core/visibility/blocker.h"
 
+#include "core/query/placed.h"
 #include "core/visibility/extent.h"
+
+static bool is_corner_of(const bvh_triangle *triangle, rsv_vec3 point)
+{
+    bool is_corner = false;
+    for (size_t i = 0; i < 3; i++)
+        is_corner |= vec3_is_zero(rsv_vec3_sub(triangle->corners[i], point));
+    return is_corner;
+}
+
+/* As corners_of_hit. A cell's two triangles share its diagonal. */
+static void cell_corners(const bvh_heightfield *field, uint32_t primitive, rsv_vec3 corners[4])
+{
+    const bvh_triangle own = heightfield_triangle(field, primitive),
+                       other = heightfield_triangle(field, primitive ^ 1);
+    size_t apart = 0, other_apart = 0;
+    for (size_t i = 1; i < 3; i++) {
+        apart = is_corner_of(&other, own.corners[i]) ? apart : i;
+        other_apart = is_corner_of(&own, other.corners[i]) ? other_apart : i;
+    }
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = own.corners[(apart + i + 2) % 3];
+    corners[3] = other.corners[other_apart];
+}
 
 /* The triangle that was hit, in its mesh's frame and wound either way, as the first three corners.
  * If another shares its edge from the third to the first, the fourth is that one's last corner, and
  * otherwise NaN. */
 static bool corners_of_hit(const body_record *body, const raw_hit *hit, rsv_vec3 corners[4])
 {
+    if (hit->source == SOURCE_HEIGHTFIELD) {
+        cell_corners(&body->mesh->geometry.field, hit->primitive, corners);
+        return true;
+    }
     if (hit->source != SOURCE_WORLD_TRIANGLE && hit->source != SOURCE_TRIANGLE)
         return false;
-    const bvh_leaf *leaf = leaf_at(body->mesh->tree, hit->place.leaf);
+    const bvh_leaf *leaf = leaf_at(body->mesh->geometry.tree, hit->place.leaf);
     const size_t second = hit->place.slot % 2, first = hit->place.slot - second;
     corners[0] = leaf_point(leaf, first + 1);
     corners[1] = leaf_point(leaf, first + 3 * second);
@@ -21,8 +49,7 @@ static bool corners_of_hit(const body_record *body, const raw_hit *hit, rsv_vec3
 static void place_in_world(const tracer *t, size_t ray, rsv_vec3 corners[4])
 {
     const uint32_t body = t->hits[ray].body;
-    const bvh_body_pair pair = scope_pair(t->world, t->scopes[ray], body);
-    const rsv_transform root = rsv_transform_blend(pair.from->root, pair.to->root, pair.fraction);
+    const rsv_transform root = rsv_place_body(t->world, t->scopes[ray], body).root;
     const rsv_vec3 scale = t->world->bodies[body].scale;
     for (int i = 0; i < 4; i++)
         corners[i] =

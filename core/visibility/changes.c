@@ -1,5 +1,7 @@
 #include "core/visibility/changes.h"
 
+#include "core/world/check.h"
+
 static void note_change(scenery_changes *changes, uint32_t body)
 {
     changes->hider_bits |= hider_bit(body);
@@ -15,18 +17,21 @@ static const body_state *state_in(const rsv_world *world, const body_record *bod
 }
 
 /* A body is a mover from a change until that has left the history. */
-static void find_moves(const rsv_world *world, const snapshot *since, scenery_changes *changes)
+static void find_moves(const rsv_world *world, const index_pool *slots, const snapshot *since,
+                       scenery_changes *changes)
 {
-    for (uint32_t i = 0; i < world->active_count; i++) {
-        const uint32_t index = world->movers[world->active_slots[i]].body;
+    for (uint32_t slot = slots->first; slot < slots->first + slots->issued; slot++) {
+        const uint32_t index = world->movers[slot].body;
         const body_record *body = &world->bodies[index];
-        if (body->role == RSV_KIND_CHARACTER)
+        if (!(world->mover_flags[slot] & MOVER_ACTIVE) || body->role == RSV_KIND_CHARACTER)
             continue;
         const body_state *before = state_in(world, body, since);
         const body_state *now = state_in(world, body, world->newest);
         if (before && now &&
             (before->layers != now->layers ||
-             memcmp(&before->pose, &now->pose, sizeof now->pose) != 0))
+             !same_bits(&before->pose, &now->pose, sizeof now->pose) ||
+             !same_bits(state_extras(world, since, before), state_extras(world, world->newest, now),
+                        sizeof(body_extras))))
             note_change(changes, index);
     }
 }
@@ -51,7 +56,9 @@ void rsv_changes_find(const rsv_world *world, uint64_t ticks, scenery_changes *c
     changes->hider_bits = changes->is_everything ? UINT32_MAX : 0;
     if (changes->is_everything)
         return;
-    find_moves(world, world_snapshot_at(world, (uint32_t)ticks), changes);
+    const snapshot *since = world_snapshot_at(world, (uint32_t)ticks);
+    find_moves(world, &world->hitbox_slots, since, changes);
+    find_moves(world, &world->mesh_slots, since, changes);
     find_removals(world, world->clock - ticks, changes);
 }
 

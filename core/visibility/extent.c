@@ -1,6 +1,7 @@
 #include "core/visibility/extent.h"
 
 #include "bvh/shape/hitbox.h"
+#include "core/world/demand.h"
 
 static rounded_box part_of_hitbox(const rsv_hitbox *hitbox)
 {
@@ -20,6 +21,13 @@ static rounded_box part_of_hitbox(const rsv_hitbox *hitbox)
     return part;
 }
 
+static void add_part(body_extent *extent, rsv_hitbox local, float scale, rsv_transform root)
+{
+    const rsv_hitbox scaled = hitbox_scaled(local, scale),
+                     placed = rsv_bvh_hitbox_moved(&scaled, root);
+    extent->parts[extent->count++] = part_of_hitbox(&placed);
+}
+
 void rsv_extent_of_body(const rsv_world *world, const body_record *body, const rewound_time *when,
                         body_extent *extent)
 {
@@ -28,11 +36,16 @@ void rsv_extent_of_body(const rsv_world *world, const body_record *body, const r
     if (!body_states_at(world, body, when, &from, &to))
         return;
     const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
-    for (uint32_t i = 0; i < from->pose.set->hitbox_count; i++) {
-        const rsv_hitbox local = rsv_bvh_pose_hitbox(&from->pose, &to->pose, when->fraction, i);
-        const rsv_hitbox placed = rsv_bvh_hitbox_moved(&local, root);
-        extent->parts[extent->count++] = part_of_hitbox(&placed);
+    const body_extras *extras = state_extras(world, when->from, from);
+    /* Its bounds serve whether its bones were given or not, so that no shot changes who is seen. */
+    if (from->bones != BONES_POSED || to->bones != BONES_POSED) {
+        add_part(extent, rsv_demand_bounds(world, when, from, to), extras->scale, root);
+        return;
     }
+    /* A hitbox that blocks nothing may still be drawn, so disabled ones count too. */
+    for (uint32_t i = 0; i < from->pose.set->hitbox_count; i++)
+        add_part(extent, rsv_bvh_pose_hitbox(&from->pose, &to->pose, when->fraction, i),
+                 extras->scale, root);
 }
 
 float rsv_extent_bound(const body_extent *extent, rsv_vec3 *center)

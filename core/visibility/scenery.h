@@ -24,6 +24,7 @@ static inline bool scenery_begin(const rsv_world *world, rsv_time time, const rs
     const uint32_t unseen = flags & RSV_VISIBILITY_OCCLUDERS ? 0 : RSV_KIND_OCCLUDER;
     if (!scope_begin(world, time, filter, RSV_KIND_CHARACTER | unseen, &view->hiding, result))
         return false;
+    view->hiding.flags = NULL; /* an occluder whose bones are missing hides nothing */
     view->solid = view->hiding;
     view->solid.filter.ignore_kinds |= RSV_KIND_OCCLUDER;
     const bvh_link root = view->hiding.when.to->root_if_any;

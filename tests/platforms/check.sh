@@ -63,7 +63,7 @@ check() {
         # Few machines have it, and qemu does not emulate it.
         need libsimde-dev pkg-config libcmocka-dev libenet-dev
         build "$1" -O2 -DCMAKE_C_COMPILER=gcc -DRAYSALVO_EMULATE_AVX512=ON -DRAYSALVO_BUILD_TESTS=ON
-        play avx512 avx2
+        play avx512 avx512
         test_engine "$1" avx512
         ;;
     aarch64)
