@@ -74,8 +74,8 @@ foreach(kind released current padded)
   target_compile_definitions(layouts_${kind} PRIVATE LAYOUTS=${kind}_layouts)
 
   add_library(calls_${kind} OBJECT
-    calls/combat.c calls/main.c calls/queries.c calls/rig.c calls/shots.c calls/transcript.c
-    calls/views.c calls/visibility.c calls/world.c)
+    calls/combat.c calls/main.c calls/queries.c calls/rig.c calls/scenery.c calls/shots.c
+    calls/transcript.c calls/views.c calls/visibility.c calls/world.c)
   use_headers(calls_${kind} ${kind})
   foreach(library normal padded)
     if(kind STREQUAL "padded" AND library STREQUAL "normal")

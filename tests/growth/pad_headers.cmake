@@ -4,7 +4,8 @@
 cmake_minimum_required(VERSION 3.21)
 
 # Every other struct is taken to be growable, so a new one cannot be overlooked.
-set(frozen rsv_vec3 rsv_quat rsv_transform rsv_body_id rsv_time rsv_error rsv_filter rsv_turn rsv_item)
+set(frozen rsv_vec3 rsv_quat rsv_transform rsv_bounds rsv_body_id rsv_time rsv_error rsv_filter
+  rsv_turn rsv_item)
 
 set(structs "")
 file(GLOB headers RELATIVE ${HEADERS} ${HEADERS}/raysalvo/*.h)

@@ -39,9 +39,8 @@ enum {
 /* A record. */
 typedef struct rsv_hit {
     rsv_body_id body;
-    uint64_t user; /* the body's */
-    rsv_vec3
-        point; /* on the surface; the origin for a ray that starts inside a hitbox or a solid */
+    uint64_t user;   /* the body's */
+    rsv_vec3 point;  /* on the surface; the origin for a ray that starts in a hitbox or solid */
     rsv_vec3 normal; /* of length one, on the side that the query came from */
     float distance;  /* how far the ray, or the swept shape's centre, had gone */
     /* Where it comes out again: of this hitbox or solid, or, in a list of all hits, of the wall

@@ -58,6 +58,7 @@ void call_shots(const crowd *scene);
 void call_combat(const crowd *scene);
 void call_rig(const rsv_allocator *allocator);
 void call_views(const crowd *scene);
+void call_scenery(const crowd *scene);
 void call_visibility(const crowd *scene);
 
 #endif

@@ -45,6 +45,7 @@ int main(void)
     call_shots(&scene);
     call_views(&scene);
     call_visibility(&scene);
+    call_scenery(&scene);
     call_combat(&scene);
     crowd_close(&scene);
     call_rig(allocator);
