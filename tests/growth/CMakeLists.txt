@@ -58,6 +58,7 @@ foreach(layer IN LISTS layers)
   target_sources(raysalvo_padded PRIVATE ${sources})
 endforeach()
 use_headers(raysalvo_padded padded)
+target_compile_definitions(raysalvo_padded PRIVATE BVH_ISA_SCALAR)
 target_compile_options(raysalvo_padded PRIVATE -O1 -Wno-missing-field-initializers)
 hide_from_lint(raysalvo_padded)
 
