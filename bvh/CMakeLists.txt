@@ -1,6 +1,6 @@
 raysalvo_add_layer(bvh
   build/collapse.c build/heightfield.c build/morton.c build/pairing.c build/quantise.c build/reinsert.c
-  build/rtree.c build/sah.c build/topology.c
+  build/rtree.c build/sah.c build/topology.c build/verify.c
   hitbox/pose.c hitbox/set.c
   kernel/dispatch.c
   build/hull.c build/orientation.c

@@ -42,6 +42,11 @@ BVH_INLINE size_t strip_row(const bvh_heightfield *field, size_t strip, size_t r
     return strip * (strip_blocks(field) * BLOCK_ROWS + 1) + row;
 }
 
+BVH_INLINE size_t heightfield_rows_stored(const bvh_heightfield *field)
+{
+    return strip_row(field, heightfield_strips(field), 0);
+}
+
 /* The first cell of a block. */
 typedef struct bvh_block {
     uint32_t column, row;

@@ -16,6 +16,9 @@ typedef struct bvh_mesh_node {
     uint16_t link_offsets[BVH_WIDTH];
 } bvh_mesh_node;
 
+/* A centre of one, and a size of minus infinity. */
+#define BVH_UNUSED_WORD 0x3f80ff80u
+
 /* Most triangles share an edge with another, so a leaf holds four quads: corners a, b, c and d,
  * which make the triangles a, b, c and b, c, d. A triangle on its own has NaN for d, and an unused
  * quad for all four. A triangle's slot is the number of its first corner: 0, 1, 4, 5, 8, 9, 12

@@ -28,6 +28,8 @@ function(raysalvo_add_script_test name)
   set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "${environment}")
 endfunction()
 
+set(baked_1_folder BAKED_1_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compat/baked1")
+
 # Each folder with a CMakeLists.txt is a group of tests.
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(group IN LISTS groups)

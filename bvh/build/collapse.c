@@ -97,7 +97,8 @@ static void write_node(writer *out, const binary_node *source, bvh_mesh_node *no
     for (uint32_t slot = 0; slot < count; slot++)
         boxes[slot] = children[slot]->box;
     rsv_bvh_quantise_node(node, boxes, count);
-    const size_t first = place_children(out->tree, children, count, &out->used);
+    const size_t gap = out->used, first = place_children(out->tree, children, count, &out->used);
+    memset(out->memory + gap, 0, first - gap); /* it may be baked */
     node->first_link = link_at(first);
     size_t next_node = 0, next_leaf = out->used - first;
     for (uint32_t slot = 0; slot < count; slot++) {

@@ -1,8 +1,5 @@
 #include "bvh/build/quantise.h"
 
-/* A centre of one, and a size of minus infinity. */
-#define UNUSED_WORD 0x3f80ff80u
-
 /* A centre's precision goes by its distance from the origin, and with the median for that, one
  * child far away does not blur the others. */
 static float median_center(const bvh_box *boxes, uint32_t count, int axis)
@@ -47,6 +44,6 @@ void rsv_bvh_quantise_node(bvh_mesh_node *node, const bvh_box *boxes, uint32_t c
         for (uint32_t slot = 0; slot < BVH_WIDTH; slot++)
             node->boxes[axis][slot] = slot < count ? quantise_span(origin, boxes[slot].lower[axis],
                                                                    boxes[slot].upper[axis])
-                                                   : UNUSED_WORD;
+                                                   : BVH_UNUSED_WORD;
     }
 }

@@ -31,6 +31,8 @@ enum {
     FIRST_SIZE_rsv_solid = 88,
     FIRST_SIZE_rsv_solids_desc = 32,
     FIRST_SIZE_rsv_mesh_info = 48,
+    FIRST_SIZE_rsv_bake_desc = 32,
+    FIRST_SIZE_rsv_open_desc = 32,
     FIRST_SIZE_rsv_embree_desc = 32,
     FIRST_SIZE_rsv_world_desc = 40,
     FIRST_SIZE_rsv_world_info = 48,

@@ -28,6 +28,7 @@ const char *rsv_status_text(rsv_status status)
         [RSV_BACKEND_FAILED] = "the back end failed",
         [RSV_WRITE_FAILED] = "the write callback failed",
         [RSV_OUT_OF_BOUNDS] = "a hitbox leaves its bounds",
+        [RSV_BAD_FILE] = "the file cannot be read",
     };
     return status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

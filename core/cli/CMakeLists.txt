@@ -1,5 +1,6 @@
 # All of the command but main, for its tests to link.
 add_library(raysalvo_cli STATIC
+  bake/bake.c
   command.c
   common/engine_options.c
   common/output.c

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/cli/bake/bake.h"
 #include "core/cli/explain/explain.h"
 #include "core/cli/inspect/inspect.h"
 #include "core/cli/simulate/simulate.h"
@@ -18,6 +19,7 @@ typedef struct command {
 static const command COMMANDS[] = {
     {"simulate", "times a crowd's shots on a level against the tick", cli_simulate},
     {"inspect", "says what a level holds, and whether its unit looks right", cli_inspect},
+    {"bake", "stores a level's built mesh, for servers to map", cli_bake},
     {"trace", "runs a scenario, and prints each query's answer as JSON", cli_trace},
     {"explain", "tells why a shot ended as it did, in words or on a page", cli_explain},
     {NULL, NULL, NULL},

@@ -82,6 +82,7 @@ add_library(raysalvo_sim STATIC
   gltf/triangles.c
   gltf/uri.c
   gltf/view.c
+  level/baked.c
   level/collada.c
   level/gltf.c
   level/import.c

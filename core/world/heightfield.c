@@ -38,9 +38,8 @@ static float given_or_one(float given)
     return given == 0 ? 1 : given;
 }
 
-/* Leaves its samples and its holes aside. */
-static rsv_status describe(const rsv_heightfield_desc *desc, bvh_heightfield *field,
-                           rsv_error *error)
+rsv_status rsv_heightfield_describe(const rsv_heightfield_desc *desc, bvh_heightfield *field,
+                                    rsv_error *error)
 {
     TRY(check_grid(desc, error));
     *field = (bvh_heightfield){desc->columns,
@@ -105,7 +104,7 @@ BVH_INLINE void copy_samples(const bvh_heightfield *field, const char *from, siz
 static uint32_t copy_holes(const bvh_heightfield *field, const uint8_t *from, uint8_t *to)
 {
     uint32_t count = 0;
-    memset(to, 0, strip_row(field, heightfield_strips(field), 0));
+    memset(to, 0, heightfield_rows_stored(field));
     for (uint32_t row = 0; row < field->rows - 1; row++) {
         for (uint32_t column = 0; column < field->columns - 1; column++) {
             if (*from++ == 0)
@@ -149,7 +148,7 @@ typedef struct arrays {
 static arrays lay_out(const rsv_heightfield_desc *desc, const bvh_heightfield *field,
                       const palette *known, memory_layout *layout)
 {
-    const size_t rows = strip_row(field, heightfield_strips(field), 0);
+    const size_t rows = heightfield_rows_stored(field);
     const size_t cells = (size_t)(desc->columns - 1) * (desc->rows - 1);
     const bool has_palette = known->count <= UINT8_MAX + 1;
     arrays made = {
@@ -168,7 +167,7 @@ static rsv_status create(const rsv_heightfield_desc *desc, const rsv_allocator *
                          rsv_mesh **created, rsv_error *error)
 {
     bvh_heightfield field = {0};
-    TRY(describe(desc, &field, error));
+    TRY(rsv_heightfield_describe(desc, &field, error));
     TRY(check_heights(desc, &field, error));
     const uint32_t cells = (desc->columns - 1) * (desc->rows - 1);
     palette known = {0};
@@ -196,6 +195,7 @@ static rsv_status create(const rsv_heightfield_desc *desc, const rsv_allocator *
     field.holes = made.holes;
     const bvh_box bounds = rsv_bvh_heightfield_build(&field, made.nodes);
     mesh->geometry = (bvh_geometry){made.nodes, RSV_MESH_HEIGHTFIELD, field};
+    mesh->tree_bytes = rsv_bvh_heightfield_nodes(&field) * sizeof(bvh_mesh_node);
     mesh->materials = made.materials;
     mesh->palette_entries = made.entries;
     mesh->primitive_count = 2 * cells;

@@ -61,7 +61,9 @@ rsv_status rsv_mesh_get_info(const rsv_mesh *mesh, rsv_mesh_info *info, rsv_erro
                             .upper = {upper[0], upper[1], upper[2]},
                             .bytes = mesh->bytes,
                             .form = mesh->geometry.form,
-                            .solid_count = has_solids ? mesh->primitive_count : 0};
+                            .solid_count = has_solids ? mesh->primitive_count : 0,
+                            .attachment = mesh->attachment,
+                            .attachment_length = mesh->attachment_length};
     SIZED_FILL(rsv_mesh_info, info, &filled);
     return RSV_OK;
 }

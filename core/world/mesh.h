@@ -7,7 +7,7 @@
 #include "bvh/geometry.h"
 #include "core/base/memory.h"
 
-/* One allocation: this, and all that it points to but a back end's scene. */
+/* One allocation: this, and all that it points to but a back end's scene or a baked file. */
 struct rsv_mesh {
     float extent;              /* its largest coordinate */
     const uint16_t *materials; /* by primitive, or by a heightfield's cell; NULL if all are 0 */
@@ -18,7 +18,9 @@ struct rsv_mesh {
     void *backend_scene;
     bvh_box bounds; /* zero if it has nothing to hit */
     uint32_t primitive_count, degenerate_count, depth;
-    size_t bytes;
+    uint32_t attachment_length;
+    const void *attachment;
+    size_t bytes, tree_bytes;
     rsv_allocator allocator;
 };
 
@@ -51,5 +53,9 @@ void rsv_mesh_lay_out_tree(binary_tree *tree, memory_layout *layout, size_t coun
 
 /* Sorts the tree's items, whose unpadded bounds these are, and says how large it will be. */
 wide_size rsv_mesh_choose_tree(binary_tree *tree, const bvh_box *bounds);
+
+/* Checks a heightfield's grid, and leaves its samples and its holes aside. */
+rsv_status rsv_heightfield_describe(const rsv_heightfield_desc *desc, bvh_heightfield *field,
+                                    rsv_error *error);
 
 #endif

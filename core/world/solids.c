@@ -151,6 +151,7 @@ static rsv_status build(workspace *work, const rsv_allocator *allocator, rsv_mes
     for (uint32_t i = 0; i < count; i++)
         materials[i] = SIZED_AT(rsv_solid, work->desc->solids, work->desc->solid_size, i)->material;
     mesh->geometry = (bvh_geometry){.tree = tree, .form = RSV_MESH_SOLIDS};
+    mesh->tree_bytes = bytes;
     mesh->materials = materials;
     mesh->primitive_count = count;
     mesh->depth = size.depth;

@@ -127,6 +127,7 @@ static rsv_mesh *build(workspace *work, const rsv_allocator *allocator, rsv_erro
     void *tree = layout_take(&layout, size.bytes, 1);
     rsv_bvh_collapse(&work->tree, tree);
     mesh->geometry.tree = tree;
+    mesh->tree_bytes = size.bytes;
     if (desc->materials)
         mesh->materials =
             memcpy(layout_take(&layout, material_bytes, 1), desc->materials, material_bytes);

@@ -132,7 +132,7 @@ TEST(points_are_in_range_up_to_the_limit)
 
 TEST(every_status_has_words_of_its_own)
 {
-    for (rsv_status status = RSV_OK; status <= RSV_WRITE_FAILED; status++) {
+    for (rsv_status status = RSV_OK; status <= RSV_BAD_FILE; status++) {
         assert_string_not_equal(rsv_status_text(status), rsv_status_text(UINT32_MAX));
         for (rsv_status other = RSV_OK; other < status; other++)
             assert_string_not_equal(rsv_status_text(status), rsv_status_text(other));

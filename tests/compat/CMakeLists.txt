@@ -1,5 +1,6 @@
 # A release's folder holds what it promised, and is never edited after it: its headers, the symbols
-# that it added, and a client that calls them all. tests/scenario runs the files of format1/.
+# that it added, and a client that calls them all. tests/scenario runs the files of format1/,
+# and tests/world those of baked1/.
 if(NOT TARGET raysalvo_shared)
   return()
 endif()

@@ -59,8 +59,9 @@ static void print_text(const inspection *self)
     (void)printf("bounds      (%g, %g, %g) to (%g, %g, %g)\n", info->lower.x, info->lower.y,
                  info->lower.z, info->upper.x, info->upper.y, info->upper.z);
     (void)printf("size        %g by %g m, and %g m high\n", size.x, size.z, size.y);
-    (void)printf("build time  %.1f ms, for a tree %u deep\n", 1e3 * self->stage.build_seconds,
-                 info->depth);
+    (void)printf("%s  %.1f ms, for a tree %u deep\n",
+                 self->stage.is_baked ? "open time " : "build time",
+                 1e3 * self->stage.build_seconds, info->depth);
     (void)printf("memory      %.2f MiB, %.1f bytes a triangle%s\n", (double)info->bytes / (1 << 20),
                  (double)info->bytes / info->triangle_count,
                  self->stage.engine.backend ? ", beside Embree's" : "");

@@ -88,8 +88,9 @@ enum {
     RSV_OUT_OF_MEMORY = 9,
     RSV_UNSUPPORTED = 10, /* not on this CPU */
     RSV_BACKEND_FAILED = 11,
-    RSV_WRITE_FAILED = 12, /* the caller's write callback said so */
-    RSV_OUT_OF_BOUNDS = 13 /* bones take a hitbox out of the bounds that were given for them */
+    RSV_WRITE_FAILED = 12,  /* the caller's write callback said so */
+    RSV_OUT_OF_BOUNDS = 13, /* bones take a hitbox out of the bounds that were given for them */
+    RSV_BAD_FILE = 14       /* damaged, cut short, of another kind, or of a later release */
 };
 
 /* The last argument of every call that can fail. It may be NULL, and success leaves it alone. */

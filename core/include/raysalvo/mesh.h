@@ -110,10 +110,33 @@ typedef struct rsv_mesh_info {
     uint32_t degenerate_count; /* triangles without area, or in holes, which block nothing */
     uint32_t depth;            /* of the tree */
     rsv_vec3 lower, upper;     /* bounds of the triangles with area; zero if there are none */
-    uint64_t bytes;            /* all that the mesh holds, a back end's own memory aside */
+    uint64_t bytes; /* all that the mesh holds, but for a back end's and a baked file's */
     rsv_mesh_form form;
     uint32_t solid_count;
+    const void *attachment; /* of a baked mesh, within its file; or NULL */
+    uint64_t attachment_length;
 } rsv_mesh_info;
+
+/* Takes the next piece of a file. Anything but RSV_OK stops the bake, with RSV_WRITE_FAILED. */
+typedef rsv_status rsv_mesh_write(void *user, const void *bytes, size_t length);
+
+typedef struct rsv_bake_desc {
+    uint32_t size;
+    uint32_t attachment_length;
+    const void *attachment; /* any bytes to keep with the mesh, such as its materials' names */
+    rsv_mesh_write *write;
+    void *user;
+} rsv_bake_desc;
+
+typedef struct rsv_open_desc {
+    uint32_t size;
+    uint32_t reserved;
+    /* A baked file, aligned to 64 bytes as a mapped one is. It is never written to, and must stay
+     * as it is until the mesh is destroyed. */
+    const void *bytes;
+    uint64_t length;                /* at least the file's */
+    const rsv_allocator *allocator; /* default the C library's */
+} rsv_open_desc;
 
 /* Builds a mesh, which may be empty. A triangle with a bad index, or a corner that is NaN or
  * beyond RSV_MAX_COORDINATE, is refused by its number. On failure *mesh is NULL. */
@@ -128,12 +151,24 @@ RSV_API rsv_status rsv_mesh_create_heightfield(const rsv_heightfield_desc *desc,
 RSV_API rsv_status rsv_mesh_create_solids(const rsv_solids_desc *desc, rsv_mesh **mesh,
                                           rsv_error *error);
 
+/* Writes a mesh of any form as a file that every later release opens. A back end is left out. */
+RSV_API rsv_status rsv_mesh_bake(const rsv_mesh *mesh, const rsv_bake_desc *desc, rsv_error *error);
+
+/* Opens a baked mesh in place. The file need not be trusted: it is read through once, and is either
+ * refused with RSV_BAD_FILE or safe to query. On failure *mesh is NULL. */
+RSV_API rsv_status rsv_mesh_open(const rsv_open_desc *desc, rsv_mesh **mesh, rsv_error *error);
+
 /* No world may still hold a body of this mesh: destroy the world first, or wait until
  * rsv_body_get_info calls the removed body's id stale. Takes NULL. */
 RSV_API void rsv_mesh_destroy(rsv_mesh *mesh);
 
 /* Fills `info`, whose size the caller has set. */
 RSV_API rsv_status rsv_mesh_get_info(const rsv_mesh *mesh, rsv_mesh_info *info, rsv_error *error);
+
+/* Gives three corners and a material for each of its triangle_count. `materials` may be NULL. The
+ * corners of a triangle that blocks nothing are zero. */
+RSV_API rsv_status rsv_mesh_get_triangles(const rsv_mesh *mesh, rsv_vec3 *corners,
+                                          uint16_t *materials, rsv_error *error);
 
 #ifdef __cplusplus
 }

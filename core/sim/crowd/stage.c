@@ -14,12 +14,16 @@ bool sim_stage_open(sim_stage *stage, const sim_level *level, const sim_engine_o
     if (!sim_engine_start(&stage->engine, options, error))
         return false;
     double start = sim_seconds();
-    if (!sim_engine_build_mesh(&stage->engine, sim_level_mesh_desc(level), &stage->mesh, error)) {
+    stage->is_baked = level->baked && !stage->engine.backend;
+    if (stage->is_baked ? !sim_level_open_baked(level, &stage->mesh, error)
+                        : !sim_engine_build_mesh(&stage->engine, sim_level_mesh_desc(level),
+                                                 &stage->mesh, error)) {
         sim_stage_close(stage);
         return false;
     }
     stage->build_seconds = sim_seconds() - start;
     (void)rsv_mesh_get_info(stage->mesh, &stage->mesh_info, NULL);
+    stage->mesh_info.bytes += stage->is_baked ? level->baked_length : 0;
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct sim_stage {
     rsv_mesh *mesh;
     rsv_mesh_info mesh_info;
     double build_seconds;
+    bool is_baked; /* the mesh was opened in that time, not built */
     rsv_world *world;
     rsv_body_id level_body;
 } sim_stage;

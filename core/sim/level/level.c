@@ -144,6 +144,14 @@ rsv_mesh_desc sim_level_mesh_desc(const sim_level *level)
                            .materials = level->materials};
 }
 
+bool sim_level_open_baked(const sim_level *level, rsv_mesh **mesh, sim_error *error)
+{
+    const rsv_open_desc desc = {
+        .size = sizeof desc, .bytes = level->baked, .length = level->baked_length};
+    rsv_error failure;
+    return rsv_mesh_open(&desc, mesh, &failure) == RSV_OK || SIM_FAIL(error, "%s", failure.message);
+}
+
 void sim_level_free(sim_level *level)
 {
     for (uint32_t i = 0; i < level->material_count; i++)
@@ -151,6 +159,7 @@ void sim_level_free(sim_level *level)
     free(level->material_names);
     sim_level_drop_triangles(level);
     free(level->objects);
+    free(level->baked);
     free(level->name_table);
     free(level->materials);
     free(level->indices);

@@ -40,6 +40,8 @@ typedef struct sim_level {
      * Every level that is loaded has it, a built-in one too. */
     sim_file_axes file_axes;
     sim_collision collision;
+    void *baked; /* the file, if it is a baked mesh of just these triangles */
+    size_t baked_length;
 
     size_t vertex_capacity, index_capacity, material_capacity, name_capacity, object_capacity;
     uint32_t *name_table; /* finds a material by its name's hash */
@@ -69,6 +71,9 @@ void sim_level_ignore(sim_level *level, uint64_t count);
 
 /* Borrows the level's arrays. */
 rsv_mesh_desc sim_level_mesh_desc(const sim_level *level);
+
+/* Borrows the level's baked file. */
+bool sim_level_open_baked(const sim_level *level, rsv_mesh **mesh, sim_error *error);
 
 void sim_level_free(sim_level *level);
 

@@ -1,9 +1,11 @@
 #include "core/sim/level/load.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/sim/common/file.h"
 #include "core/sim/common/path.h"
+#include "core/sim/level/baked.h"
 #include "core/sim/level/built_in.h"
 #include "core/sim/level/collada.h"
 #include "core/sim/level/collision.h"
@@ -62,6 +64,8 @@ static bool read_source(const sim_import_source *source, sim_level *level, sim_e
 {
     if (sim_text_length(source->bytes) == 0)
         return SIM_FAIL(error, "the file is empty");
+    if (sim_path_has_extension(source->path, ".rsvm"))
+        return sim_baked_parse(source->bytes, level, error);
     if (sim_path_has_extension(source->path, ".ply"))
         return sim_ply_parse(source->bytes, level, error);
     if (sim_path_has_extension(source->path, ".stl") &&
@@ -111,6 +115,10 @@ static bool apply_options(const sim_level_options *options, sim_level *level, si
     if (file->unit == 0)
         *file = sim_file_axes_make(1, SIM_UP_Y);
     file->unit *= scale;
+    if (scale != 1 || options->up == SIM_UP_X || options->up == SIM_UP_Z) {
+        free(level->baked);
+        level->baked = NULL;
+    }
     for (int axis = 0; axis < 3; axis++)
         file->axes[axis] = sim_turn_up(file->axes[axis], options->up);
     for (uint32_t i = 0; i < level->vertex_count; i++) {
@@ -154,7 +162,7 @@ bool sim_level_read(const char *path, const sim_level_options *options, sim_leve
     options = options ? options : &DEFAULTS;
     const char *extension = sim_path_extension(path);
     bool is_obj = sim_path_has_extension(path, ".obj");
-    bool is_model = sim_path_has_extension(path, ".gltf .glb .ply") ||
+    bool is_model = sim_path_has_extension(path, ".gltf .glb .ply .rsvm") ||
                     (!is_obj && *extension && sim_import_knows(extension));
     bool ok = is_model ? read_model(path, options->up, level, error)
                        : read_obj(path, !is_obj, level, error);

@@ -1,6 +1,7 @@
-/* Heightfields, solids, swept shapes and swapped hitboxes. As in visibility.c, it prints nothing
- * and checks the answers itself. */
+/* Heightfields, solids, baked meshes, swept shapes and swapped hitboxes. As in visibility.c, it
+ * prints nothing and checks the answers itself. */
 #include <math.h>
+#include <string.h>
 
 #include "tests/growth/calls/calls.h"
 
@@ -21,6 +22,29 @@ static bool is_near(float value, float expected)
     return fabsf(value - expected) < 1e-3f;
 }
 
+static _Alignas(64) char baked[4096];
+
+static rsv_status append(void *used, const void *bytes, size_t length)
+{
+    REQUIRE(length <= sizeof baked - *(size_t *)used);
+    memcpy(baked + *(size_t *)used, bytes, length);
+    *(size_t *)used += length;
+    return RSV_OK;
+}
+
+static rsv_mesh *bake_and_open(rsv_mesh *mesh, const rsv_allocator *allocator)
+{
+    size_t used = 0;
+    SUCCEEDS(rsv_mesh_bake(
+        mesh, NEW(rsv_bake_desc, .size = sizeof(rsv_bake_desc), .write = append, .user = &used),
+        &last_error));
+    rsv_mesh_destroy(mesh);
+    const rsv_open_desc *desc = NEW(rsv_open_desc, .size = sizeof *desc, .bytes = baked,
+                                    .length = used, .allocator = allocator);
+    SUCCEEDS(rsv_mesh_open(desc, &mesh, &last_error));
+    return mesh;
+}
+
 static rsv_mesh *build_ground(const rsv_allocator *allocator)
 {
     static const float heights[4] = {0};
@@ -29,7 +53,7 @@ static rsv_mesh *build_ground(const rsv_allocator *allocator)
                                            .heights = heights, .allocator = allocator);
     rsv_mesh *mesh;
     SUCCEEDS(rsv_mesh_create_heightfield(desc, &mesh, &last_error));
-    return mesh;
+    return bake_and_open(mesh, allocator);
 }
 
 static rsv_mesh *build_balls(const rsv_allocator *allocator)
