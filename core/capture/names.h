@@ -5,8 +5,10 @@
 
 #include <raysalvo/shot.h>
 
-static const char *const SHAPE_NAMES[] = {
-    [RSV_SHAPE_SPHERE] = "sphere", [RSV_SHAPE_CAPSULE] = "capsule", [RSV_SHAPE_BOX] = "box"};
+static const char *const SHAPE_NAMES[] = {[RSV_SHAPE_SPHERE] = "sphere",
+                                          [RSV_SHAPE_CAPSULE] = "capsule",
+                                          [RSV_SHAPE_BOX] = "box",
+                                          [RSV_SHAPE_HULL] = "hull"};
 
 static const char *const TRACER_NAMES[] = {
     [RSV_TRACER_MUZZLE] = "muzzle", [RSV_TRACER_EYE] = "eye", [RSV_TRACER_CURVED] = "curved"};

@@ -97,9 +97,12 @@ add_library(raysalvo_sim STATIC
   scenario/labels.c
   scenario/read.c
   scenario/read_body.c
+  scenario/read_changes.c
+  scenario/read_heightfield.c
   scenario/read_mesh.c
   scenario/read_queries.c
   scenario/read_rules.c
+  scenario/read_solids.c
   scenario/read_timeline.c
   scenario/read_world.c
   scenario/scenario.c

@@ -8,7 +8,7 @@ target_link_libraries(scenario_fixture PUBLIC raysalvo_sim test_support)
 target_compile_definitions(scenario_fixture PUBLIC
   FORMAT_1_FOLDER="${PROJECT_SOURCE_DIR}/tests/compat/format1")
 
-foreach(name IN ITEMS capture format1 refusals timeline)
+foreach(name IN ITEMS capture format1 refusals shapes timeline)
   raysalvo_add_test(scenario_${name} LABEL scenario SOURCES ${name}.c LIBRARIES scenario_fixture)
 endforeach()
 raysalvo_add_test(scenario_replay LABEL scenario SOURCES replay.c

@@ -73,7 +73,8 @@ TEST(names_are_unique_and_must_exist)
 
 TEST(things_that_exclude_each_other_are_refused)
 {
-    assert_unreadable(BODY("'team':1"), "needs exactly one of 'mesh' or 'hitboxes', but has 0");
+    assert_unreadable(BODY("'team':1"),
+                      "needs exactly one of 'mesh', 'hitboxes' or 'hitbox_sets', but has 0");
     assert_unreadable(BODY(BALL "," SHEET), "but has 2");
     assert_unreadable(HITBOX("'part':'x'"), "exactly one of 'sphere', 'capsule' or 'box'");
     assert_unreadable(QUERY("'tick':1"), "queries[0]: needs exactly one of 'ray'");

@@ -9,11 +9,12 @@ explain_blocker explain_blocker_at(const rsv_hit *hit)
         .is_found = true, .point = hit->point, .body = hit->body, .primitive = hit->primitive};
 }
 
-static bool cast_for_blocker(const rsv_world *world, const sim_engine *engine, rsv_ray ray,
-                             explain_blocker *blocker, sim_error *error)
+static bool cast_for_blocker(const rsv_world *world, const sim_engine *engine,
+                             const sim_scenario_query *cast, explain_blocker *blocker,
+                             sim_error *error)
 {
-    sim_scenario_query closest = {
-        .kind = SIM_SCENARIO_RAY, .time = ray.time, .mode = RSV_CAST_CLOSEST, .ray = ray};
+    sim_scenario_query closest = *cast;
+    closest.mode = RSV_CAST_CLOSEST;
     sim_scenario_answer answer;
     if (!sim_scenario_ask(world, engine, &closest, 1, &answer, error))
         return false;
@@ -46,7 +47,7 @@ bool explain_find_blocker(const rsv_world *world, const sim_engine *engine,
                           sim_error *error)
 {
     if (query->kind != SIM_SCENARIO_SIGHT)
-        return cast_for_blocker(world, engine, query->ray, blocker, error);
+        return cast_for_blocker(world, engine, query, blocker, error);
 
     const rsv_line *line = &query->line;
     *blocker = (explain_blocker){.is_found = true, .is_occluder = true};
@@ -61,7 +62,8 @@ bool explain_find_blocker(const rsv_world *world, const sim_engine *engine,
                    .reach = rsv_vec3_distance(line->from, blocker->point) + rounding,
                    .time = line->time,
                    .filter = line->filter};
-    return cast_for_blocker(world, engine, ray, blocker, error);
+    sim_scenario_query cast = {.kind = SIM_SCENARIO_RAY, .time = ray.time, .ray = ray};
+    return cast_for_blocker(world, engine, &cast, blocker, error);
 }
 
 bool explain_find_hider(const rsv_world *world, const sim_engine *engine,

@@ -64,8 +64,20 @@ static json_t *hitboxes_json(const sim_scenario *scenario, rsv_body_id id, rsv_t
     explain_place(scenario, id, time, &body);
     json_t *list = json_array();
     for (uint32_t i = 0; i < body.location.hitbox_count; i++)
-        list = sim_json_append(list, sim_scenario_hitbox_json(scenario, &body.hitboxes[i]));
+        if (body.hitboxes[i].shape != RSV_SHAPE_NONE)
+            list = sim_json_append(list, sim_scenario_hitbox_json(scenario, &body.hitboxes[i]));
     return list;
+}
+
+/* A hitbox's place in that list, which leaves out the disabled ones. */
+static json_int_t place_of(const explain_findings *findings, rsv_body_id id, uint32_t hitbox)
+{
+    placed_body body;
+    explain_place(findings->scenario, id, explain_time_of(findings, id), &body);
+    json_int_t place = 0;
+    for (uint32_t i = 0; i < hitbox && i < body.location.hitbox_count; i++)
+        place += body.hitboxes[i].shape != RSV_SHAPE_NONE;
+    return place;
 }
 
 static json_t *character_json(const explain_findings *findings, rsv_body_id id, const char *role)
@@ -73,7 +85,7 @@ static json_t *character_json(const explain_findings *findings, rsv_body_id id, 
     const sim_scenario *scenario = findings->scenario;
     hitbox_mark mark = mark_of(findings, id);
     return json_pack("{ss ss ss? sI so so so}", "name", phrase_body(scenario, id).text, "role",
-                     role, "mark", mark.kind, "marked", (json_int_t)mark.hitbox, "then",
+                     role, "mark", mark.kind, "marked", place_of(findings, id, mark.hitbox), "then",
                      hitboxes_json(scenario, id, explain_time_of(findings, id)), "now",
                      hitboxes_json(scenario, id, rsv_world_now(scenario->world)), "other",
                      would_be_hit(findings, id) ? hitboxes_json(scenario, id, findings->other.time)

@@ -76,9 +76,13 @@ phrase phrase_body(const sim_scenario *scenario, rsv_body_id body)
     return phrase_name(name, needs_number ? strlen(name) : stem);
 }
 
-static phrase phrase_hitbox(const sim_scenario *scenario, rsv_body_id body, uint32_t hitbox)
+static phrase phrase_hitbox(const sim_scenario *scenario, rsv_body_id body, uint32_t hitbox,
+                            rsv_time time)
 {
-    uint16_t part = scenario->bodies[body.index].parts[hitbox];
+    placed_body placed;
+    bool is_there =
+        explain_place(scenario, body, time, &placed) && hitbox < placed.location.hitbox_count;
+    uint16_t part = is_there ? placed.hitboxes[hitbox].part : 0;
     const json_t *label = sim_labels_get(&scenario->parts, part);
     phrase owner = phrase_body(scenario, body);
     const char *name = json_string_value(label);
@@ -99,18 +103,25 @@ static phrase phrase_material(const sim_scenario *scenario, uint16_t material)
     return material ? phrase_of(", material %d", (int)json_integer_value(label)) : (phrase){""};
 }
 
-phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive)
+phrase phrase_surface_at(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive,
+                         rsv_time time)
 {
     const sim_scenario_body *owner = &scenario->bodies[body.index];
     if (!owner->mesh)
-        return phrase_hitbox(scenario, body, primitive);
-    return phrase_of("%s (triangle %u%s)", phrase_body(scenario, body).text,
+        return phrase_hitbox(scenario, body, primitive, time);
+    return phrase_of("%s (%s %u%s)", phrase_body(scenario, body).text,
+                     owner->mesh->form == RSV_MESH_SOLIDS ? "solid" : "triangle",
                      sim_scenario_primitive(scenario, body, primitive),
-                     phrase_material(scenario, owner->mesh->level.materials[primitive]).text);
+                     phrase_material(scenario, sim_scenario_material(owner->mesh, primitive)).text);
 }
 
-phrase phrase_blocker(const sim_scenario *scenario, const explain_blocker *blocker)
+phrase phrase_surface(const explain_findings *findings, rsv_body_id body, uint32_t primitive)
+{
+    return phrase_surface_at(findings->scenario, body, primitive, explain_time_of(findings, body));
+}
+
+phrase phrase_blocker(const explain_findings *findings, const explain_blocker *blocker)
 {
     return blocker->is_occluder ? phrase_of("a sight occluder")
-                                : phrase_surface(scenario, blocker->body, blocker->primitive);
+                                : phrase_surface(findings, blocker->body, blocker->primitive);
 }

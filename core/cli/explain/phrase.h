@@ -20,9 +20,12 @@ phrase phrase_time(rsv_time time);
 phrase phrase_ticks(float ticks);
 /* A body's name, cut short if it is very long, and without a capture's number if it needs none. */
 phrase phrase_body(const sim_scenario *scenario, rsv_body_id body);
-/* "bob's head", "level (triangle 12, wood)" */
-phrase phrase_surface(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive);
+/* "bob's head", "level (triangle 12, wood)": as the body was at that time. */
+phrase phrase_surface_at(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive,
+                         rsv_time time);
+/* The same, as the query met it. */
+phrase phrase_surface(const explain_findings *findings, rsv_body_id body, uint32_t primitive);
 /* The same, or "a sight occluder". */
-phrase phrase_blocker(const sim_scenario *scenario, const explain_blocker *blocker);
+phrase phrase_blocker(const explain_findings *findings, const explain_blocker *blocker);
 
 #endif

@@ -131,7 +131,7 @@ static json_t *blocker_json(const explain_findings *findings)
     const explain_blocker *blocker = &findings->blocker;
     if (!blocker->is_found)
         return json_null();
-    phrase name = blocker->is_occluder ? phrase_blocker(findings->scenario, blocker)
+    phrase name = blocker->is_occluder ? phrase_blocker(findings, blocker)
                                        : phrase_body(findings->scenario, blocker->body);
     return json_pack("{so ss}", "point", sim_json_vec3(blocker->point), "name", name.text);
 }

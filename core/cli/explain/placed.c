@@ -98,6 +98,8 @@ explain_gap explain_gap_to_body(const explain_path *path, const placed_body *bod
 {
     explain_gap least = {.distance = INFINITY};
     for (uint32_t i = 0; i < body->location.hitbox_count; i++) {
+        if (body->hitboxes[i].shape == RSV_SHAPE_NONE)
+            continue;
         explain_gap gap = explain_gap_to_hitbox(path, &body->hitboxes[i]);
         if (gap.distance < least.distance) {
             least = gap;

@@ -19,13 +19,18 @@ typedef struct near_list {
     size_t count, capacity;
 } near_list;
 
-static rsv_vec3 corner_of(const sim_level *level, const placed_body *body, size_t triangle,
-                          size_t corner)
+/* False if the triangle lies in a hole. */
+static bool place_triangle(const sim_scenario_mesh *mesh, const placed_body *body,
+                           uint32_t triangle, rsv_vec3 corners[3])
 {
-    rsv_vec3 v = level->vertices[level->indices[3 * triangle + corner]];
+    bool is_there = sim_scenario_triangle(mesh, triangle, corners);
     rsv_vec3 scale = body->info.scale;
-    return rsv_transform_point(body->location.root,
-                               rsv_vec3_make(v.x * scale.x, v.y * scale.y, v.z * scale.z));
+    for (size_t i = 0; i < 3; i++) {
+        rsv_vec3 v = corners[i];
+        corners[i] = rsv_transform_point(
+            body->location.root, rsv_vec3_make(v.x * scale.x, v.y * scale.y, v.z * scale.z));
+    }
+    return is_there;
 }
 
 /* To the triangle's bounding sphere: the page trims what a large triangle brings too much. */
@@ -63,10 +68,11 @@ static bool collect(const explain_findings *findings, uint32_t index, const expl
     if (!body->mesh ||
         !explain_place(findings->scenario, body->id, explain_time_of(findings, body->id), &placed))
         return true;
-    for (uint32_t triangle = 0; triangle < body->mesh->level.triangle_count; triangle++) {
+    uint32_t triangle_count = sim_scenario_triangle_count(body->mesh);
+    for (uint32_t triangle = 0; triangle < triangle_count; triangle++) {
         rsv_vec3 corners[3];
-        for (size_t i = 0; i < 3; i++)
-            corners[i] = corner_of(&body->mesh->level, &placed, triangle, i);
+        if (!place_triangle(body->mesh, &placed, triangle, corners))
+            continue;
         float distance =
             is_blocker(findings, body->id, triangle) ? -INFINITY : rough_distance(path, corners);
         if (!(distance <= margin))
@@ -99,15 +105,16 @@ static int by_distance(const void *first, const void *second)
     return by_place(a, b);
 }
 
-static json_t *triangles_json(const sim_level *level, const placed_body *body,
+static json_t *triangles_json(const sim_scenario_mesh *mesh, const placed_body *body,
                               const near_triangle *items, size_t count)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
+        rsv_vec3 placed[3];
+        place_triangle(mesh, body, items[i].triangle, placed);
         json_t *corners = json_array();
         for (size_t corner = 0; corner < 3; corner++)
-            corners = sim_json_append(
-                corners, sim_json_vec3(corner_of(level, body, items[i].triangle, corner)));
+            corners = sim_json_append(corners, sim_json_vec3(placed[corner]));
         list = sim_json_append(list, corners);
     }
     return list;
@@ -131,9 +138,8 @@ static json_t *body_json(const explain_findings *findings, const near_triangle *
         else if (is_struck(&findings->answer, body->id, items[i].triangle))
             struck = sim_json_append(struck, json_integer((json_int_t)i));
     }
-    return json_pack("{so so so sI}", "then",
-                     triangles_json(&body->mesh->level, &then, items, count), "now",
-                     triangles_json(&body->mesh->level, &now, items, has_moved ? count : 0),
+    return json_pack("{so so so sI}", "then", triangles_json(body->mesh, &then, items, count),
+                     "now", triangles_json(body->mesh, &now, items, has_moved ? count : 0),
                      "struck", struck, "blocker", blocker);
 }
 

@@ -24,9 +24,9 @@ static phrase title(const explain_findings *findings)
                      phrase_body(findings->scenario, findings->shooter).text);
 }
 
-static phrase hit_surface(const sim_scenario *scenario, const rsv_hit *hit)
+static phrase hit_surface(const explain_findings *findings, const rsv_hit *hit)
 {
-    return phrase_surface(scenario, hit->body, hit->primitive);
+    return phrase_surface(findings, hit->body, hit->primitive);
 }
 
 static phrase hit_headline(const explain_findings *findings)
@@ -38,8 +38,7 @@ static phrase hit_headline(const explain_findings *findings)
         if ((answer->hits[i].flags & RSV_HIT_CHARACTER) && victims++ == 0)
             first = &answer->hits[i];
     phrase others = victims > 1 ? phrase_of(" and %u more", victims - 1) : (phrase){""};
-    return phrase_of("Hit %s%s", first ? hit_surface(findings->scenario, first).text : "nobody",
-                     others.text);
+    return phrase_of("Hit %s%s", first ? hit_surface(findings, first).text : "nobody", others.text);
 }
 
 static phrase miss_headline(const explain_findings *findings)
@@ -58,10 +57,10 @@ static phrase miss_headline(const explain_findings *findings)
     const nearest_hitbox *passed = &findings->passed;
     if (passed->is_found && !was_aimed_at)
         return phrase_of("Passed through %s",
-                         phrase_surface(scenario, passed->body, passed->hitbox).text);
+                         phrase_surface(findings, passed->body, passed->hitbox).text);
     if (!is_beside)
         return phrase_of("Hit %s", last.text);
-    phrase hitbox = phrase_surface(scenario, nearest->body, nearest->hitbox);
+    phrase hitbox = phrase_surface(findings, nearest->body, nearest->hitbox);
     return phrase_of("Missed %s by %s", hitbox.text,
                      phrase_length(scenario, nearest->gap.distance).text);
 }
@@ -132,7 +131,7 @@ static void tell_hits(explanation *story)
         phrase share = {""};
         if (hit->share < 1.0f)
             share = phrase_of(", with %.3g%% of its damage left", (double)hit->share * 100.0);
-        tell(story, "Hit", "%s, %s %s at %s%s.%s", hit_surface(story->scenario, hit).text,
+        tell(story, "Hit", "%s, %s %s at %s%s.%s", hit_surface(story->findings, hit).text,
              phrase_length(story->scenario, hit->distance).text,
              is_shot ? "from the muzzle" : "away", phrase_point(hit->point).text, share.text,
              hit->flags & RSV_HIT_INSIDE ? " It began inside." : "");
@@ -149,8 +148,8 @@ static void tell_blocker(explanation *story)
     const explain_blocker *blocker = &findings->blocker;
     float distance = rsv_vec3_distance(findings->path.origin, blocker->point);
     tell(story, "Blocker", "The first thing in the way is %s, %s away at %s.",
-         phrase_blocker(story->scenario, blocker).text,
-         phrase_length(story->scenario, distance).text, phrase_point(blocker->point).text);
+         phrase_blocker(findings, blocker).text, phrase_length(story->scenario, distance).text,
+         phrase_point(blocker->point).text);
 }
 
 /* Returns whether the result differs from the one recorded. */

@@ -7,7 +7,7 @@ static void tell_passed(explanation *story, const nearest_hitbox *passed)
         [IMMUNITY_LAYER] = "that body was on a layer that it ignores",
         [IMMUNITY_SKIPPED] = "it was told to pass through that body"};
     tell(story, "Passed", "It was in line with %s, but %s.",
-         phrase_surface(story->scenario, passed->body, passed->hitbox).text,
+         phrase_surface(story->findings, passed->body, passed->hitbox).text,
          IMMUNITIES[passed->immunity]);
 }
 
@@ -19,7 +19,7 @@ static void tell_nearest(explanation *story)
         tell(story, "Nearest", "No character that it could hit was near.");
         return;
     }
-    phrase hitbox = phrase_surface(story->scenario, nearest->body, nearest->hitbox);
+    phrase hitbox = phrase_surface(findings, nearest->body, nearest->hitbox);
     phrase gap = phrase_length(story->scenario, nearest->gap.distance);
     bool is_blocked = findings->answer.shot.blocked != RSV_BLOCKED_NONE;
     if (is_blocked &&
@@ -52,9 +52,10 @@ static void tell_other_time(explanation *story, const other_time *other)
         run = phrase_of(" It hits %s up to %s %s.",
                         phrase_body(story->scenario, other->hit.body).text,
                         phrase_ticks(furthest).text, way);
-    tell(story, "Other times", "It would have hit %s at %s, %s %s.%s",
-         phrase_surface(story->scenario, other->hit.body, other->hit.primitive).text,
-         phrase_time(other->time).text, phrase_ticks(other->nearest).text, way, run.text);
+    tell(
+        story, "Other times", "It would have hit %s at %s, %s %s.%s",
+        phrase_surface_at(story->scenario, other->hit.body, other->hit.primitive, other->time).text,
+        phrase_time(other->time).text, phrase_ticks(other->nearest).text, way, run.text);
 
     if (fabsf(other->nearest) <= 1.0f && fabsf(furthest) >= 1.0f)
         tell(story, "Hint",

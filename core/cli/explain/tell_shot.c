@@ -71,7 +71,7 @@ static void tell_trace(explanation *story, const char *topic, const char *route,
         tell(story, topic, "%s: clear for %s.", route, phrase_length(scenario, trace->reach).text);
     else
         tell(story, topic, "%s: met %s after %s.", route,
-             phrase_surface(scenario, trace->body, trace->primitive).text,
+             phrase_surface(story->findings, trace->body, trace->primitive).text,
              phrase_length(scenario, trace->distance).text);
 }
 

@@ -20,26 +20,44 @@ typedef struct query_batch {
     rsv_error *error;
 } query_batch;
 
+/* NULL if the batch is of rays or spheres. */
+static const rsv_query_shape *gather_shapes(const query_batch *batch,
+                                            rsv_query_shape shapes[BATCH_SIZE])
+{
+    for (uint32_t i = 0; i < batch->count; i++)
+        shapes[i] = batch->queries[i].shape;
+    return batch->queries->has_shape ? shapes : NULL;
+}
+
 static rsv_status ask_rays(query_batch *batch)
 {
     rsv_ray rays[BATCH_SIZE];
+    rsv_query_shape shapes[BATCH_SIZE];
     for (uint32_t i = 0; i < batch->count; i++)
         rays[i] = batch->queries[i].ray;
     rsv_cast_batch casts = {RSV_CAST_BATCH_SIZES,         .count = batch->count,
                             .mode = batch->queries->mode, .rays = rays,
                             .results = batch->results,    .hits = batch->hits,
-                            .max_hits = batch->max_hits};
+                            .max_hits = batch->max_hits,  .shapes = gather_shapes(batch, shapes),
+                            .shape_size = sizeof *shapes, .flags = batch->queries->flags};
     return rsv_cast(batch->world, batch->scratch, &casts, batch->error);
 }
 
 static rsv_status ask_overlaps(query_batch *batch)
 {
     rsv_sphere spheres[BATCH_SIZE];
+    rsv_query_shape shapes[BATCH_SIZE];
     for (uint32_t i = 0; i < batch->count; i++)
         spheres[i] = batch->queries[i].sphere;
-    rsv_overlap_batch overlaps = {RSV_OVERLAP_BATCH_SIZES, .count = batch->count,
-                                  .spheres = spheres,      .results = batch->results,
-                                  .hits = batch->hits,     .max_hits = batch->max_hits};
+    rsv_overlap_batch overlaps = {RSV_OVERLAP_BATCH_SIZES,
+                                  .count = batch->count,
+                                  .spheres = spheres,
+                                  .results = batch->results,
+                                  .hits = batch->hits,
+                                  .max_hits = batch->max_hits,
+                                  .shapes = gather_shapes(batch, shapes),
+                                  .shape_size = sizeof *shapes,
+                                  .flags = batch->queries->flags};
     return rsv_overlap(batch->world, batch->scratch, &overlaps, batch->error);
 }
 
@@ -185,7 +203,8 @@ static rsv_status ask_batch(query_batch *batch)
 
 static bool are_alike(const sim_scenario_query *a, const sim_scenario_query *b)
 {
-    return a->kind == b->kind && a->mode == b->mode && a->max_hits == b->max_hits && !b->rejection;
+    return a->kind == b->kind && a->mode == b->mode && a->max_hits == b->max_hits &&
+           a->flags == b->flags && a->has_shape == b->has_shape && !b->rejection;
 }
 
 typedef struct asking {

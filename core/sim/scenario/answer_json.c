@@ -7,7 +7,7 @@
 #include "core/sim/common/json.h"
 #include "core/sim/scenario/compare.h"
 
-static json_t *hit_json(const sim_scenario *scenario, const rsv_hit *hit)
+static json_t *hit_json(const sim_scenario *scenario, const rsv_hit *hit, bool is_contact)
 {
     json_t *json = json_pack("{ss}", "body", scenario->bodies[hit->body.index].name);
     if (hit->flags & RSV_HIT_CHARACTER)
@@ -15,7 +15,8 @@ static json_t *hit_json(const sim_scenario *scenario, const rsv_hit *hit)
     json = sim_json_set(json, "distance", sim_json_float(hit->distance));
     json = sim_json_set(json, "point", sim_json_vec3(hit->point));
     json = sim_json_set(json, "normal", sim_json_vec3(hit->normal));
-    json = sim_json_set(json, "exit_distance", sim_json_float(hit->exit_distance));
+    json = sim_json_set(json, is_contact ? "depth" : "exit_distance",
+                        sim_json_float(hit->exit_distance));
     json = sim_json_set(json, "primitive",
                         json_integer(sim_scenario_primitive(scenario, hit->body, hit->primitive)));
     json = sim_json_set(json, "material",
@@ -32,6 +33,8 @@ json_t *sim_scenario_hitbox_json(const sim_scenario *scenario, const rsv_hitbox 
 {
     json_t *json = json_pack("{sOsO}", "part", sim_labels_get(&scenario->parts, hitbox->part),
                              "material", sim_labels_get(&scenario->materials, hitbox->material));
+    if (hitbox->shape == RSV_SHAPE_NONE)
+        return sim_json_set(json, "disabled", json_true());
     const char *shape = SHAPE_NAMES[hitbox->shape];
     switch (hitbox->shape) {
     case RSV_SHAPE_SPHERE:
@@ -135,9 +138,11 @@ const char *sim_scenario_answer_reason(const sim_scenario_query *query,
 json_t *sim_scenario_answer_json(const sim_scenario *scenario, const sim_scenario_query *query,
                                  const sim_scenario_answer *answer)
 {
+    bool has_contacts =
+        query->kind == SIM_SCENARIO_OVERLAP && (query->flags & RSV_OVERLAP_CONTACTS);
     json_t *hits = json_array();
     for (uint32_t i = 0; i < answer->hit_count; i++)
-        hits = sim_json_append(hits, hit_json(scenario, &answer->hits[i]));
+        hits = sim_json_append(hits, hit_json(scenario, &answer->hits[i], has_contacts));
 
     bool is_valid = answer->result.status == RSV_OK;
     json_t *json = json_pack("{sssbss?so}", "status", is_valid ? "ok" : "invalid", "clamped",

@@ -33,20 +33,28 @@ static void label_materials(sim_labels *labels, sim_level *level, const doc_node
     free(numbers);
 }
 
+char *read_path(const scenario_reader *reader, const doc_node *file)
+{
+    const char *name = node_text(*file, "");
+    if (!reader->path)
+        node_fail(file, "a scenario that is no file cannot name one");
+    if (!reader->path || node_failed(file))
+        return NULL;
+    char *path = sim_path_beside(reader->path, name);
+    if (!path)
+        node_fail(file, "out of memory");
+    return path;
+}
+
 static void read_file(scenario_reader *reader, const doc_node *node, sim_level *level)
 {
     doc_node file = node_get(node, "file");
-    const char *name = node_text(file, "");
     sim_level_options options = read_level_options(node);
-    if (!reader->path)
-        node_fail(&file, "a scenario that is no file cannot name one");
-    if (!reader->path || node_failed(node))
-        return;
-    char *path = sim_path_beside(reader->path, name);
-    sim_error error;
+    char *path = read_path(reader, &file);
     if (!path)
-        node_fail(node, "out of memory");
-    else if (sim_level_read(path, &options, level, &error))
+        return;
+    sim_error error;
+    if (sim_level_read(path, &options, level, &error))
         label_materials(&reader->scenario->materials, level, &file);
     else
         node_fail(&file, "%s", error.message);
@@ -91,15 +99,16 @@ static void read_inline(const doc_node *node, sim_level *level)
     }
 }
 
-static bool has_one_per_triangle(const doc_node *list, const sim_level *level)
+static bool has_one_for_each(const doc_node *list, uint32_t count, const char *things)
 {
     uint32_t length = node_length(list);
-    if (list->value && length != level->triangle_count)
-        node_fail(list, "has %u entries for %u triangles", length, level->triangle_count);
+    if (list->value && length != count)
+        node_fail(list, "has %u entries for %u %s", length, count, things);
     return list->value && !node_failed(list);
 }
 
-static void read_materials(sim_labels *labels, const doc_node *node, sim_level *level)
+void read_mesh_materials(sim_labels *labels, const doc_node *node, uint16_t *materials,
+                         uint32_t count, const char *things)
 {
     doc_node all = node_get(node, "material");
     doc_node each = node_get(node, "materials");
@@ -107,48 +116,59 @@ static void read_materials(sim_labels *labels, const doc_node *node, sim_level *
         node_fail(node, "has both \"material\" and \"materials\"");
     if (all.value) {
         uint16_t material = sim_labels_read(labels, all);
-        for (uint32_t i = 0; i < level->triangle_count; i++)
-            level->materials[i] = material;
+        for (uint32_t i = 0; i < count; i++)
+            materials[i] = material;
     }
-    if (has_one_per_triangle(&each, level))
-        for (uint32_t i = 0; i < level->triangle_count; i++)
-            level->materials[i] = sim_labels_read(labels, node_item(&each, i));
+    if (has_one_for_each(&each, count, things))
+        for (uint32_t i = 0; i < count; i++)
+            materials[i] = sim_labels_read(labels, node_item(&each, i));
 }
 
-static void read_primitives(const doc_node *node, sim_scenario_mesh *mesh)
+void read_primitives(const doc_node *node, sim_scenario_mesh *mesh, uint32_t count,
+                     const char *things)
 {
     doc_node list = node_get(node, "primitives");
-    if (!has_one_per_triangle(&list, &mesh->level))
+    if (!has_one_for_each(&list, count, things))
         return;
-    mesh->primitives = node_allocate(&list, mesh->level.triangle_count, sizeof *mesh->primitives);
-    for (uint32_t i = 0; mesh->primitives && i < mesh->level.triangle_count; i++)
+    mesh->primitives = node_allocate(&list, count, sizeof *mesh->primitives);
+    for (uint32_t i = 0; mesh->primitives && i < count; i++)
         mesh->primitives[i] = node_whole(node_item(&list, i), 0, UINT32_MAX, 0);
+}
+
+static void read_triangles(scenario_reader *reader, const doc_node *node, sim_scenario_mesh *mesh)
+{
+    sim_level *level = &mesh->level;
+    bool is_file = node_get(node, "file").value != NULL;
+    if (!node_is_object(node, is_file ? "file, scale, up, material, materials"
+                                      : "vertices, triangles, material, materials, primitives"))
+        return;
+    if (is_file)
+        read_file(reader, node, level);
+    else
+        read_inline(node, level);
+    read_mesh_materials(&reader->scenario->materials, node, level->materials, level->triangle_count,
+                        "triangles");
+    read_primitives(node, mesh, level->triangle_count, "triangles");
+
+    sim_error error;
+    if (!node_failed(node) &&
+        !sim_engine_build_mesh(reader->engine, sim_level_mesh_desc(level), &mesh->built, &error))
+        node_fail(node, "%s", error.message);
 }
 
 static const sim_scenario_mesh *read_new_mesh(scenario_reader *reader, const doc_node *node)
 {
-    static const char *const SOURCES[] = {"file", "vertices"};
+    static const char *const SOURCES[] = {"file", "vertices", "heightfield", "solids"};
+    static void (*const READERS[])(scenario_reader *, const doc_node *, sim_scenario_mesh *) = {
+        read_triangles, read_triangles, read_heightfield, read_solids};
     sim_scenario *scenario = reader->scenario;
-    bool is_file = node_get(node, "file").value != NULL;
-    node_is_object(node, is_file ? "file, scale, up, material, materials"
-                                 : "file, vertices, triangles, material, materials, primitives");
-    node_which_key(node, SOURCES, SIM_COUNT_OF(SOURCES));
+    node_is_object(node, "file, scale, up, vertices, triangles, heightfield, solids, material, "
+                         "materials, primitives");
+    uint32_t source = node_which_key(node, SOURCES, SIM_COUNT_OF(SOURCES));
     if (node_failed(node))
         return NULL;
-
     sim_scenario_mesh *mesh = &scenario->meshes[scenario->mesh_count++];
-    if (is_file)
-        read_file(reader, node, &mesh->level);
-    else
-        read_inline(node, &mesh->level);
-    read_materials(&scenario->materials, node, &mesh->level);
-    read_primitives(node, mesh);
-
-    sim_error error;
-    if (!node_failed(node) &&
-        !sim_engine_build_mesh(reader->engine, sim_level_mesh_desc(&mesh->level), &mesh->built,
-                               &error))
-        node_fail(node, "%s", error.message);
+    READERS[source](reader, node, mesh);
     return node_failed(node) ? NULL : mesh;
 }
 

@@ -4,6 +4,7 @@
 #include "core/sim/scenario/reader.h"
 
 #define FILTER_KEYS "ignore_layers, ignore_kinds, ignore_team, skip"
+#define SHAPE_KEYS  "half_axis, half, rotation"
 #define RAY_KEYS    "origin, direction, reach, radius, all, any, max_hits, " FILTER_KEYS
 
 static const rsv_vec3 ZERO = {0.0f, 0.0f, 0.0f};
@@ -15,13 +16,8 @@ static rsv_vec3 read_point(const doc_node *node, const char *key)
 
 static rsv_body_id read_body_name(const scenario_reader *reader, doc_node node)
 {
-    const char *name = node_text(node, NULL);
-    json_t *number = name ? json_object_get(reader->body_numbers, name) : NULL;
-    if (number)
-        return reader->scenario->bodies[json_integer_value(number)].id;
-    if (name)
-        node_fail(&node, "no body is named \"%.80s\"", name);
-    return (rsv_body_id){0};
+    const sim_scenario_body *body = read_named_body(reader, node);
+    return body ? body->id : (rsv_body_id){0};
 }
 
 static rsv_time read_time(const scenario_reader *reader, doc_node tick, doc_node fraction)
@@ -59,15 +55,34 @@ static rsv_filter read_filter(const scenario_reader *reader, const doc_node *nod
     return filter;
 }
 
+/* Returns the radius, which only a box can do without. */
+static float read_query_shape(const doc_node *node, sim_scenario_query *query)
+{
+    doc_node half_axis = node_get(node, "half_axis");
+    doc_node half = node_get(node, "half");
+    doc_node rotation = node_get(node, "rotation");
+    if (half_axis.value && half.value)
+        node_fail(node, "has both \"half_axis\", for a capsule, and \"half\", for a box");
+    if (rotation.value && !half.value)
+        node_fail(&rotation, "only turns a box, and there is no \"half\"");
+    query->has_shape = half_axis.value || half.value;
+    query->shape.half_axis = node_vec3(half_axis, ZERO);
+    query->shape.half = node_vec3(half, ZERO);
+    query->shape.rotation = node_rotation(rotation);
+    return node_float(half.value ? node_get(node, "radius") : node_need(node, "radius"), 0.0f);
+}
+
 static void read_ray(scenario_reader *reader, const doc_node *node, sim_scenario_query *query)
 {
-    node_is_object(node, RAY_KEYS);
+    bool is_sweep = query->kind == SIM_SCENARIO_SWEEP;
+    node_is_object(node, is_sweep ? RAY_KEYS ", " SHAPE_KEYS ", skip_touching" : RAY_KEYS);
     rsv_ray *ray = &query->ray;
     ray->origin = read_point(node, "origin");
     ray->direction = read_point(node, "direction");
     ray->reach = node_float(node_get(node, "reach"), INFINITY);
-    bool is_sweep = query->kind == SIM_SCENARIO_SWEEP;
-    ray->radius = node_float(is_sweep ? node_need(node, "radius") : node_get(node, "radius"), 0.0f);
+    ray->radius =
+        is_sweep ? read_query_shape(node, query) : node_float(node_get(node, "radius"), 0.0f);
+    query->flags = node_bool(node_get(node, "skip_touching"), false) ? RSV_CAST_SKIP_TOUCHING : 0;
     ray->time = query->time;
     ray->filter = read_filter(reader, node, query);
 
@@ -82,9 +97,10 @@ static void read_ray(scenario_reader *reader, const doc_node *node, sim_scenario
 
 static void read_overlap(scenario_reader *reader, const doc_node *node, sim_scenario_query *query)
 {
-    node_is_object(node, "center, radius, max_hits, " FILTER_KEYS);
+    node_is_object(node, "center, radius, " SHAPE_KEYS ", contacts, max_hits, " FILTER_KEYS);
     query->sphere.center = read_point(node, "center");
-    query->sphere.radius = node_float(node_need(node, "radius"), 0.0f);
+    query->sphere.radius = read_query_shape(node, query);
+    query->flags = node_bool(node_get(node, "contacts"), false) ? RSV_OVERLAP_CONTACTS : 0;
     query->sphere.time = query->time;
     query->sphere.filter = read_filter(reader, node, query);
 }

@@ -21,7 +21,8 @@ static void add_named_ticks(scenario_timeline *timeline, const doc_node *body)
     doc_node poses = node_get(body, "poses");
     for (uint32_t i = 0; i < node_length(&poses); i++) {
         doc_node pose = node_item(&poses, i);
-        node_is_object(&pose, "tick, position, rotation, bones, teleport, layers");
+        node_is_object(&pose, "tick, position, rotation, bones, teleport, layers, hitbox_set, "
+                              "disabled, scale, rides");
         uint32_t tick = read_tick(node_need(&pose, "tick"));
         add_event(timeline, (scenario_event){tick, index, EVENT_POSE, i});
     }

@@ -7,12 +7,15 @@
 /* Roots and hitboxes, times the ticks that they are kept for: some 2 GiB. */
 #define MAX_KEPT_POSES (UINT64_C(1) << 26)
 
+/* Sets of hitboxes, times the hitboxes of the largest: some 2 GiB too. */
+#define MAX_SET_HITBOXES (UINT64_C(1) << 23)
+
 enum { DEFAULT_HISTORY = 32 };
 
 /* Where a body has got to while the timeline is played. */
 typedef struct body_state {
     rsv_transform root;
-    bool is_added, is_removed, is_posed;
+    bool is_added, has_begun, is_removed, is_posed;
     uint32_t posed_tick;
 } body_state;
 
@@ -34,10 +37,30 @@ static void read_names(scenario_reader *reader, const doc_node *bodies)
     for (uint32_t i = 0; i < node_length(bodies); i++) {
         doc_node body = node_item(bodies, i);
         if (node_is_object(&body,
-                           "name, mesh, hitboxes, occluder, veil, scale, team, layers, user, "
-                           "position, rotation, poses, removed, uncommitted"))
+                           "name, mesh, hitboxes, hitbox_sets, occluder, veil, scale, team, "
+                           "layers, user, position, rotation, rides, poses, removed, uncommitted"))
             read_name(reader, &body);
     }
+}
+
+static size_t most_hitboxes(const doc_node *body)
+{
+    size_t most = json_array_size(node_get(body, "hitboxes").value);
+    json_t *sets = node_get(body, "hitbox_sets").value;
+    for (size_t i = 0; i < json_array_size(sets); i++) {
+        size_t count = json_array_size(json_array_get(sets, i));
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+static bool needs_mover(const doc_node *body)
+{
+    json_t *poses = node_get(body, "poses").value;
+    size_t places = json_array_size(poses) +
+                    (node_get(body, "position").value || node_get(body, "rotation").value);
+    return places > 1 || node_get(body, "rides").value ||
+           json_object_get(json_array_get(poses, 0), "rides");
 }
 
 /* Just the room that the file needs, but never zero, which would mean a default. */
@@ -50,12 +73,11 @@ static rsv_world_desc capacities(const doc_node *bodies)
                            .max_movers = 1};
     for (uint32_t i = 0; i < node_length(bodies); i++) {
         doc_node body = node_item(bodies, i);
-        size_t hitboxes = json_array_size(node_get(&body, "hitboxes").value);
-        size_t places = json_array_size(node_get(&body, "poses").value) +
-                        (node_get(&body, "position").value || node_get(&body, "rotation").value);
+        size_t hitboxes = most_hitboxes(&body);
         desc.max_bodies++;
         desc.max_characters += hitboxes > 0;
-        desc.max_movers += hitboxes == 0 && places > 1;
+        desc.max_movers += hitboxes == 0 && needs_mover(&body);
+        desc.max_hitbox_sets += (uint32_t)json_array_size(node_get(&body, "hitbox_sets").value);
         if (hitboxes > desc.max_hitboxes && hitboxes <= RSV_MAX_HITBOXES)
             desc.max_hitboxes = (uint32_t)hitboxes;
     }
@@ -69,6 +91,11 @@ static void create_world(scenario_reader *reader, const doc_node *root, uint32_t
     desc.units_per_metre = reader->scenario->units_per_metre;
     desc.isa = reader->engine->isa;
     desc.history = node_whole(node_get(root, "history"), 1, RSV_MAX_HISTORY, DEFAULT_HISTORY);
+
+    if ((uint64_t)desc.max_hitbox_sets * desc.max_hitboxes > MAX_SET_HITBOXES)
+        node_fail(root, "%u hitbox sets of up to %u hitboxes go past the limit of %u hitboxes",
+                  desc.max_hitbox_sets, desc.max_hitboxes, (uint32_t)MAX_SET_HITBOXES);
+    desc.max_hitbox_sets += desc.max_characters;
 
     uint64_t poses = (uint64_t)desc.max_characters * (desc.max_hitboxes + 1) + desc.max_movers;
     /* More history than there are ticks would change no answer. */
@@ -134,6 +161,29 @@ static void add_body(scenario_reader *reader, const doc_node *body, body_state *
     state->is_added = true;
 }
 
+static void move_root(const doc_node *pose, body_state *state)
+{
+    state->root = read_transform(pose, state->root);
+    if (!rsv_vec3_in_range(state->root.position))
+        node_fail(pose, "the position is not within %g of the origin", (double)RSV_MAX_COORDINATE);
+}
+
+/* Adds the body, if this is the first that happens to it. */
+static void introduce(scenario_reader *reader, const doc_node *bodies, const scenario_event *event,
+                      body_state *state)
+{
+    if (state->is_added || event->kind == EVENT_REMOVAL)
+        return;
+    doc_node body = node_item(bodies, event->body);
+    doc_node poses = node_get(&body, "poses");
+    doc_node pose = node_item(&poses, event->pose);
+    if (event->kind == EVENT_START)
+        state->root = read_transform(&body, state->root);
+    else
+        move_root(&pose, state);
+    add_body(reader, &body, state);
+}
+
 static void play_pose(scenario_reader *reader, const doc_node *body, const scenario_event *event,
                       body_state *state)
 {
@@ -145,11 +195,9 @@ static void play_pose(scenario_reader *reader, const doc_node *body, const scena
         node_fail(&pose, "the body already has a pose for this tick");
     state->is_posed = true;
     state->posed_tick = event->tick;
-    state->root = read_transform(&pose, state->root);
-    if (!rsv_vec3_in_range(state->root.position))
-        node_fail(&pose, "the position is not within %g of the origin", (double)RSV_MAX_COORDINATE);
-    if (!state->is_added)
-        add_body(reader, body, state);
+    move_root(&pose, state);
+    read_hitbox_changes(reader, body, &pose);
+    read_carrier(reader, body, &pose);
     sim_scenario *scenario = reader->scenario;
     apply_pose(scenario->world, scenario->bodies[event->body].id, state->root, &pose);
 }
@@ -159,10 +207,12 @@ static void play_event(scenario_reader *reader, const doc_node *bodies, const sc
 {
     sim_scenario *scenario = reader->scenario;
     doc_node body = node_item(bodies, event->body);
-    if (event->kind == EVENT_START) {
-        state->root = read_transform(&body, state->root);
-        add_body(reader, &body, state);
-    } else if (event->kind == EVENT_POSE) {
+    if (state->is_added && !state->has_begun)
+        read_carrier(reader, &body, &body);
+    state->has_begun = true;
+    if (event->kind == EVENT_START)
+        return;
+    if (event->kind == EVENT_POSE) {
         play_pose(reader, &body, event, state);
     } else if (state->is_added) {
         rsv_error error;
@@ -187,6 +237,11 @@ static void play(scenario_reader *reader, const doc_node *bodies, const scenario
     const scenario_event *event = timeline->events;
     const scenario_event *end = event + timeline->event_count;
     for (uint32_t tick = 0; !node_failed(bodies);) {
+        /* First all of the tick's new bodies, since one may ride on another that is listed later.
+         */
+        for (const scenario_event *next = event;
+             next < end && next->tick == tick && !node_failed(bodies); next++)
+            introduce(reader, bodies, next, &states[next->body]);
         for (; event < end && event->tick == tick && !node_failed(bodies); event++)
             play_event(reader, bodies, event, &states[event->body]);
         commit(reader->scenario->world, timeline->first_tick + tick, bodies);
@@ -208,6 +263,11 @@ static void add_uncommitted(scenario_reader *reader, const doc_node *bodies, bod
             node_fail(&body, "is uncommitted, and so can have no poses");
         states[i].root = read_transform(&body, states[i].root);
         add_body(reader, &body, &states[i]);
+    }
+    for (uint32_t i = 0; i < node_length(bodies); i++) {
+        doc_node body = node_item(bodies, i);
+        if (!states[i].has_begun)
+            read_carrier(reader, &body, &body);
     }
 }
 

@@ -35,6 +35,29 @@ void read_meshes(scenario_reader *reader, const doc_node *root);
 /* A shared mesh by its name, or a new one. NULL on failure. */
 const sim_scenario_mesh *read_mesh(scenario_reader *reader, const doc_node *node);
 
+/* The forms other than triangles. `node` is the mesh. */
+void read_heightfield(scenario_reader *reader, const doc_node *node, sim_scenario_mesh *mesh);
+void read_solids(scenario_reader *reader, const doc_node *node, sim_scenario_mesh *mesh);
+
+/* A mesh's "material" or "materials", and its "primitives", for `count` of these `things`. */
+void read_mesh_materials(sim_labels *labels, const doc_node *node, uint16_t *materials,
+                         uint32_t count, const char *things);
+void read_primitives(const doc_node *node, sim_scenario_mesh *mesh, uint32_t count,
+                     const char *things);
+
+/* The path of the file that `file` names, for free(). NULL on failure. */
+char *read_path(const scenario_reader *reader, const doc_node *file);
+
+/* The keys of the sphere, capsule or box that `hitbox` is. */
+void read_shape(const doc_node *node, rsv_hitbox *hitbox);
+
+/* Returns how many there are. */
+uint32_t read_hitboxes(sim_scenario *scenario, const doc_node *list,
+                       rsv_hitbox hitboxes[RSV_MAX_HITBOXES]);
+
+/* The body that `node` names; NULL if it is absent, and on failure. */
+const sim_scenario_body *read_named_body(const scenario_reader *reader, doc_node node);
+
 void read_timeline(const doc_node *root, scenario_timeline *timeline);
 
 /* Makes the world, and plays every body's life into it. */
@@ -42,6 +65,12 @@ void read_world(scenario_reader *reader, const doc_node *root);
 
 /* Adds a body to the world as it is before any of its poses, but at `root`. */
 void read_body(scenario_reader *reader, const doc_node *node, rsv_transform root);
+
+/* Applies the "rides" of `node`, which is the body or one of its poses. */
+void read_carrier(scenario_reader *reader, const doc_node *body, const doc_node *node);
+
+/* Applies a pose's "hitbox_set", "disabled" and "scale". */
+void read_hitbox_changes(scenario_reader *reader, const doc_node *body, const doc_node *pose);
 
 void read_queries(scenario_reader *reader, const doc_node *root);
 

@@ -13,14 +13,18 @@
 
 typedef struct sim_scenario_mesh {
     rsv_mesh *built;
-    sim_level level;      /* its materials are numbers of the scenario's labels */
-    uint32_t *primitives; /* the number to report for each triangle; NULL for its own */
+    rsv_mesh_form form;
+    sim_level level; /* of triangles; its materials are numbers of the scenario's labels */
+    rsv_heightfield_desc field; /* of a heightfield; it borrows the next three */
+    void *samples;
+    uint8_t *holes;
+    uint16_t *materials;  /* for each cell or solid; NULL if all are 0 */
+    uint32_t *primitives; /* the number to report for each triangle or solid; NULL for its own */
 } sim_scenario_mesh;
 
 typedef struct sim_scenario_body {
     const char *name;
     const sim_scenario_mesh *mesh; /* NULL for a character */
-    uint16_t *parts;               /* one for each hitbox */
     rsv_body_id id;                /* its index is the body's place in the file */
 } sim_scenario_body;
 
@@ -40,6 +44,9 @@ typedef struct sim_scenario_query {
     rsv_time time;
     rsv_cast_mode mode;
     uint32_t max_hits; /* 0 for as many as there are */
+    uint32_t flags;    /* of its cast or overlap batch */
+    bool has_shape;
+    rsv_query_shape shape;
     union {
         rsv_ray ray;
         rsv_sphere sphere;
@@ -70,7 +77,15 @@ typedef struct sim_scenario {
 
 void sim_scenario_free(sim_scenario *scenario);
 
-/* The number that the file gives a body's triangle or hitbox. */
+/* The number that the file gives a body's triangle, solid or hitbox. */
 uint32_t sim_scenario_primitive(const sim_scenario *scenario, rsv_body_id body, uint32_t primitive);
+
+uint16_t sim_scenario_material(const sim_scenario_mesh *mesh, uint32_t primitive);
+
+/* Two for each cell of a heightfield, and none for solids. */
+uint32_t sim_scenario_triangle_count(const sim_scenario_mesh *mesh);
+
+/* In the mesh's own frame. False if the triangle lies in a hole. */
+bool sim_scenario_triangle(const sim_scenario_mesh *mesh, uint32_t triangle, rsv_vec3 corners[3]);
 
 #endif
