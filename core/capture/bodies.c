@@ -1,42 +1,16 @@
 /* Which bodies a capture keeps, and what they are made of. */
-#include "core/capture/names.h"
 #include "core/capture/selection.h"
 
 #define STALE_NAME "gone"
 
-static void write_shape(capture_writer *writer, const rsv_hitbox *hitbox)
+/* Riders are placed by where their carrier was at both times. */
+static age_range kept_ages(const capture_selection *selection, const body_record *body, bool is_own)
 {
-    rsv_write_open(writer, SHAPE_NAMES[hitbox->shape], '{', false);
-    if (hitbox->shape == RSV_SHAPE_CAPSULE) {
-        rsv_write_vec3(writer, "a", hitbox->a);
-        rsv_write_vec3(writer, "b", hitbox->b);
-    } else {
-        rsv_write_vec3(writer, "center", hitbox->center);
-    }
-    if (hitbox->shape == RSV_SHAPE_BOX) {
-        rsv_write_vec3(writer, "half", hitbox->half);
-        rsv_write_quat(writer, "rotation", hitbox->rotation);
-    } else {
-        rsv_write_float(writer, "radius", hitbox->radius);
-    }
-    rsv_write_close(writer, '}');
-}
-
-static void write_hitboxes(capture_writer *writer, const bvh_hitbox_set *set)
-{
-    uint32_t bone = 0;
-    rsv_write_open(writer, "hitboxes", '[', true);
-    for (uint32_t i = 0; i < set->hitbox_count; i++) {
-        const rsv_hitbox *hitbox = &set->hitboxes[i];
-        rsv_write_open(writer, NULL, '{', false);
-        rsv_write_label(writer, "part", RSV_NAMED_PART, hitbox->part);
-        rsv_write_label(writer, "material", RSV_NAMED_MATERIAL, hitbox->material);
-        if (hitbox->bone != RSV_BONE_ROOT)
-            rsv_write_whole(writer, "bone", bone++);
-        write_shape(writer, hitbox);
-        rsv_write_close(writer, '}');
-    }
-    rsv_write_close(writer, ']');
+    const age_range own = selection->own_ages, view = selection->view_ages;
+    if (selection->has_riders && body == world_find(selection->world, selection->shot->carrier))
+        return (age_range){own.oldest > view.oldest ? own.oldest : view.oldest,
+                           own.newest < view.newest ? own.newest : view.newest};
+    return is_own ? own : view;
 }
 
 static void write_body(const capture_selection *selection, capture_writer *writer, uint32_t index,
@@ -55,9 +29,7 @@ static void write_body(const capture_selection *selection, capture_writer *write
         rsv_write_vec3(writer, "scale", body->scale);
     if (body->geometry == GEOMETRY_MESH)
         rsv_capture_mesh(selection, writer, body, is_own ? &selection->own : &selection->view);
-    else
-        write_hitboxes(writer, body->hitboxes);
-    rsv_capture_poses(selection, writer, body, is_own ? selection->own_ages : selection->view_ages);
+    rsv_capture_poses(selection, writer, body, kept_ages(selection, body, is_own));
     rsv_write_close(writer, '}');
 }
 
@@ -75,7 +47,8 @@ static bool comes_near(const capture_selection *selection, const body_record *bo
 {
     if (selection->visibility ? !could_hide(selection, body) : body->role == RSV_KIND_OCCLUDER)
         return false;
-    if (rsv_region_has_body(&selection->region, selection->world, body, &selection->view))
+    if (rsv_capture_is_rider(selection, body) ||
+        rsv_region_has_body(&selection->region, selection->world, body, &selection->view))
         return true;
     /* The rest state is the same at every tick, so it needs asking about only once. */
     if (body->slot == NO_INDEX && body_rests_at(body, &selection->view))
@@ -102,7 +75,7 @@ static void write_stale_body(const rsv_world *world, capture_writer *writer)
     rsv_write_word(writer, "name", STALE_NAME);
     rsv_write_open(writer, "hitboxes", '[', false);
     rsv_write_open(writer, NULL, '{', false);
-    write_shape(writer, &point);
+    rsv_capture_shape(writer, &point);
     rsv_write_close(writer, '}');
     rsv_write_close(writer, ']');
     rsv_write_whole(writer, "removed", world->tick - world->span);

@@ -32,6 +32,43 @@ static void search_tree(const capture_selection *selection, bvh_link root)
     }
 }
 
+bool rsv_capture_rides_at(const capture_selection *selection, const body_record *body, uint32_t age)
+{
+    const rsv_world *world = selection->world;
+    const body_record *carrier = world_find(world, selection->shot->carrier);
+    if (!carrier || age < selection->view_ages.newest || age > selection->view_ages.oldest)
+        return false;
+    const body_state *state = state_at(world, body, age);
+    return state && state_at(world, carrier, age) &&
+           rsv_body_id_equal(state_extras(world, world_snapshot_at(world, age), state)->carrier,
+                             selection->shot->carrier);
+}
+
+bool rsv_capture_is_rider(const capture_selection *selection, const body_record *body)
+{
+    if (!body || body->slot == NO_INDEX || id_names_none(selection->shot->carrier))
+        return false;
+    for (uint32_t age = selection->view_ages.newest; age <= selection->view_ages.oldest; age++)
+        if (rsv_capture_rides_at(selection, body, age))
+            return true;
+    return false;
+}
+
+/* The first rider whose index is `first` or more; NO_INDEX if there is none. */
+static uint32_t next_rider(const capture_selection *selection, uint32_t first)
+{
+    const rsv_world *world = selection->world;
+    for (uint32_t index = first; index < world->body_pool.issued; index++)
+        if (rsv_capture_is_rider(selection, world_find(world, world_id(world, index))))
+            return index;
+    return NO_INDEX;
+}
+
+bool rsv_capture_has_riders(const capture_selection *selection)
+{
+    return !id_names_none(selection->shot->carrier) && next_rider(selection, 0) != NO_INDEX;
+}
+
 size_t rsv_capture_find_candidates(const capture_selection *selection)
 {
     const rsv_world *world = selection->world;
@@ -43,6 +80,11 @@ size_t rsv_capture_find_candidates(const capture_selection *selection)
     for (size_t i = 0; i < sizeof named / sizeof *named; i++)
         if (world_find(world, named[i]))
             mark(selection, named[i].index);
+
+    /* No tree has them where the shot met them. */
+    if (selection->has_riders)
+        for (uint32_t i = next_rider(selection, 0); i != NO_INDEX; i = next_rider(selection, i + 1))
+            mark(selection, i);
 
     const static_set *statics = &world->statics;
     if (statics->level != NO_INDEX)

@@ -200,6 +200,7 @@ static rsv_status capture(const rsv_world *world, rsv_scratch *scratch, rsv_capt
     TRY(desc.visibility ? select_visibility(&selection, scratch, &desc, &shot_room, error)
                         : select_shot(&selection, scratch, desc, &shot_room, error));
     selection.memory = scratch->batch;
+    selection.has_riders = rsv_capture_has_riders(&selection);
     if (write_scenario(&selection, &desc))
         return RSV_OK;
     return rsv_error_set(error, RSV_WRITE_FAILED, "the capture's write callback failed");

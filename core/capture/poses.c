@@ -2,65 +2,138 @@
 #include "core/capture/selection.h"
 #include "core/world/check.h"
 
-/* NULL if the body was not there. */
-static const body_state *state_at(const rsv_world *world, const body_record *body, uint32_t age)
+typedef struct kept_life {
+    const capture_selection *selection;
+    const body_record *body;
+    age_range ages;
+    uint32_t last_age; /* of the newest tick that has the body, which is kept too */
+    bool swaps_sets;
+} kept_life;
+
+typedef struct kept_pose {
+    const body_state *state;
+    const body_extras *extras;
+    bool rides; /* on the shot's carrier; no other makes a difference */
+} kept_pose;
+
+/* NULL if the body was not there, or that tick is not kept. */
+static const body_state *kept_state(const kept_life *life, uint32_t age)
 {
-    const snapshot *held = world_snapshot_at(world, age);
-    const body_state *state = NULL;
-    body_states_at(world, body, &(rewound_time){held, held, 0}, &state, &state);
-    return state;
+    bool is_kept = age == life->last_age || (age <= life->ages.oldest && age >= life->ages.newest);
+    return is_kept ? state_at(life->selection->world, life->body, age) : NULL;
 }
 
 static bool has_same_bones(const bvh_pose *a, const bvh_pose *b)
 {
-    return !a->set ||
-           same_bits(a->bones, b->bones, sizeof(float[BONE_BLOCK]) * a->set->block_count);
+    return a->set == b->set &&
+           (!a->set ||
+            same_bits(a->bones, b->bones, sizeof(float[BONE_BLOCK]) * a->set->block_count));
 }
 
-static bool is_same_state(const body_state *a, const body_state *b)
+static bool has_same_disabled(const body_extras *a, const body_extras *b)
 {
+    return same_bits(a->disabled, b->disabled, sizeof a->disabled);
+}
+
+static bool is_same_pose(const kept_pose *one, const kept_pose *other)
+{
+    const body_state *a = one->state, *b = other->state;
     return same_bits(&a->pose.root, &b->pose.root, sizeof a->pose.root) && a->layers == b->layers &&
-           has_same_bones(&a->pose, &b->pose);
+           has_same_bones(&a->pose, &b->pose) && one->extras->scale == other->extras->scale &&
+           has_same_disabled(one->extras, other->extras) && one->rides == other->rides;
 }
 
-static void write_transform(capture_writer *writer, const rsv_transform *transform)
+static void write_disabled(capture_writer *writer, const kept_pose *kept)
 {
-    const rsv_quat none = {0, 0, 0, 1};
-    rsv_write_vec3(writer, "position", transform->position);
-    if (!same_bits(&transform->rotation, &none, sizeof none))
-        rsv_write_quat(writer, "rotation", transform->rotation);
+    rsv_write_open(writer, "disabled", '[', false);
+    for (uint32_t hitbox = 0; hitbox < kept->state->pose.set->hitbox_count; hitbox++)
+        if (extras_disable(kept->extras, hitbox))
+            rsv_write_whole(writer, NULL, hitbox);
+    rsv_write_close(writer, ']');
 }
 
-/* The world keeps a bone for each hitbox that is on one, and so does the capture. */
-static void write_bones(capture_writer *writer, const bvh_pose *pose)
+/* Its keys, but for the tick and the set. `before` was last written, and at first has no state. */
+static void write_pose(const kept_life *life, capture_writer *writer, const kept_pose *kept,
+                       const kept_pose *before)
 {
-    rsv_write_open(writer, "bones", '[', false);
-    for (uint32_t hitbox = 0; hitbox < pose->set->hitbox_count; hitbox++) {
-        if (pose->set->hitboxes[hitbox].bone == RSV_BONE_ROOT)
+    const body_state *state = kept->state;
+    const bvh_pose *pose = &state->pose;
+    rsv_capture_transform(writer, &pose->root);
+    if (before->state && state->jumps)
+        rsv_write_bool(writer, "teleport", true);
+    if (state->layers != (before->state ? before->state->layers : 0))
+        rsv_write_layers(writer, "layers", state->layers);
+    if (kept->rides && !before->rides)
+        rsv_capture_reference(life->selection, writer, "rides", life->selection->shot->carrier);
+    if (before->rides && !kept->rides)
+        rsv_write_bool(writer, "rides", false);
+    if (!pose->set)
+        return;
+    if (kept->extras->scale != before->extras->scale)
+        rsv_write_float(writer, "scale", kept->extras->scale);
+    /* A number that is disabled may name a hitbox only in the new set. */
+    bool is_swapped = before->state && before->state->pose.set != pose->set;
+    if (is_swapped || !has_same_disabled(kept->extras, before->extras))
+        write_disabled(writer, kept);
+    if (pose->set->bone_count > 0 && !(before->state && has_same_bones(pose, &before->state->pose)))
+        rsv_capture_bones(writer, pose, life->swaps_sets);
+}
+
+static void write_poses(const kept_life *life, capture_writer *writer)
+{
+    const rsv_world *world = life->selection->world;
+    const body_extras none = {.scale = 1};
+    kept_pose written = {.extras = &none};
+    rsv_write_open(writer, "poses", '[', true);
+    for (uint32_t age = world->span + 1, set = 0; age-- > life->last_age;) {
+        const body_state *state = kept_state(life, age);
+        if (!state)
             continue;
-        const rsv_transform bone = rsv_bvh_pose_bone(pose, hitbox);
+        const kept_pose kept = {state, state_extras(world, world_snapshot_at(world, age), state),
+                                rsv_capture_rides_at(life->selection, life->body, age)};
+        if (written.state && is_same_pose(&kept, &written))
+            continue;
         rsv_write_open(writer, NULL, '{', false);
-        write_transform(writer, &bone);
+        rsv_write_whole(writer, "tick", world->tick - age);
+        if (written.state && written.state->pose.set != state->pose.set)
+            rsv_write_whole(writer, "hitbox_set", ++set);
+        write_pose(life, writer, &kept, &written);
         rsv_write_close(writer, '}');
+        written = kept;
     }
     rsv_write_close(writer, ']');
 }
 
-/* `before` is the state that was last written, or NULL. */
-static void write_pose(capture_writer *writer, uint32_t tick, const body_state *state,
-                       const body_state *before)
+static bool swaps_sets(const kept_life *life)
 {
-    const bvh_pose *pose = &state->pose;
-    rsv_write_open(writer, NULL, '{', false);
-    rsv_write_whole(writer, "tick", tick);
-    write_transform(writer, &pose->root);
-    if (before && state->jumps)
-        rsv_write_bool(writer, "teleport", true);
-    if (state->layers != (before ? before->layers : 0))
-        rsv_write_layers(writer, "layers", state->layers);
-    if (pose->set && pose->set->bone_count > 0 && !(before && has_same_bones(pose, &before->pose)))
-        write_bones(writer, pose);
-    rsv_write_close(writer, '}');
+    const bvh_hitbox_set *last = kept_state(life, life->last_age)->pose.set;
+    for (uint32_t age = life->ages.newest; age <= life->ages.oldest; age++) {
+        const body_state *state = kept_state(life, age);
+        if (state && state->pose.set != last)
+            return true;
+    }
+    return false;
+}
+
+/* One for each swap, in their order. */
+static void write_sets(const kept_life *life, capture_writer *writer)
+{
+    const bvh_hitbox_set *written = NULL;
+    rsv_write_open(writer, "hitbox_sets", '[', true);
+    for (uint32_t age = life->selection->world->span + 1; age-- > life->last_age;) {
+        const body_state *state = kept_state(life, age);
+        if (state && state->pose.set != written) {
+            written = state->pose.set;
+            rsv_capture_hitboxes(writer, NULL, written, true);
+        }
+    }
+    rsv_write_close(writer, ']');
+}
+
+static void write_only_set(capture_writer *writer, const bvh_hitbox_set *set)
+{
+    if (set)
+        rsv_capture_hitboxes(writer, "hitboxes", set, false);
 }
 
 static bool has_always_rested(const rsv_world *world, const body_record *body)
@@ -74,30 +147,27 @@ void rsv_capture_poses(const capture_selection *selection, capture_writer *write
 {
     const rsv_world *world = selection->world;
     if (has_always_rested(world, body)) {
-        write_transform(writer, &body->rest.pose.root);
+        write_only_set(writer, body->rest.pose.set);
+        rsv_capture_transform(writer, &body->rest.pose.root);
         if (body->rest.layers)
             rsv_write_layers(writer, "layers", body->rest.layers);
         return;
     }
-    uint32_t last_age = 0;
-    while (last_age <= world->span && !state_at(world, body, last_age))
-        last_age++;
-    if (last_age > world->span) {
+    kept_life life = {.selection = selection, .body = body, .ages = ages};
+    while (life.last_age <= world->span && !state_at(world, body, life.last_age))
+        life.last_age++;
+    if (life.last_age > world->span) {
+        write_only_set(writer, body->geometry == GEOMETRY_HITBOXES ? body->hitboxes : NULL);
         rsv_write_bool(writer, "uncommitted", true);
         return;
     }
 
-    const body_state *written = NULL;
-    rsv_write_open(writer, "poses", '[', true);
-    for (uint32_t age = world->span + 1; age-- > last_age;) {
-        const body_state *state = state_at(world, body, age);
-        bool is_kept = age == last_age || (age <= ages.oldest && age >= ages.newest);
-        if (state && is_kept && !(written && is_same_state(state, written))) {
-            write_pose(writer, world->tick - age, state, written);
-            written = state;
-        }
-    }
-    rsv_write_close(writer, ']');
-    if (last_age > 0)
-        rsv_write_whole(writer, "removed", world->tick - last_age + 1);
+    life.swaps_sets = swaps_sets(&life);
+    if (life.swaps_sets)
+        write_sets(&life, writer);
+    else
+        write_only_set(writer, kept_state(&life, life.last_age)->pose.set);
+    write_poses(&life, writer);
+    if (life.last_age > 0)
+        rsv_write_whole(writer, "removed", world->tick - life.last_age + 1);
 }

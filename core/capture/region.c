@@ -37,11 +37,12 @@ static bool corridor_meets_ball(const capture_region *region, uint32_t index, rs
 }
 
 static bool has_hitboxes(const capture_region *region, const bvh_pose *from, const bvh_pose *to,
-                         float fraction)
+                         float fraction, float scale)
 {
     const rsv_transform root = rsv_transform_blend(from->root, to->root, fraction);
     for (uint32_t hitbox = 0; hitbox < from->set->hitbox_count; hitbox++) {
-        const rsv_hitbox shape = rsv_bvh_pose_hitbox(from, to, fraction, hitbox);
+        const rsv_hitbox shape =
+            hitbox_scaled(rsv_bvh_pose_hitbox(from, to, fraction, hitbox), scale);
         const rsv_vec3 center = rsv_transform_point(root, hitbox_center(&shape));
         const float radius = shape.radius + rsv_vec3_length(shape.half) +
                              rsv_vec3_length(rsv_vec3_sub(shape.b, shape.a)) / 2 +
@@ -153,13 +154,22 @@ static bool visit_block(const mesh_region *region, bvh_link link, triangle_visit
     return true;
 }
 
+static bool visit_solid(const mesh_region *region, bvh_link link, triangle_visitor *visit,
+                        void *context)
+{
+    const bvh_solid *solid = solid_at(region->mesh->geometry.tree, link);
+    const bvh_box box = rsv_bvh_solid_bounds(solid);
+    return !has_box(region, &box) ||
+           visit(context, solid->primitive, (bvh_triangle_place){link, 0});
+}
+
 static bool visit_leaf(const mesh_region *region, bvh_link link, triangle_visitor *visit,
                        void *context)
 {
     if (region->mesh->geometry.form == RSV_MESH_HEIGHTFIELD)
         return visit_block(region, link, visit, context);
     if (region->mesh->geometry.form == RSV_MESH_SOLIDS)
-        return true;
+        return visit_solid(region, link, visit, context);
     const bvh_leaf *leaf = leaf_at(region->mesh->geometry.tree, link);
     for (uint32_t number = 0; number < BVH_LEAF_TRIANGLES; number++) {
         const uint32_t slot = leaf_slot(number);
@@ -207,7 +217,8 @@ bool rsv_region_has_body(const capture_region *region, const rsv_world *world,
     if (!body_states_at(world, body, when, &from, &to))
         return false;
     if (body->geometry == GEOMETRY_HITBOXES)
-        return has_hitboxes(region, &from->pose, &to->pose, when->fraction);
+        return has_hitboxes(region, &from->pose, &to->pose, when->fraction,
+                            state_extras(world, when->from, from)->scale);
     const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when->fraction);
     const mesh_region local = rsv_region_for_mesh(region, body, &root);
     return has_box(&local, &body->mesh->bounds) &&

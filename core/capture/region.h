@@ -50,7 +50,8 @@ mesh_region rsv_region_for_mesh(const capture_region *region, const body_record 
 /* Returns whether to go on. */
 typedef bool triangle_visitor(void *context, uint32_t primitive, bvh_triangle_place place);
 
-/* Visits the region's triangles in the order of the mesh's tree. False if it was stopped. */
+/* Visits the region's triangles, or its solids, in the order of the mesh's tree. False if it was
+ * stopped. */
 bool rsv_region_visit_triangles(const mesh_region *region, triangle_visitor *visit, void *context);
 
 #endif

@@ -204,6 +204,63 @@ TEST(a_bad_change_names_its_key)
                             "{'name':'b'," SHEET ",'poses':[{'tick':1}]}", ""),
                       "rides: 'b' is not there yet");
 }
+
+/* Captures each shot of a scenario, and answers the capture. */
+static void assert_captures_replay(const char *scenario, const char *const *expected)
+{
+    loaded_scenario loaded;
+    load_scenario(&loaded, scenario);
+    const test_scene scene = {.world = loaded.scenario.world, .scratch = loaded.engine.scratches[0]};
+    for (uint32_t i = 0; i < loaded.scenario.query_count; i++) {
+        rsv_capture_desc desc = {.shot = &loaded.scenario.queries[i].shot, .nearby_ticks = 1};
+        char *capture = captured_text(&scene, desc);
+        assert_answers(capture, expected[i]);
+        free(capture);
+    }
+    unload(&loaded);
+}
+
+#define REPLAYED(keys) "[{'as_recorded':true,'hits':[{" keys "}]}]"
+#define SHOT_FROM(x, keys, time) "{" time ",'shot':{'hand':[" #x ",0,0],'muzzle':[" #x ",0,0]," \
+                                 "'camera':[" #x ",0,0],'aim':[0,0,1]" keys "}}"
+
+TEST(a_capture_keeps_solids)
+{
+    assert_captures_replay(
+        WORLD("{'name':'a','position':[0,0,10],'mesh':{'solids':["
+              "{'box':{'half':[3,1,1],'rotation':[0,1,0,1]}},"
+              "{'material':'oak','capsule':{'a':[9,-1,0],'b':[9,1,0],'radius':0.5}},"
+              "{'hull':{'points':[[19,-1,0],[23,-1,0],[19,3,0],[19,-1,-4],[19.1,0,-1]]}}]}}",
+              SHOT_FROM(0, "", "'tick':0") "," SHOT_FROM(9, "", "'tick':0") ","
+              SHOT_FROM(20, "", "'tick':0")),
+        (const char *[]){REPLAYED("'distance':7,'primitive':0"),
+                         REPLAYED("'distance':9.5,'primitive':1,'material':1"),
+                         REPLAYED("'distance':8,'primitive':2")});
+}
+
+/* Bone 2 goes on moving while the set changes: half way, it is at z = 2. */
+TEST(a_capture_keeps_a_character_as_it_was)
+{
+    assert_captures_replay(
+        WORLD("{'name':'a','position':[0,0,30],'hitbox_sets':["
+              "[{'bone':2,'sphere':{'radius':1}}],"
+              "[{'bone':0,'sphere':{'radius':3}},{'bone':2,'sphere':{'radius':2}}]],"
+              "'poses':[{'tick':0},{'tick':3,'hitbox_set':1,'bones':[{},{},{'position':[0,0,4]}]},"
+              "{'tick':5,'disabled':[0]},{'tick':7,'scale':5},{'tick':12,'hitbox_set':0}]}",
+              SHOT_FROM(0, "", "'tick':2,'fraction':0.5") "," SHOT_FROM(0, "", "'tick':4") ","
+              SHOT_FROM(0, "", "'tick':5") "," SHOT_FROM(8, "", "'tick':9")),
+        (const char *[]){REPLAYED("'distance':31"), REPLAYED("'distance':27"),
+                         REPLAYED("'distance':32"), REPLAYED("'distance':44")});
+}
+
+TEST(a_capture_keeps_riders_that_were_far_from_the_shot)
+{
+    assert_captures_replay(
+        WORLD("{'name':'ann'," BALL ",'rides':'raft','poses':[{'tick':0,'position':[0,0,8]}]},"
+              "{'name':'raft'," SHEET ",'poses':[{'tick':0,'position':[0,0,-5]},"
+              "{'tick':9,'position':[40,0,-5]}]}", SHOT_FROM(40, ",'carrier':'raft'", "'tick':2")),
+        (const char *[]){REPLAYED("'distance':7.5")});
+}
 /* clang-format on */
 
 int main(void)
@@ -222,6 +279,9 @@ int main(void)
         cmocka_unit_test(a_set_a_scale_and_disabled_hitboxes_hold_until_they_change),
         cmocka_unit_test(a_rider_is_met_on_its_carrier_until_it_gets_off),
         cmocka_unit_test(a_bad_change_names_its_key),
+        cmocka_unit_test(a_capture_keeps_solids),
+        cmocka_unit_test(a_capture_keeps_a_character_as_it_was),
+        cmocka_unit_test(a_capture_keeps_riders_that_were_far_from_the_shot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
