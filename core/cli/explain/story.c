@@ -78,6 +78,8 @@ static phrase headline(const explain_findings *findings)
         return phrase_of("Void for a breach");
     if (query->kind == SIM_SCENARIO_VISIBILITY)
         return visibility_headline(findings);
+    if (query->kind == SIM_SCENARIO_OVERLAP && (query->flags & RSV_OVERLAP_CONTACTS))
+        return phrase_of("Touches %u %s", count, count == 1 ? "surface" : "surfaces");
     if (query->kind == SIM_SCENARIO_OVERLAP)
         return phrase_of("Touches %u %s", count, count == 1 ? "body" : "bodies");
     if (query->kind == SIM_SCENARIO_SIGHT || query->mode == RSV_CAST_ANY)
