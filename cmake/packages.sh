@@ -38,6 +38,7 @@ has_package() {
     libenet-dev) pkg-config --exists 'libenet >= 1.3.14' ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libmeshoptimizer-dev) has_header meshoptimizer.h ;;
+    libpng-dev) pkg-config --exists libpng ;;
     libsimde-dev) has_header simde/simde-common.h ;;
     *) has_command "$1" ;;
     esac

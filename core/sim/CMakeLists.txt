@@ -2,6 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET GLOBAL libpng)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 find_package(meshoptimizer CONFIG REQUIRED)
@@ -85,6 +86,7 @@ add_library(raysalvo_sim STATIC
   level/baked.c
   level/collada.c
   level/gltf.c
+  level/heights.c
   level/import.c
   level/import_axes.c
   level/import_checks.c
@@ -109,6 +111,6 @@ add_library(raysalvo_sim STATIC
   scenario/trace.c
 )
 raysalvo_configure_target(raysalvo_sim)
-target_link_libraries(raysalvo_sim PUBLIC raysalvo_sim_base PkgConfig::jansson PkgConfig::assimp
-  PRIVATE PkgConfig::draco meshoptimizer::meshoptimizer)
+target_link_libraries(raysalvo_sim PUBLIC raysalvo_sim_base PkgConfig::jansson PkgConfig::png
+  PkgConfig::assimp PRIVATE PkgConfig::draco meshoptimizer::meshoptimizer)
 set_target_properties(raysalvo_sim PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)

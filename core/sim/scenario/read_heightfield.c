@@ -1,8 +1,7 @@
 #include <stdlib.h>
 
 #include "core/sim/common/array.h"
-#include "core/sim/common/file.h"
-#include "core/sim/common/path.h"
+#include "core/sim/level/heights.h"
 #include "core/sim/scenario/reader.h"
 
 /* The library would read a zero as its default. */
@@ -59,38 +58,6 @@ static float *read_heights(const doc_node *list, const rsv_heightfield_desc *fie
     return heights;
 }
 
-/* Takes the file's bytes, and turns them into samples where they lie. */
-static uint16_t *decode_samples(sim_file file)
-{
-    const uint8_t *bytes = (const uint8_t *)file.bytes;
-    uint16_t *samples = (void *)file.bytes;
-    for (size_t i = 0; i < file.size / 2; i++)
-        samples[i] = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
-    return samples;
-}
-
-/* For free(). NULL on failure. */
-static uint16_t *read_raw_file(const char *path, const doc_node *node,
-                               const rsv_heightfield_desc *field)
-{
-    const size_t limit = sizeof(uint16_t) * RSV_MAX_SAMPLES * RSV_MAX_SAMPLES;
-    const size_t size = sizeof(uint16_t) * field->columns * field->rows;
-    sim_file file;
-    sim_error error;
-    if (!sim_path_has_extension(path, ".r16 .raw")) {
-        node_fail(node, "%s: expected a .r16 or .raw file of 16-bit samples", path);
-    } else if (!sim_file_read(path, limit, &file, &error)) {
-        node_fail(node, "%s", error.message);
-    } else if (file.size == size) {
-        return decode_samples(file);
-    } else {
-        node_fail(node, "%s has %zu bytes, but %u x %u samples of 16 bits take %zu", path,
-                  file.size, field->columns, field->rows, size);
-        sim_file_free(&file);
-    }
-    return NULL;
-}
-
 static void read_samples(const scenario_reader *reader, const doc_node *node,
                          sim_scenario_mesh *mesh)
 {
@@ -101,8 +68,13 @@ static void read_samples(const scenario_reader *reader, const doc_node *node,
         return;
     }
     char *path = read_path(reader, &source);
+    rsv_heightfield_desc *field = &mesh->field;
+    sim_error error;
     if (path)
-        mesh->field.heights_16 = mesh->samples = read_raw_file(path, &source, &mesh->field);
+        field->heights_16 = mesh->samples =
+            sim_heights_read(path, field->columns, field->rows, &error);
+    if (path && !mesh->samples)
+        node_fail(&source, "%s", error.message);
     free(path);
 }
 
