@@ -198,20 +198,58 @@ static void find_supports(touch_reader *reader)
     }
 }
 
-/* Supports only take hits away, so a sweep that has none, or touches nothing, needs none. */
+/* A shape that was set down on a surface may lie a rounding above it, and would then snag on the
+ * next triangle, which lies a rounding higher. So it looks for its supports with a thin skin. */
+static void add_skin(tracer *t, size_t ray, swept_shape *shape)
+{
+    const float skin = vec3_largest(ray_origin(t, ray)) * 0x1p-20f + t->rays.radius[ray] * 0x1p-12f;
+    shape->convex.radius += (double)skin;
+    t->rays.radius[ray] += skin;
+    rays_set(t->rays.swell, ray, rsv_shape_swell(&shape->convex));
+}
+
+static void remove_skin(tracer *t, size_t ray, swept_shape *shape)
+{
+    shape->convex.radius = shape->bare.radius;
+    t->rays.radius[ray] = shape->bare.bound;
+    rays_set(t->rays.swell, ray, rsv_shape_swell(&shape->convex));
+}
+
+static bool is_snag(const tracer *t, const raw_hit *found)
+{
+    if (t->shapes[found->ray].support_count == 0)
+        return false;
+    const met_primitive met = rsv_find_primitive(t, found);
+    return rsv_shape_is_supported_by(t, found->ray, &met.shape, &met.primitive);
+}
+
+/* Supports only take hits away, so only a sweep that has a hit needs them, and it goes again only
+ * if they take that one. */
 void rsv_sweep_from_rest(tracer *t, const ray_wave *wave, list_memory *memory)
 {
     FOR_EACH_RAY (ray, wave)
         memory->lists[ray].reach = t->rays.end[ray];
     rsv_trace(t, wave, TRACE_CLOSEST);
-    ray_wave resting = *wave;
-    FOR_EACH_RAY (ray, wave)
-        if (t->hits[ray].body == NO_INDEX || !wave->shapes[ray].has_touched)
-            wave_drop(&resting, ray);
-    trace_touching(t, &resting, memory);
-    FOR_EACH_RAY (ray, &resting) {
-        find_supports(&(touch_reader){t, wave, ray, memory->pool + FIRST_SPARE, 0});
-        ray_restart(t, ray, memory->lists[ray].reach);
+    ray_wave stopped = *wave;
+    FOR_EACH_RAY (ray, wave) {
+        swept_shape *shape = &wave->shapes[ray];
+        shape->bare = (bare_sweep){shape->convex.radius, t->rays.radius[ray], t->hits[ray]};
+        if (t->hits[ray].body == NO_INDEX)
+            wave_drop(&stopped, ray);
+        else
+            add_skin(t, ray, shape);
     }
-    rsv_trace(t, &resting, TRACE_CLOSEST);
+    trace_touching(t, &stopped, memory);
+    ray_wave snagged = stopped;
+    FOR_EACH_RAY (ray, &stopped) {
+        swept_shape *shape = &wave->shapes[ray];
+        find_supports(&(touch_reader){t, wave, ray, memory->pool + FIRST_SPARE, 0});
+        remove_skin(t, ray, shape);
+        t->hits[ray] = shape->bare.hit;
+        if (is_snag(t, &shape->bare.hit))
+            ray_restart(t, ray, memory->lists[ray].reach);
+        else
+            wave_drop(&snagged, ray);
+    }
+    rsv_trace(t, &snagged, TRACE_CLOSEST);
 }

@@ -36,7 +36,7 @@ void rsv_shape_begin(tracer *t, size_t ray, const rsv_query_shape *shape, swept_
     swept->convex = vec3_is_zero(shape->half)
                         ? rsv_bvh_convex_capsule(origin, half_axis, radius)
                         : rsv_bvh_convex_box(origin, half, shape->rotation, radius);
-    swept->skips_touching = swept->has_touched = false;
+    swept->skips_touching = false;
     swept->support_count = 0;
     rays_set(t->rays.swell, ray, rsv_shape_swell(&swept->convex));
     t->rays.radius[ray] =
@@ -109,7 +109,6 @@ static float sweep(const tracer *t, size_t ray, const local_shape *local,
                            scale;
     if (!(distance <= reach) || !t->shapes || !t->shapes[ray].skips_touching)
         return distance;
-    t->shapes[ray].has_touched |= distance == 0;
     if (rsv_shape_is_supported_by(t, ray, local, primitive) ||
         (distance == 0 &&
          !goes_deeper(local->direction,

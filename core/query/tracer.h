@@ -21,15 +21,37 @@ typedef struct support_plane {
     double offset;
 } support_plane;
 
+/* A hit as it is found. Only those that stand get a point, a normal and a record. */
+typedef struct raw_hit {
+    uint32_t body; /* NO_INDEX for none */
+    float distance;
+    uint32_t primitive;
+    uint16_t source, ray;
+    union {
+        bvh_triangle_place place; /* also of a solid that a shape meets */
+        struct {
+            rsv_vec3 normal; /* in the root's frame, and of any length */
+            float exit;      /* of a hitbox or a solid */
+        };
+    };
+} raw_hit;
+
+/* What a sweep keeps while it looks for its supports. */
+typedef struct bare_sweep {
+    double radius;
+    float bound; /* its ray's radius */
+    raw_hit hit;
+} bare_sweep;
+
 enum { MOST_SUPPORTS = 8 };
 
 /* What is swept along a ray, whose radius is that of a sphere around it. */
 typedef struct swept_shape {
     bvh_convex convex; /* about the origin */
     bool skips_touching;
-    bool has_touched; /* something, where it starts */
     uint32_t support_count;
     support_plane supports[MOST_SUPPORTS];
+    bare_sweep bare;
 } swept_shape;
 
 /* A ray's shape in a body's frame, where a mesh's scale is applied and a character's is undone. */
@@ -60,21 +82,6 @@ typedef enum hit_source {
     SOURCE_HEIGHTFIELD = VECTOR_SOURCES,
     SOURCE_SOLID
 } hit_source;
-
-/* A hit as it is found. Only those that stand get a point, a normal and a record. */
-typedef struct raw_hit {
-    uint32_t body; /* NO_INDEX for none */
-    float distance;
-    uint32_t primitive;
-    uint16_t source, ray;
-    union {
-        bvh_triangle_place place; /* also of a solid that a shape meets */
-        struct {
-            rsv_vec3 normal; /* in the root's frame, and of any length */
-            float exit;      /* of a hitbox or a solid */
-        };
-    };
-} raw_hit;
 
 /* How far a ray has got: only hits after this one count. */
 typedef struct hit_cursor {
