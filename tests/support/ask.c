@@ -74,6 +74,37 @@ query_answer ask_overlap(const test_scene *scene, rsv_sphere sphere)
     return answer;
 }
 
+query_answer ask_shape_cast(const test_scene *scene, rsv_cast_mode mode, rsv_ray ray,
+                            rsv_query_shape shape, uint32_t flags)
+{
+    query_answer answer = {0};
+    rsv_cast_batch batch = {RSV_CAST_BATCH_SIZES,
+                            .count = 1,
+                            .mode = mode,
+                            .rays = &ray,
+                            .results = &answer.result,
+                            .hits = answer.hits,
+                            .max_hits = ANSWER_MAX_HITS,
+                            .shapes = &shape,
+                            .shape_size = sizeof shape,
+                            .flags = flags};
+    assert_ok(rsv_cast(scene->world, scene->scratch, &batch, NULL));
+    return answer;
+}
+
+query_answer ask_shape_overlap(const test_scene *scene, rsv_sphere sphere, rsv_query_shape shape,
+                               uint32_t flags)
+{
+    query_answer answer = {0};
+    rsv_overlap_batch batch = {RSV_OVERLAP_BATCH_SIZES, .count = 1,
+                               .spheres = &sphere,      .results = &answer.result,
+                               .hits = answer.hits,     .max_hits = ANSWER_MAX_HITS,
+                               .shapes = &shape,        .shape_size = sizeof shape,
+                               .flags = flags};
+    assert_ok(rsv_overlap(scene->world, scene->scratch, &batch, NULL));
+    return answer;
+}
+
 rsv_result ask_sight(const test_scene *scene, rsv_line line)
 {
     rsv_result result = {0};

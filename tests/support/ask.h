@@ -44,6 +44,11 @@ query_answer ask_cast(const test_scene *scene, rsv_cast_mode mode, rsv_ray ray);
 query_answer ask_closest(const test_scene *scene, rsv_ray ray);
 query_answer ask_all(const test_scene *scene, rsv_ray ray);
 query_answer ask_overlap(const test_scene *scene, rsv_sphere sphere);
+/* `flags` are the batch's. */
+query_answer ask_shape_cast(const test_scene *scene, rsv_cast_mode mode, rsv_ray ray,
+                            rsv_query_shape shape, uint32_t flags);
+query_answer ask_shape_overlap(const test_scene *scene, rsv_sphere sphere, rsv_query_shape shape,
+                               uint32_t flags);
 rsv_result ask_sight(const test_scene *scene, rsv_line line);
 rsv_location ask_location(const test_scene *scene, rsv_body_id body, rsv_time time);
 

@@ -63,6 +63,24 @@ const rsv_mesh *scene_mesh(test_scene *scene, rsv_mesh_desc desc)
     return scene->meshes[scene->mesh_count++];
 }
 
+const rsv_mesh *scene_heightfield(test_scene *scene, rsv_heightfield_desc desc)
+{
+    rsv_error error;
+    assert_true(scene->mesh_count < SCENE_MAX_MESHES);
+    desc.size = sizeof desc;
+    require(rsv_mesh_create_heightfield(&desc, &scene->meshes[scene->mesh_count], &error), &error);
+    return scene->meshes[scene->mesh_count++];
+}
+
+const rsv_mesh *scene_solids(test_scene *scene, const rsv_solid *solids, uint32_t count)
+{
+    rsv_error error;
+    assert_true(scene->mesh_count < SCENE_MAX_MESHES);
+    const rsv_solids_desc desc = {RSV_SOLIDS_DESC_SIZES, .count = count, .solids = solids};
+    require(rsv_mesh_create_solids(&desc, &scene->meshes[scene->mesh_count], &error), &error);
+    return scene->meshes[scene->mesh_count++];
+}
+
 /* Bits 0, 1 and 2 of a corner's number choose its side in x, y and z. */
 void box_corners(rsv_vec3 lower, rsv_vec3 upper, rsv_vec3 corners[8])
 {

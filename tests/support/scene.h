@@ -30,6 +30,8 @@ void scene_close(test_scene *scene);
 
 /* Meshes, which the scene owns. */
 const rsv_mesh *scene_mesh(test_scene *scene, rsv_mesh_desc desc);
+const rsv_mesh *scene_heightfield(test_scene *scene, rsv_heightfield_desc desc);
+const rsv_mesh *scene_solids(test_scene *scene, const rsv_solid *solids, uint32_t count);
 /* Closed, with its fronts outward. */
 const rsv_mesh *scene_box_mesh(test_scene *scene, rsv_vec3 lower, rsv_vec3 upper,
                                uint16_t material);
