@@ -62,7 +62,9 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
     if (!body_states_at(world, body, &when, &from, &to))
         return;
     const rsv_transform root = rsv_transform_blend(from->pose.root, to->pose.root, when.fraction);
+    const body_extras *extras = state_extras(world, when.from, from);
     location->present = 1;
+    location->carrier = extras->carrier;
     location->layers = from->layers;
     location->root = (rsv_transform){root.position, rsv_quat_unit(root.rotation)};
     if (batch->flags & RSV_LOCATE_ROOT_ONLY)
@@ -78,7 +80,6 @@ static void locate_one(const rsv_world *world, const rsv_locate_batch *batch, si
         location->hitbox_count = batch->max_hitboxes;
         location->flags |= RSV_RESULT_TRUNCATED;
     }
-    const body_extras *extras = state_extras(world, when.from, from);
     for (uint32_t k = 0; k < location->hitbox_count; k++) {
         const rsv_hitbox local = hitbox_scaled(
             rsv_bvh_pose_hitbox(&from->pose, &to->pose, when.fraction, k), extras->scale);

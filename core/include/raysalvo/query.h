@@ -204,8 +204,9 @@ typedef struct rsv_location {
     uint32_t hitbox_count; /* how many were written */
     rsv_time time;         /* the time really used */
     uint64_t layers;
-    rsv_transform root; /* its rotation has length one */
-    rsv_vec3 middle;    /* the mean of its hitboxes' centres, or the centre of its mesh's bounds */
+    rsv_transform root;  /* its rotation has length one */
+    rsv_vec3 middle;     /* the mean of its hitboxes' centres, or the centre of its mesh's bounds */
+    rsv_body_id carrier; /* what it rode on, or none */
 } rsv_location;
 
 /* Bits of a locate batch's flags. */
