@@ -68,11 +68,11 @@ static void note_penetration(ballistics_pass *pass, const projectile_step *step,
 {
     projectile *shell = &pass->pool[step->index];
     penetration *noted = &pass->passed->items[pass->passed->count++];
-    *noted =
-        (penetration){*hit,
-                      {shell->instigator, shell->weapon, step->elapsed, time_of(pass->tick, shell)},
-                      rsv_vec3_unit(shell->velocity),
-                      flown};
+    *noted = (penetration){
+        *hit,
+        {shell->instigator, shell->weapon, step->elapsed, time_of(pass->tick, shell), NULL},
+        rsv_vec3_unit(shell->velocity),
+        flown};
     noted->hit.share *= shell->share;
     shell->surfaces_left--;
 }
@@ -424,6 +424,8 @@ static void step_wave(ballistics_pass *pass, uint32_t first, uint32_t count)
     }
     while (flying) {
         cast_rays(tick, RSV_CAST_CLOSEST, work.rays, flying, work.results, work.hits);
+        for (uint32_t i = 0; i < flying; i++)
+            note_missing_bones(tick, work.results[i].flags);
         uint32_t again = 0;
         for (uint32_t i = 0; i < flying; i++)
             if (!flies_on_freely(tick, &pool[work.steps[i].index], &work.steps[i],

@@ -72,6 +72,7 @@ static uint32_t find_victims(const resolver *tick, const blast *bang)
     if (rsv_overlap(tick->world, tick->scratch, &batch, NULL))
         return 0;
     tick->report->truncated += (result.flags & RSV_RESULT_TRUNCATED) != 0;
+    note_missing_bones(tick, result.flags);
     uint32_t count = 0;
     for (uint32_t i = 0; i < result.hit_count; i++)
         if (can_hurt(tick, bang, &hits[i]))
@@ -170,7 +171,7 @@ void rsv_blast_set_off(const resolver *tick, const blast *bang)
 
 void rsv_blast_detonate(const resolver *tick, const rsv_detonation *order)
 {
-    blast bang = {.from = {order->instigator, order->weapon, order->fraction, tick->now},
+    blast bang = {.from = {order->instigator, order->weapon, order->fraction, tick->now, NULL},
                   .center = order->point,
                   .ignore_layers = order->ignore_layers,
                   .spared_team = order->spared_team,

@@ -47,7 +47,8 @@ typedef struct impact {
 typedef struct cause {
     uint32_t instigator, weapon;
     float fraction;
-    rsv_time seen; /* the world's time that its points belong to */
+    rsv_time seen;        /* the world's time that its points belong to */
+    const rsv_shot *shot; /* of a hitscan weapon, or NULL */
 } cause;
 
 /* A hit that a projectile flew on from. */

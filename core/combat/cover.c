@@ -105,7 +105,11 @@ static bool find_exposed_hitbox(const cover_test *test, rsv_hit *hit)
                               .max_hitboxes = RSV_MAX_HITBOXES};
     if (rsv_locate(test->tick->world, &batch, NULL))
         return false;
-    uint32_t count = SOURCES * location.hitbox_count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < location.hitbox_count; i++)
+        if (work->hitboxes[i].shape != RSV_SHAPE_NONE)
+            work->hitboxes[count++] = work->hitboxes[i];
+    count *= SOURCES;
     for (uint32_t i = 0; i < count; i++)
         work->rays[i] =
             ray_between(test, test->sources[i % SOURCES], center_of(&work->hitboxes[i / SOURCES]));

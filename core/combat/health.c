@@ -3,6 +3,23 @@
 #include "core/combat/prefetch.h"
 #include "core/combat/weapon_state.h"
 
+/* A shot meets a fellow rider on the carrier as that is at the shooter's time. */
+static rsv_vec3 root_as_met(const resolver *tick, const rsv_location *victim, const rsv_shot *shot)
+{
+    if (!names_a_body(victim->carrier) || !shot ||
+        !rsv_body_id_equal(shot->carrier, victim->carrier))
+        return victim->root.position;
+    const rsv_body_id bodies[2] = {victim->carrier, victim->carrier};
+    const rsv_time times[2] = {victim->time,
+                               shot->flags & RSV_SHOT_OWN_TIME ? shot->shooter_time : tick->now};
+    rsv_location carrier[2];
+    locate_roots(tick, bodies, times, 2, carrier);
+    if (!carrier[0].present || !carrier[1].present)
+        return victim->root.position;
+    return rsv_transform_point(carrier[1].root,
+                               rsv_transform_point_inverse(carrier[0].root, victim->root.position));
+}
+
 void rsv_health_place_hits(const resolver *tick)
 {
     unplaced_hits *waiting = tick->unplaced;
@@ -13,8 +30,9 @@ void rsv_health_place_hits(const resolver *tick)
     /* In order, since a later record may have taken an earlier one's place in its ring. */
     for (uint32_t i = 0; i < waiting->count; i++)
         waiting->records[i]->relative_position =
-            places[i].present ? rsv_vec3_sub(waiting->points[i], places[i].root.position)
-                              : rsv_vec3_make(0.0f, 0.0f, 0.0f);
+            places[i].present
+                ? rsv_vec3_sub(waiting->points[i], root_as_met(tick, &places[i], waiting->shots[i]))
+                : rsv_vec3_make(0.0f, 0.0f, 0.0f);
     waiting->count = 0;
 }
 
@@ -31,6 +49,7 @@ static void record_hit(const resolver *tick, const cause *from, const effect *bl
     waiting->bodies[waiting->count] = blow->body;
     waiting->times[waiting->count] = from->seen;
     waiting->points[waiting->count] = *blow->point;
+    waiting->shots[waiting->count] = from->shot;
     waiting->records[waiting->count] = record;
     if (++waiting->count == MAX_UNPLACED)
         rsv_health_place_hits(tick);

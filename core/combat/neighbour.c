@@ -102,6 +102,7 @@ static bool cast_at(const resolver *tick, const rsv_ray *ray, rsv_body_id body, 
                             .results = &result,     .hits = hits,
                             .max_hits = MAX_NEARBY, .counters = tick->batch->counters};
     (void)rsv_cast(tick->world, tick->scratch, &batch, NULL);
+    note_missing_bones(tick, result.flags);
     for (uint32_t i = 0; i < result.hit_count; i++)
         if (rsv_body_id_equal(hits[i].body, body)) {
             *hit = hits[i];
@@ -198,9 +199,7 @@ bool rsv_projectile_meet_oncoming(const resolver *tick, const neighbourhood *aro
     const rsv_body_id bodies[2] = {shell->oncoming, shell->oncoming};
     shell->oncoming = (rsv_body_id){0, 0};
     rsv_location places[2] = {{0}, {0}};
-    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES, .count = 2, .bodies = bodies, .times = times,
-                              .locations = places};
-    (void)rsv_locate(tick->world, &batch, NULL);
+    locate_middles(tick, bodies, times, 2, places);
     rsv_vec3 jump = rsv_vec3_sub(places[0].middle, places[1].middle);
     float length = rsv_vec3_length(jump);
     if (!places[0].present || !places[1].present || length == 0.0f || length > 2.0f * around->reach)

@@ -96,6 +96,7 @@ bool rsv_penetration_cross(const resolver *tick, const projectile *shell, uint32
     const rsv_shot_result *result = &tick->work->wall_results[number];
     if (result->status)
         return false;
+    note_missing_bones(tick, result->flags);
     rsv_hit *hits = &tick->work->hits[(size_t)number * WALL_HITS];
     float length = margin + skin_at(tick, shell->position);
     uint32_t count = 0, next = 0;

@@ -79,10 +79,7 @@ bool rsv_projectile_penetrates(const resolver *tick, uint32_t index)
 static rsv_vec3 place_of(const resolver *tick, const fumble *lost, const rsv_shot *aim)
 {
     rsv_location location = {0};
-    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES, .count = 1,
-                              .bodies = &tick->state.bindings[lost->player].body,
-                              .locations = &location};
-    (void)rsv_locate(tick->world, &batch, NULL);
+    locate_middles(tick, &tick->state.bindings[lost->player].body, NULL, 1, &location);
     if (location.present)
         return location.middle;
     return aim && rsv_vec3_in_range(aim->hand) ? aim->hand : lost->point;
@@ -140,7 +137,7 @@ void rsv_projectile_land(const resolver *tick, const impact *landing)
     bool struck = names_a_body(hit->body);
     record_tracer(tick, shell->instigator, shell->slot, shell->weapon,
                   struck ? &hit->point : &shell->position, struck ? hit : NULL);
-    cause from = {shell->instigator, shell->weapon, landing->fraction, time_of(tick, shell)};
+    cause from = {shell->instigator, shell->weapon, landing->fraction, time_of(tick, shell), NULL};
     rsv_vec3 direction = rsv_vec3_unit(shell->velocity);
     if (struck)
         rsv_health_strike(tick, &from, hit, shell->flown, &direction);

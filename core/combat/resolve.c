@@ -110,6 +110,7 @@ static void gather_shot(const resolver *tick, uint32_t index, action_queue *due)
         tick->report->invalid++;
         return;
     }
+    note_missing_bones(tick, result->flags);
     if (result->verdict == RSV_VERDICT_NONE && result->breaches)
         return;
     if (tick->combat->weapons[source->weapon].given.speed > 0.0f) {
@@ -191,7 +192,8 @@ static void apply_bullet(const resolver *tick, uint32_t index)
     rsv_shot_result result_room;
     const rsv_shot_source *source = source_at(tick, index, &source_room);
     const rsv_shot_result *result = result_at(tick, index, &result_room);
-    cause from = {source->player, source->weapon, source->fraction, result->time};
+    cause from = {source->player, source->weapon, source->fraction, result->time,
+                  SIZED_AT(rsv_shot, tick->shots->shots, tick->shots->shot_size, index)};
     for (uint32_t i = 0; i < result->hit_count; i++) {
         rsv_hit room;
         const rsv_hit *hit = hit_at(tick, index, i, &room);
@@ -204,7 +206,7 @@ static void apply_own_damage(const resolver *tick, uint32_t index)
 {
     rsv_damage room;
     const rsv_damage *damage = damage_at(tick, index, &room);
-    cause from = {damage->instigator, RSV_NO_WEAPON, damage->fraction, tick->now};
+    cause from = {damage->instigator, RSV_NO_WEAPON, damage->fraction, tick->now, NULL};
     effect blow = {.amount = damage->amount,
                    .player = damage->player,
                    .body = tick->state.bindings[damage->player].body,
@@ -368,5 +370,7 @@ rsv_status rsv_combat_resolve(rsv_combat *combat, rsv_combat_state *state, const
     apply_in_order(&tick, gather(&tick));
     rsv_health_place_hits(&tick);
     rsv_float_mode_leave(mode);
+    if (batch->report->size >= offsetof(rsv_combat_report, bones_missing) + sizeof(uint32_t))
+        batch->report->bones_missing = tick.cache->bones_missing;
     return RSV_OK;
 }

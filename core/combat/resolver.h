@@ -14,6 +14,7 @@ typedef struct unplaced_hits {
     rsv_body_id bodies[MAX_UNPLACED];
     rsv_time times[MAX_UNPLACED];
     rsv_vec3 points[MAX_UNPLACED];
+    const rsv_shot *shots[MAX_UNPLACED];
     rsv_hit_record *records[MAX_UNPLACED];
 } unplaced_hits;
 
@@ -21,6 +22,7 @@ typedef struct unplaced_hits {
 typedef struct tick_cache {
     uint32_t unhurt_kinds; /* RSV_KIND_ bits of the bodies that no player has, or 0 */
     bool clouds_ranked;
+    uint32_t bones_missing; /* the report may be from a release that had no room for this */
 } tick_cache;
 
 typedef struct resolver {
@@ -62,6 +64,11 @@ static inline const rsv_shot_result *result_at(const resolver *tick, size_t inde
     return SIZED_READ(rsv_shot_result, tick->shots->results, tick->shots->result_size, index, room);
 }
 
+static inline void note_missing_bones(const resolver *tick, uint32_t flags)
+{
+    tick->cache->bones_missing += (flags & RSV_RESULT_BONES_MISSING) != 0;
+}
+
 /* Combat builds its batches itself, on a world that it has checked, so none can fail as a whole. */
 static inline void cast_rays(const resolver *tick, rsv_cast_mode mode, const rsv_ray *rays,
                              uint32_t count, rsv_result *results, rsv_hit *hits)
@@ -83,6 +90,25 @@ static inline void locate_roots(const resolver *tick, const rsv_body_id *bodies,
                               .bodies = bodies,       .times = times,
                               .locations = locations, .flags = RSV_LOCATE_ROOT_ONLY};
     (void)rsv_locate(tick->world, &batch, NULL);
+}
+
+/* A location has no scratch to list missing bones in, so an overlap at the same place asks. */
+static inline void locate_middles(const resolver *tick, const rsv_body_id *bodies,
+                                  const rsv_time *times, uint32_t count, rsv_location *locations)
+{
+    rsv_locate_batch batch = {RSV_LOCATE_BATCH_SIZES, .count = count, .bodies = bodies,
+                              .times = times, .locations = locations};
+    (void)rsv_locate(tick->world, &batch, NULL);
+    for (const rsv_location *place = locations; place < locations + count; place++) {
+        if (!(place->flags & RSV_RESULT_BONES_MISSING))
+            continue;
+        note_missing_bones(tick, place->flags);
+        rsv_sphere point = {
+            .center = place->middle, .time = place->time, .filter.ignore_kinds = RSV_KIND_SCENERY};
+        rsv_overlap_batch overlap = {RSV_OVERLAP_BATCH_SIZES, .count = 1, .spheres = &point,
+                                     .results = &(rsv_result){0}, .hits = &(rsv_hit){.share = 0}};
+        (void)rsv_overlap(tick->world, tick->scratch, &overlap, NULL);
+    }
 }
 
 static inline uint32_t team_of(const resolver *tick, rsv_body_id body)

@@ -362,6 +362,37 @@ static rsv_detonation *detonate(range *self, uint32_t weapon, rsv_vec3 point)
     return order;
 }
 
+TEST(a_blast_reaches_only_the_hitboxes_that_a_body_has_now)
+{
+    range *self = with_grenades_that_hang(0);
+    rsv_world *world = self->scene.world;
+    scene_add_box(&self->scene, xyz(-3, 0, 2), xyz(3, 1.6f, 2.2f), 0);
+    rsv_body_id bodies[4];
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++)
+        bodies[i] = stand(self, i, xyz(0, 0, 1), 2.75f);
+    const rsv_hitbox crouched = {.bone = RSV_BONE_ROOT, .radius = 0.4f, .center = {0, 0.5f, 0}};
+    assert_ok(rsv_body_set_disabled(world, bodies[1], &(uint32_t){PERSON_HEAD - 1}, 1, NULL));
+    assert_ok(rsv_body_set_scale(world, bodies[2], 0.5f, NULL));
+    assert_ok(rsv_body_set_hitboxes(world, bodies[3], &crouched, sizeof crouched, 1, NULL));
+    detonate(self, RSV_EXPLOSIVE_GRENADE, xyz(0, 1, 0));
+    range_tick(self);
+    assert_near(lost(self, 0), 60 * (8 - 3.125) / 6, 1e-3);
+    for (uint32_t i = 1; i < COUNT_OF(bodies); i++)
+        assert_near(lost(self, i), 0, 0);
+    range_close(self);
+}
+
+TEST(a_blast_that_reaches_missing_bones_says_so_and_hurts_once_they_are_given)
+{
+    range *self = with_grenades_that_hang(0);
+    rsv_body_id body = stand(self, 0, xyz(0, 0, 1), 1);
+    range_pose_on_demand(self, body, xyz(0, 0, 1.25f));
+    detonate(self, RSV_EXPLOSIVE_GRENADE, xyz(0, 1, 0));
+    assert_int_equal(range_tick_on_demand(self), 1);
+    assert_near(lost(self, 0), 60, 1e-3);
+    range_close(self);
+}
+
 TEST(a_detonation_may_lie_on_the_floor_inside_a_barrel_and_takes_its_turn)
 {
     range *self = with_grenades_that_hang(0);
@@ -497,6 +528,8 @@ int main(void)
         cmocka_unit_test(of_many_clouds_in_one_tick_each_replaces_the_one_nearest_its_end),
         cmocka_unit_test(no_flash_cures_another_or_is_lost_behind_a_briefer_one),
         cmocka_unit_test(a_kerb_or_a_step_shields_nobody_but_a_ledge_or_a_shelf_does),
+        cmocka_unit_test(a_blast_reaches_only_the_hitboxes_that_a_body_has_now),
+        cmocka_unit_test(a_blast_that_reaches_missing_bones_says_so_and_hurts_once_they_are_given),
         cmocka_unit_test(a_detonation_may_lie_on_the_floor_inside_a_barrel_and_takes_its_turn),
         cmocka_unit_test(a_detonation_has_its_weapons_kind_spares_a_team_and_is_checked),
         cmocka_unit_test(a_weapon_that_blasts_scenery_gives_an_event_for_each_mesh_that_it_reaches),

@@ -535,6 +535,43 @@ static uint32_t hits_on_a_runner(float hz, float speed, float radius, float star
     return hits;
 }
 
+static void move_person(range *self, rsv_body_id body, rsv_vec3 feet)
+{
+    scene_move(&self->scene, body, feet);
+}
+
+/* A person runs at a gun that has fired once. Returns how many poses were asked for. */
+static uint32_t shoot_a_runner(range *self, uint32_t weapon, float start, bool on_demand)
+{
+    self->weapons[DART].speed = 40;
+    range_start(self);
+    rsv_body_id runner = range_add_person(self, VICTIM, xyz(0, 0, start), RSV_NO_WEAPON);
+    range_arm(self, THROWER, weapon, RSV_NO_WEAPON);
+    uint32_t asked = 0;
+    for (uint32_t tick = 0; tick < 20; tick++) {
+        self->inputs[THROWER].buttons = tick == 0 ? RSV_INPUT_FIRE : 0;
+        (on_demand ? range_pose_on_demand : move_person)(self, runner,
+                                                         xyz(0, 0, start - 0.3f * (float)tick));
+        asked += range_tick_on_demand(self);
+    }
+    return asked;
+}
+
+TEST(with_bones_on_demand_shots_and_projectiles_leave_the_same_state)
+{
+    for (uint32_t i = 0; i < 20; i++) {
+        const uint32_t weapon = i == 0 ? LASER : DART;
+        const float start = 10 + 0.05f * (float)i;
+        range *posed = range_open(), *lazy = range_open();
+        assert_int_equal(shoot_a_runner(posed, weapon, start, false), 0);
+        assert_between(shoot_a_runner(lazy, weapon, start, true), 1, 3);
+        assert_true(range_player(lazy, VICTIM).health < 100);
+        assert_memory_equal(lazy->state, posed->state, rsv_combat_state_size(lazy->combat));
+        range_close(posed);
+        range_close(lazy);
+    }
+}
+
 TEST(no_projectile_steps_over_an_oncoming_character_at_any_tick_rate)
 {
     const float rates[] = {2, 10, 20, 30, 60, 128}, speeds[] = {4, 10, 29};
@@ -572,6 +609,7 @@ int main(void)
             a_grenade_rolls_back_down_any_slope_beyond_its_friction_as_far_at_any_tick_rate),
         cmocka_unit_test(no_grenade_leaves_a_room_that_moves_or_falls_through_a_lift_in_its_shaft),
         cmocka_unit_test(a_wall_that_slides_up_to_a_resting_grenade_pushes_it),
+        cmocka_unit_test(with_bones_on_demand_shots_and_projectiles_leave_the_same_state),
         cmocka_unit_test(no_projectile_steps_over_an_oncoming_character_at_any_tick_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "tests/combat/range.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PATIENCE = 10000 };
 
@@ -104,13 +105,18 @@ uint32_t range_fire(range *self)
     return self->fired.shot_count;
 }
 
-void range_tick_rewound(range *self, uint32_t ticks_back)
+static void begin_tick(range *self, uint32_t ticks_back)
 {
     scene_commit(&self->scene, self->tick);
     for (uint32_t i = 0; i < RANGE_PLAYERS; i++)
         self->aims[i].view_time = (rsv_time){self->tick - ticks_back, 0};
     self->tick++;
-    rsv_shot_batch shots = {RSV_SHOT_BATCH_SIZES,        .count = range_fire(self),
+    range_fire(self);
+}
+
+static void resolve(range *self)
+{
+    rsv_shot_batch shots = {RSV_SHOT_BATCH_SIZES,        .count = self->fired.shot_count,
                             .shots = self->shots,        .results = self->results,
                             .hits = self->hits,          .max_hits = self->max_hits,
                             .rule_count = RANGE_WEAPONS, .rules = self->rules};
@@ -133,8 +139,61 @@ void range_tick_rewound(range *self, uint32_t ticks_back)
     assert_ok(rsv_shoot(scene->world, scene->scratch, &shots, NULL));
     assert_ok(
         rsv_combat_resolve(self->combat, self->state, scene->world, scene->scratch, &batch, NULL));
-    assert_ok(rsv_combat_place_smoke(self->combat, self->state, scene->world, NULL));
+}
+
+static void end_tick(range *self)
+{
+    assert_ok(rsv_combat_place_smoke(self->combat, self->state, self->scene.world, NULL));
     self->damage_count = self->detonation_count = 0;
+}
+
+void range_tick_rewound(range *self, uint32_t ticks_back)
+{
+    begin_tick(self, ticks_back);
+    resolve(self);
+    end_tick(self);
+}
+
+void range_pose_on_demand(range *self, rsv_body_id body, rsv_vec3 feet)
+{
+    const rsv_transform root = rsv_transform_at(feet.x, feet.y, feet.z);
+    const rsv_bounds bounds = {{-0.3f, -0.1f, -0.3f}, {0.5f, 2, 0.7f}};
+    const rsv_pose_batch batch = {
+        .size = sizeof batch, .count = 1, .bodies = &body, .roots = &root, .bounds = &bounds};
+    assert_ok(rsv_world_pose(self->scene.world, &batch, NULL));
+}
+
+/* A person's hitboxes are all on its root, so any bone will do. */
+static uint32_t give_missing_bones(range *self)
+{
+    const rsv_transform bone = rsv_transform_at(0, 0, 0);
+    rsv_body_id body;
+    uint32_t tick, count = 0;
+    const rsv_pose_batch batch = {
+        .size = sizeof batch, .count = 1, .bodies = &body, .bones = &bone, .bone_count = 1};
+    for (; rsv_scratch_take_missing(self->scene.scratch, &body, &tick, 1); count++)
+        assert_ok(rsv_world_give_bones(self->scene.world, &batch, &tick, NULL));
+    return count;
+}
+
+uint32_t range_tick_on_demand(range *self)
+{
+    begin_tick(self, 0);
+    const size_t size = rsv_combat_state_size(self->combat);
+    void *before = malloc(size);
+    if (!before)
+        abort();
+    memcpy(before, self->state, size);
+    uint32_t total = 0;
+    for (resolve(self); self->resolved.bones_missing; resolve(self)) {
+        const uint32_t given = give_missing_bones(self);
+        assert_true(given > 0);
+        total += given;
+        memcpy(self->state, before, size);
+    }
+    free(before);
+    end_tick(self);
+    return total;
 }
 
 void range_tick(range *self)

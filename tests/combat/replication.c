@@ -356,6 +356,30 @@ TEST(no_two_damaged_words_load_as_a_number_out_of_range)
     range_close(self);
 }
 
+TEST(a_hit_on_a_fellow_rider_is_recorded_where_it_is_on_the_body)
+{
+    range *self = range_open();
+    range_start(self);
+    const rsv_body_id lift = scene_add_box(&self->scene, xyz(-9, -1, -9), xyz(9, 0, 9), 0);
+    const rsv_body_id rider = range_add_person(self, 0, xyz(0, 0, 4), RSV_NO_WEAPON);
+    assert_ok(rsv_body_set_carrier(self->scene.world, rider, lift, NULL));
+    range_arm(self, 1, LASER, RSV_NO_WEAPON);
+    self->aims[1].carrier = lift;
+    for (uint32_t tick = 0; tick <= 9; tick++) {
+        scene_move(&self->scene, lift, xyz(0, (float)tick, 0));
+        scene_move(&self->scene, rider, xyz(0, (float)tick, 4));
+        range_aim(self, 1, xyz(0, (float)tick + 1, 0), xyz(0, 0, 1));
+        self->inputs[1].buttons = tick == 9 ? RSV_INPUT_FIRE : 0;
+        range_tick_rewound(self, tick);
+    }
+    rsv_hit_record record;
+    rsv_ring_reader reader = reader_of(0, sizeof record);
+    assert_ok(rsv_combat_read_hits(self->combat, self->state, &reader, &record, 1, NULL));
+    assert_int_equal(reader.count, 1);
+    assert_vec3_near(record.relative_position, xyz(0, 1, -0.25f), 1e-5);
+    range_close(self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +394,7 @@ int main(void)
         cmocka_unit_test(health_and_rings_can_be_sent_too),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
         cmocka_unit_test(no_two_damaged_words_load_as_a_number_out_of_range),
+        cmocka_unit_test(a_hit_on_a_fellow_rider_is_recorded_where_it_is_on_the_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,6 +169,9 @@ typedef struct rsv_combat_report {
      * max_players. Only the nearest were hurt. Also projectiles whose rules had too many materials.
      */
     uint32_t truncated;
+    /* Shots and queries of its own that passed through a body whose bones are on demand and were
+     * not given. Give what rsv_scratch_take_missing lists, restore the state, and resolve again. */
+    uint32_t bones_missing;
 } rsv_combat_report;
 
 /* Steps `count` players, from first_player on, by one tick. Each has an input, an aim and an
