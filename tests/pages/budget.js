@@ -112,7 +112,7 @@ describePage("the budget page", tab => {
     assert.match(await tab.text("header"), /costliest phase is resolving the shots \(“shots”\), with 70.0% .* time\.\n/);
     await tab.open(withTimes(LIGHT));
     assert.match(await tab.text("header"), /phase is posing .* 60.0% .* In the slowest ticks it is building each tick's tree/);
-    await tab.open(writePage("match.html", "simulate", "--match", "--players", "2", "--ticks", "2"));
+    await tab.open(writePage("match.html", "simulate", "--match", "--visibility", "--players", "2", "--ticks", "2"));
     const phases = (await tab.texts("#phases td:first-child")).slice(0, -1);
     assert.deepEqual(Object.keys(await tab.ask("() => PHASE_WORDS")), phases);
   });
