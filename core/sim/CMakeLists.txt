@@ -42,6 +42,7 @@ add_library(raysalvo_sim_base STATIC
   level/shapes.c
   level/words.c
   match/armory.c
+  match/demand.c
   match/fighter.c
   match/hash.c
   match/match.c

@@ -54,6 +54,16 @@ TEST(the_hash_is_the_same_on_every_instruction_set_and_thread_count)
                             hash);
 }
 
+TEST(with_poses_on_demand_a_match_is_the_same_and_asks_for_few)
+{
+    char hash[32];
+    snprintf(hash, sizeof hash, "%s", text_at(run_ok(SMALL_MATCH, "--json").json, "hash"));
+    run_outcome lazy = run_ok(SMALL_MATCH, "--json", "--on-demand", "--threads", "2");
+    assert_hash(hash, lazy);
+    assert_near(number_at(lazy.json, "match.poses_on_demand"), 150 * 300, 0);
+    assert_between(number_at(lazy.json, "match.poses_asked"), 1, 150 * 300 * 0.2);
+}
+
 TEST(the_text_report_has_the_phases_and_a_scoreboard)
 {
     const char *output = run_ok("simulate", "--match", "--players", "2", "--hz", "1").output;
@@ -65,6 +75,8 @@ TEST(the_text_report_has_the_phases_and_a_scoreboard)
 TEST(options_that_do_not_go_with_a_match_are_refused)
 {
     assert_exit(2, "--shots-per-tick", "simulate", "--match", "--shots-per-tick", "5");
+    assert_exit(2, "needs --match", "simulate", "--on-demand");
+    assert_exit(2, "--capture", "simulate", "--match", "--on-demand", "--capture", "shots");
     assert_exit(2, "at least 2", "simulate", "--match", "--players", "0");
 }
 
@@ -73,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_match_uses_everything_and_its_score_adds_up),
         cmocka_unit_test(the_hash_is_the_same_on_every_instruction_set_and_thread_count),
+        cmocka_unit_test(with_poses_on_demand_a_match_is_the_same_and_asks_for_few),
         cmocka_unit_test(the_text_report_has_the_phases_and_a_scoreboard),
         cmocka_unit_test(options_that_do_not_go_with_a_match_are_refused),
     };

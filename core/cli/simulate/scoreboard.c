@@ -79,6 +79,9 @@ void cli_scoreboard_print(const sim_score *score, uint32_t player_count)
                  score->reloads, score->switches, score->pick_ups, score->blasts, score->blinded);
     if (score->overflows)
         (void)printf("full     a pool or a buffer, %" PRIu64 " times\n", score->overflows);
+    if (score->poses_on_demand)
+        printf("queries asked for %.1f%% of the poses\n",
+               100 * (double)score->poses_asked / (double)score->poses_on_demand);
 }
 
 static json_t *record_json(sim_record record, bool can_die)
@@ -122,7 +125,9 @@ json_t *cli_scoreboard_json(const sim_score *score, uint32_t player_count)
                   {"pick_ups", score->pick_ups},
                   {"blasts", score->blasts},
                   {"blinded", score->blinded},
-                  {"overflows", score->overflows}};
+                  {"overflows", score->overflows},
+                  {"poses_on_demand", score->poses_on_demand},
+                  {"poses_asked", score->poses_asked}};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         match = sim_json_set(match, counts[i].name, json_integer((json_int_t)counts[i].value));
     return json_pack("{so}", "match", match);

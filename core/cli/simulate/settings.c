@@ -28,6 +28,8 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
          .text = &self->shot_file},
         {"--match", NULL, "play a match with rigs, weapons, grenades and deaths, and keep score",
          .flag = &self->match},
+        {"--on-demand", NULL, "in a match, give the world only the poses that its queries reach",
+         .flag = &self->on_demand},
         {"--visibility", NULL, "also track whom each bot could see (default 100 players)",
          .flag = &self->visibility.is_on},
         {"--latency", "MS", "with --visibility: of every viewer (default 150)",
@@ -82,6 +84,10 @@ static bool check_match(const cli_settings *self, sim_error *error)
     if (self->match && (self->shot_file || self->shots_per_tick != CLI_NOT_GIVEN))
         return SIM_FAIL(error, "--match goes with neither --shots nor --shots-per-tick: its bots "
                                "fire when they choose");
+    if (self->on_demand && !self->match)
+        return SIM_FAIL(error, "--on-demand needs --match");
+    if (self->on_demand && self->capture.folder)
+        return SIM_FAIL(error, "--on-demand does not go with --capture, which needs every pose");
     if (self->match && self->players < 2)
         return SIM_FAIL(error, "--match needs at least 2 --players");
     return true;

@@ -37,7 +37,7 @@ typedef struct cli_settings {
     sim_engine_options engine;
     const char *shot_file; /* or NULL */
     uint32_t players, shots_per_tick, ticks, hz, seed;
-    bool match, json, counters;
+    bool match, on_demand, json, counters;
     const char *html; /* or NULL */
     cli_capture_settings capture;
     cli_visibility_settings visibility;

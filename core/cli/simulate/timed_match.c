@@ -33,7 +33,8 @@ static bool seat_match(cli_run *run, sim_match *match, sim_error *error)
                            .hz = settings->hz,
                            .seed = settings->seed,
                            .world = run->stage.world,
-                           .scratch = run->stage.engine.scratches[0]};
+                           .scratch = run->stage.engine.scratches[0],
+                           .poses_on_demand = settings->on_demand};
     if (!sim_match_create(match, &desc, error))
         return false;
     cli_run_check_bots(run, &match->bots);
@@ -46,12 +47,14 @@ static bool play_tick(cli_run *run, sim_match *match, sim_error *error)
     bool ok = sim_match_run_phase(match, SIM_MATCH_THINK, error);
     sim_pool_rouse(run->stage.engine.pool);
     sim_timing_resume(&run->timing);
-    for (uint32_t timed = 0; ok && timed < SIM_COUNT_OF(PHASE_NAMES); timed++) {
-        sim_match_phase phase = (sim_match_phase)(SIM_MATCH_RIG + timed);
+    for (uint32_t timed = 0, next = SIM_MATCH_RIG; ok && next < SIM_MATCH_SCORE; next++) {
+        sim_match_phase phase = (sim_match_phase)next;
         rsv_shot_batch shots = sim_match_shots(match);
         ok = phase == SIM_MATCH_SHOTS ? sim_stage_shoot(&run->stage, &shots, error)
                                       : sim_match_run_phase(match, phase, error);
-        sim_timing_lap(&run->timing, timed);
+        /* Bones on demand count as part of the shots that ask for them. */
+        if (phase != SIM_MATCH_SHOTS)
+            sim_timing_lap(&run->timing, timed++);
     }
     return ok && sim_match_run_phase(match, SIM_MATCH_SCORE, error);
 }

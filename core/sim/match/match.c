@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/sim/common/array.h"
+#include "core/sim/match/demand.h"
 #include "core/sim/match/fighter.h"
 
 static uint32_t max_clouds(uint32_t players)
@@ -91,7 +92,7 @@ static bool set_up(sim_match *match, sim_error *error)
     rsv_error failure;
     if (create_rules(match, &failure))
         return SIM_FAIL(error, "cannot set the match up: %s", failure.message);
-    if (!create_arrays(match))
+    if (!create_arrays(match) || (desc->poses_on_demand && !sim_demand_create(match)))
         return SIM_FAIL_MEMORY(error);
     sim_score_clear(&match->score, desc->players);
     if (!sim_bots_create(&match->bots, &bots, error))
@@ -129,6 +130,7 @@ void sim_match_free(sim_match *match)
         match->results,     match->hits,          match->events,         match->state};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
+    sim_demand_free(&match->demand);
     sim_bots_free(&match->bots);
     rsv_combat_destroy(match->combat);
     rsv_rig_destroy(match->rig);

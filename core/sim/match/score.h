@@ -21,7 +21,8 @@ typedef struct sim_score {
     uint64_t rounds_by_view[2]; /* third person, first person */
     uint64_t reloads, switches, pick_ups, blasts, blinded;
     uint64_t overflows; /* of any capacity: see rsv_combat_report */
-    sim_tally tally;    /* its hash covers events and recoil too */
+    uint64_t poses_on_demand, poses_asked;
+    sim_tally tally; /* its hash covers events and recoil too */
 } sim_score;
 
 /* Keeps the array of players. */

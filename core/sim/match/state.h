@@ -18,6 +18,7 @@ typedef struct sim_match_desc {
     /* Borrowed: a world made from sim_match_world_desc, which holds the level and nothing else. */
     rsv_world *world;
     rsv_scratch *scratch;
+    bool poses_on_demand;
 } sim_match_desc;
 
 /* What a bot has in mind, beside where it walks. Times are in seconds. */
@@ -39,6 +40,16 @@ typedef struct sim_drop {
     rsv_vec3 position;
 } sim_drop;
 
+typedef struct sim_demand {
+    uint32_t history;
+    rsv_bounds *bounds; /* for each player; NULL unless poses are on demand */
+    /* Rings of `history` ticks, with each player's rig as it was before that tick's step. */
+    rsv_rig_input *inputs;
+    char *states;
+    char *wave_states;
+    void *combat_before;
+} sim_demand;
+
 typedef struct sim_match {
     sim_match_desc desc;
     uint32_t tick;
@@ -56,6 +67,7 @@ typedef struct sim_match {
     rsv_body_id *bodies;
     rsv_transform *roots, *bones;
     uint32_t *pose_flags;
+    sim_demand demand;
     rsv_camera *cameras;
     rsv_camera_result *camera_results;
 

@@ -1,5 +1,8 @@
 #include "core/sim/match/tick.h"
 
+#include <string.h>
+
+#include "core/sim/match/demand.h"
 #include "core/sim/match/fighter.h"
 
 static rsv_status think(sim_match *match, rsv_error *error)
@@ -27,6 +30,8 @@ static rsv_status step_rigs(sim_match *match, rsv_error *error)
                            .results = match->rig_results,
                            .roots = match->roots,
                            .bones = match->bones};
+    if (match->desc.poses_on_demand)
+        sim_demand_keep_rigs(match);
     rsv_status status = rsv_rig_step(match->rig, &batch, error);
     for (uint32_t player = 0; player < batch.count; player++) {
         const rsv_rig_result *rig = &match->rig_results[player];
@@ -46,9 +51,11 @@ static rsv_status pose(sim_match *match, rsv_error *error)
                             .count = match->desc.players,
                             .bodies = match->bodies,
                             .roots = match->roots,
-                            .bones = match->bones,
+                            .bones = match->desc.poses_on_demand ? NULL : match->bones,
                             .bone_count = RSV_HUMANOID_BONE_COUNT,
-                            .flags = match->pose_flags};
+                            .flags = match->pose_flags,
+                            .bounds = match->demand.bounds};
+    match->score.poses_on_demand += batch.bounds ? batch.count : 0;
     return rsv_world_pose(match->desc.world, &batch, error);
 }
 
@@ -107,6 +114,53 @@ static rsv_status shoot(sim_match *match, rsv_error *error)
     return rsv_shoot(match->desc.world, match->desc.scratch, &batch, error);
 }
 
+static bool lacks_bones(const sim_match *match, uint32_t shot)
+{
+    return shot < match->fired.shot_count &&
+           (match->results[shot].flags & RSV_RESULT_BONES_MISSING);
+}
+
+/* A row of flagged shots, such as a shotgun's, goes again as one batch. */
+static rsv_status complete_shots(sim_match *match, rsv_error *error)
+{
+    rsv_status status = RSV_OK;
+    for (uint32_t first = 0;
+         match->desc.poses_on_demand && first < match->fired.shot_count && !status;) {
+        if (!lacks_bones(match, first)) {
+            first++;
+            continue;
+        }
+        rsv_shot_batch row = sim_match_shots(match);
+        row.shots += first;
+        row.results += first;
+        row.hits += (size_t)first * row.max_hits;
+        for (row.count = 1; lacks_bones(match, first + row.count);)
+            row.count++;
+        uint32_t given;
+        status = sim_demand_give_bones(match, &given, error);
+        if (!status)
+            status = rsv_shoot(match->desc.world, match->desc.scratch, &row, error);
+    }
+    return status;
+}
+
+static rsv_status resolve_on_demand(sim_match *match, const rsv_resolve_batch *batch,
+                                    rsv_error *error)
+{
+    const size_t size = rsv_combat_state_size(match->combat);
+    memcpy(match->demand.combat_before, match->state, size);
+    for (;;) {
+        uint32_t given = 0;
+        rsv_status status = rsv_combat_resolve(match->combat, match->state, match->desc.world,
+                                               match->desc.scratch, batch, error);
+        if (!status)
+            status = sim_demand_give_bones(match, &given, error);
+        if (status || batch->report->bones_missing == 0)
+            return status;
+        memcpy(match->state, match->demand.combat_before, size);
+    }
+}
+
 static rsv_status resolve(sim_match *match, rsv_error *error)
 {
     rsv_shot_batch shots = sim_match_shots(match);
@@ -115,8 +169,10 @@ static rsv_status resolve(sim_match *match, rsv_error *error)
                                .aim_count = match->desc.players, .max_events = match->max_events,
                                .events = match->events,          .report = &match->resolved};
     rsv_world *world = match->desc.world;
-    rsv_status status =
-        rsv_combat_resolve(match->combat, match->state, world, match->desc.scratch, &batch, error);
+    rsv_status status = match->desc.poses_on_demand
+                            ? resolve_on_demand(match, &batch, error)
+                            : rsv_combat_resolve(match->combat, match->state, world,
+                                                 match->desc.scratch, &batch, error);
     return status ? status : rsv_combat_place_smoke(match->combat, match->state, world, error);
 }
 
@@ -144,7 +200,8 @@ static rsv_status keep_score(sim_match *match, rsv_error *error)
 bool sim_match_run_phase(sim_match *match, sim_match_phase phase, sim_error *error)
 {
     static rsv_status (*const phases[SIM_MATCH_PHASE_COUNT])(sim_match *, rsv_error *) = {
-        think, step_rigs, pose, commit, fire, place_cameras, shoot, resolve, keep_score};
+        think,         step_rigs, pose,           commit,  fire,
+        place_cameras, shoot,     complete_shots, resolve, keep_score};
     rsv_error failure;
     return phases[phase](match, &failure) == RSV_OK ||
            SIM_FAIL(error, "tick %u of the match: %s", match->tick, failure.message);
