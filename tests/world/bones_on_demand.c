@@ -343,5 +343,5 @@ int main(void)
         cmocka_unit_test(a_changing_crowd_gives_the_same_bits_on_demand_as_when_everyone_is_posed),
         cmocka_unit_test(ten_of_a_hundred_players_firing_ask_for_under_a_tenth_of_the_poses),
     };
-    return run_on_every_variant(tests);
+    return run_on_every_isa(tests);
 }

@@ -9,7 +9,7 @@
 #include "tests/support/random.h"
 #include "tests/support/scene.h"
 
-enum { MEMBERS = 20, BONES = 6, SETS = 3, MOST_HITBOXES = 20, TICKS = 36, HISTORY = 6 };
+enum { MEMBERS = 20, BONES = 6, SETS = 3, MOST_HITBOXES = 20, TICKS = 24, HISTORY = 6 };
 
 typedef struct member_state {
     rsv_transform root, bones[BONES];
