@@ -3,6 +3,7 @@
 
 #include "bvh/shape/hitbox.h"
 #include "core/base/sized.h"
+#include "core/query/missing.h"
 #include "core/query/scratch.h"
 #include "core/world/demand.h"
 

@@ -7,6 +7,16 @@
 
 #include "core/query/tracer.h"
 
+/* The RSV_RESULT_ bits of a query that needs the bones of two states. */
+BVH_INLINE uint32_t bone_flags(const body_state *from, const body_state *to)
+{
+    return (from->bones == BONES_MISSING || to->bones == BONES_MISSING ? RSV_RESULT_BONES_MISSING
+                                                                       : 0u) |
+           (from->bones == BONES_OUT_OF_BOUNDS || to->bones == BONES_OUT_OF_BOUNDS
+                ? RSV_RESULT_OUT_OF_BOUNDS
+                : 0u);
+}
+
 /* Whether a ray is to be tested against the hitboxes between two states. */
 bool rsv_check_bones(tracer *t, const altered_ray *ray, const rewound_time *when,
                      const body_state *from, const body_state *to);

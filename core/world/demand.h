@@ -2,19 +2,7 @@
 #ifndef RSV_WORLD_DEMAND_H
 #define RSV_WORLD_DEMAND_H
 
-#include <raysalvo/query.h>
-
 #include "core/world/rewind.h"
-
-/* The RSV_RESULT_ bits of a query that needs the bones of two states. */
-BVH_INLINE uint32_t bone_flags(const body_state *from, const body_state *to)
-{
-    return (from->bones == BONES_MISSING || to->bones == BONES_MISSING ? RSV_RESULT_BONES_MISSING
-                                                                       : 0u) |
-           (from->bones == BONES_OUT_OF_BOUNDS || to->bones == BONES_OUT_OF_BOUNDS
-                ? RSV_RESULT_OUT_OF_BOUNDS
-                : 0u);
-}
 
 /* Gives a body of hitboxes a valid root and valid bounds in the next snapshot. */
 void rsv_demand_pose(rsv_world *world, body_record *body, const rsv_transform *root,

@@ -10,7 +10,8 @@ set(match
   common/array.c common/error.c common/text.c
   crowd/bots.c crowd/places.c crowd/tally.c
   level/arena.c level/level.c level/shapes.c
-  match/armory.c match/fighter.c match/hash.c match/match.c match/score.c match/tick.c)
+  match/armory.c match/demand.c match/fighter.c match/hash.c match/match.c match/score.c
+  match/tick.c)
 list(TRANSFORM match PREPEND ${root}/core/sim/)
 
 add_executable(golden ../golden.c ${match})
