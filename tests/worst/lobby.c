@@ -47,14 +47,16 @@ TEST(team_that_cannot_be_hit_is_filtered_before_its_hitboxes)
     assert_int_equal(strained.hitboxes, 0);
 }
 
-/* The players' bounds are all but equal, so a tree cannot tell them apart. */
+/* The players' bounds are all but equal, so a tree cannot tell them apart. A shot's camera and
+ * weapon traces each cost a player's 16 hitboxes, and that player's share of the nodes. */
 TEST(work_at_one_spot_grows_no_faster_than_the_crowd)
 {
-    const rsv_counters few =
-        play_tick((sim_lobby_desc){PLAYERS / 10, SHOTS, .friendly_fire = true});
-    const rsv_counters many = play_tick((sim_lobby_desc){PLAYERS, SHOTS, .friendly_fire = true});
+    for (uint32_t players = PLAYERS / 10; players <= PLAYERS; players *= 10) {
+        const rsv_counters work =
+            play_tick((sim_lobby_desc){players, SHOTS, .friendly_fire = true});
+        assert_between(work_of(work) / (2.0 * SHOTS * (players - 1)), 1, 16.0 / 8 + 0.3);
+    }
     assert_int_equal(characters_hit(), SHOTS);
-    assert_work_within(many, (PLAYERS - 1) / (PLAYERS / 10.0 - 1), few);
 }
 
 /* A distance of INFINITY is a miss. */
