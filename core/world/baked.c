@@ -123,6 +123,8 @@ static rsv_status write_blocks(const contents *listed, const void *const section
 {
     TRY(write(user, listed, sizeof *listed));
     for (size_t i = 0; i < SECTIONS; i++) {
+        if (!sections[i])
+            continue;
         const size_t rest = listed->lengths[i] % BLOCK, whole = listed->lengths[i] - rest;
         if (whole > 0)
             TRY(write(user, sections[i], whole));

@@ -176,7 +176,7 @@ static rsv_status create(const rsv_heightfield_desc *desc, const rsv_allocator *
     memory_layout layout = mesh_layout();
     lay_out(desc, &field, &known, &layout);
     rsv_mesh *mesh = rsv_mesh_allocate(allocator, &layout, error);
-    if (!mesh)
+    if (!layout.memory)
         return RSV_OUT_OF_MEMORY;
     const arrays made = lay_out(desc, &field, &known, &layout);
     if (desc->heights)

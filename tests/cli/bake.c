@@ -3,6 +3,9 @@
 
 #include "tests/cli/run.h"
 
+static const char SOLIDS[] = BAKED_1_FOLDER "/solids.rsvm";
+static const char HEIGHTFIELD[] = BAKED_1_FOLDER "/heightfield.rsvm";
+
 /* Two walls across z, at 2 and at 4. */
 static const char WALLS[] = "v -9 -9 2\nv 9 -9 2\nv 0 9 2\nv -9 -9 4\nv 9 -9 4\nv 0 9 4\n"
                             "usemtl old <oak>\nf 1 3 2\nusemtl iron\nf 4 6 5\nf 4 4 5\n";
@@ -46,12 +49,12 @@ TEST(a_file_that_is_no_level_is_refused_with_the_cause)
     assert_int_equal(truncate("cut.rsvm", 300), 0);
     assert_exit(1, "cut.rsvm: the baked mesh is cut short", "inspect", "cut.rsvm");
     assert_exit(1, "not a baked mesh", "inspect", write_text("text.rsvm", WALLS));
-    assert_exit(1, "holds solids", "inspect", BAKED_1_FOLDER "/solids.rsvm");
+    assert_exit(1, "holds solids", "inspect", SOLIDS);
 }
 
 TEST(materials_without_names_go_by_their_numbers)
 {
-    json_t *report = run_ok("inspect", BAKED_1_FOLDER "/heightfield.rsvm", "--json").json;
+    json_t *report = run_ok("inspect", HEIGHTFIELD, "--json").json;
     assert_near(number_at(report, "triangles"), 100, 0);
     assert_string_equal(text_at(report, "materials.4000.name"), "4000");
     assert_near(number_at(report, "materials.4000.triangles"), 20, 0);
