@@ -4,7 +4,7 @@
 #define RSV_BVH_RAYS_H
 
 #include "bvh/backend.h"
-#include "bvh/geometry.h"
+#include "bvh/mesh_tree.h"
 
 /* A row is a cache line longer than it must be, or all of a ray's fields would share a cache set.
  */
@@ -59,7 +59,7 @@ typedef struct bvh_rays {
 
     /* Only for a ray in an instance's frame. */
     const void *tree[BVH_RAY_ROW];
-    const bvh_geometry *geometry[BVH_RAY_ROW];
+    const struct bvh_geometry *geometry[BVH_RAY_ROW];
     float scale[3][BVH_RAY_ROW];
 } bvh_rays;
 

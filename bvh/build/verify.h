@@ -2,7 +2,7 @@
 #ifndef RSV_BVH_BUILD_VERIFY_H
 #define RSV_BVH_BUILD_VERIFY_H
 
-#include "bvh/geometry.h"
+#include "bvh/shape/geometry.h"
 
 /* Returns what is wrong, or NULL after setting *depth. It takes time in proportion to the bytes.
  * A heightfield's grid must be valid, and its arrays whole. Boxes need not hold what is under them:

@@ -8,6 +8,7 @@
 #include "bvh/mesh_tree.h"
 #include "bvh/pairs.h"
 #include "bvh/rays.h"
+#include "bvh/shape/geometry.h"
 #include "bvh/shape/contact.h"
 #include "bvh/simd/isa.h"
 

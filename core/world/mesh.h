@@ -4,7 +4,7 @@
 
 #include "bvh/backend.h"
 #include "bvh/build/binary.h"
-#include "bvh/geometry.h"
+#include "bvh/shape/geometry.h"
 #include "core/base/memory.h"
 
 /* One allocation: this, and all that it points to but a back end's scene or a baked file. */

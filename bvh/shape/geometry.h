@@ -1,6 +1,6 @@
 /* What a mesh is made of. All three forms have the same nodes, and differ in their leaves. */
-#ifndef RSV_BVH_GEOMETRY_H
-#define RSV_BVH_GEOMETRY_H
+#ifndef RSV_BVH_SHAPE_GEOMETRY_H
+#define RSV_BVH_SHAPE_GEOMETRY_H
 
 #include "bvh/heightfield.h"
 #include "bvh/shape/convex.h"
