@@ -8,8 +8,8 @@
 #include "bvh/mesh_tree.h"
 #include "bvh/pairs.h"
 #include "bvh/rays.h"
-#include "bvh/shape/geometry.h"
 #include "bvh/shape/contact.h"
+#include "bvh/shape/geometry.h"
 #include "bvh/simd/isa.h"
 
 /* Up to BVH_ROUND pairs of a list. */

@@ -112,9 +112,12 @@ describePage("the budget page", tab => {
     assert.match(await tab.text("header"), /costliest phase is resolving the shots \(“shots”\), with 70.0% .* time\.\n/);
     await tab.open(withTimes(LIGHT));
     assert.match(await tab.text("header"), /phase is posing .* 60.0% .* In the slowest ticks it is building each tick's tree/);
-    await tab.open(writePage("match.html", "simulate", "--match", "--visibility", "--players", "2", "--ticks", "2"));
-    const phases = (await tab.texts("#phases td:first-child")).slice(0, -1);
-    assert.deepEqual(Object.keys(await tab.ask("() => PHASE_WORDS")), phases);
+    const phases = new Set();
+    for (const mode of ["--match", "--visibility"]) {
+      await tab.open(writePage("phases.html", "simulate", mode, "--players", "2", "--ticks", "2"));
+      (await tab.texts("#phases td:first-child")).slice(0, -1).forEach(phase => phases.add(phase));
+    }
+    assert.deepEqual(new Set(Object.keys(await tab.ask("() => PHASE_WORDS"))), phases);
   });
 
   it("breaks no number at 400 px", async () => {
