@@ -49,6 +49,11 @@ BVH_INLINE bvh_box box_grown(const bvh_box *box, float margin)
                   quad_add(quad_load(box->upper), quad_all(margin)));
 }
 
+BVH_INLINE quad box_size(const bvh_box *box)
+{
+    return quad_sub(quad_load(box->upper), quad_load(box->lower));
+}
+
 BVH_INLINE quad box_twice_center(const bvh_box *box)
 {
     return quad_add(quad_load(box->lower), quad_load(box->upper));
@@ -58,7 +63,7 @@ BVH_INLINE quad box_twice_center(const bvh_box *box)
 BVH_INLINE float box_area(const bvh_box *box)
 {
     float size[4];
-    quad_store(size, quad_sub(quad_load(box->upper), quad_load(box->lower)));
+    quad_store(size, box_size(box));
     return size[0] * size[1] + size[2] * (size[0] + size[1]);
 }
 

@@ -9,11 +9,13 @@
 typedef struct binary_node {
     bvh_box box;
     uint32_t first; /* a leaf's first item, or the first of two children that lie side by side */
-    uint32_t count; /* of a leaf's items; 0 for a node with children */
+    uint16_t count; /* of a leaf's items; 0 for a node with children */
+    uint16_t height;
     union {
         /* While subtrees are moved. */
         struct {
-            uint32_t parent, height;
+            uint32_t parent;
+            float cost; /* of its box */
         };
         /* After that. Given n + 1 slots of a wide node, how many go to the left child; 0 to stay in
          * one. */
@@ -46,7 +48,7 @@ typedef struct binary_tree {
 BVH_INLINE float box_cost(const bvh_box *box, float volume_weight)
 {
     float size[4];
-    quad_store(size, quad_sub(quad_load(box->upper), quad_load(box->lower)));
+    quad_store(size, box_size(box));
     return size[0] * size[1] * (1 + volume_weight * size[2]) + size[2] * (size[0] + size[1]);
 }
 

@@ -17,12 +17,15 @@ static void choose(const binary_tree *tree, binary_node *node, float cost[BVH_WI
     for (uint32_t side = 0; side < 2; side++)
         choose(tree, &tree->nodes[node->first + side], below[side]);
     for (int n = 1; n < BVH_WIDTH; n++) {
-        cost[n] = INFINITY;
+        /* Costs are not negative, so they compare as their bits do. */
+        uint64_t best = UINT64_MAX;
         for (int left = 1; left <= n; left++) {
-            float shared = below[0][left - 1] + below[1][n - left];
-            node->left_slots[n] = shared < cost[n] ? (uint8_t)left : node->left_slots[n];
-            cost[n] = least(shared, cost[n]);
+            const uint64_t shared = float_bits(below[0][left - 1] + below[1][n - left]);
+            const uint64_t choice = shared << 8 | (uint64_t)left;
+            best = choice < best ? choice : best;
         }
+        cost[n] = float_of_bits((uint32_t)(best >> 8));
+        node->left_slots[n] = (uint8_t)best;
     }
     /* The small sum makes a node cost something even where areas underflow. */
     cost[0] = cost[BVH_WIDTH - 1] + box_cost(&node->box, tree->volume_weight) + 0x1p-100f;

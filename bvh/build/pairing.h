@@ -17,18 +17,28 @@ static inline uint32_t partner_triangle(bvh_partner partner)
 }
 
 /* The mesh is valid, with its vertex_stride filled in. */
-static inline rsv_vec3 mesh_corner(const rsv_mesh_desc *mesh, size_t triangle, size_t corner)
+BVH_INLINE rsv_vec3 mesh_corner(const rsv_mesh_desc *mesh, size_t triangle, size_t corner)
 {
-    rsv_vec3 point;
-    size_t offset = (size_t)mesh->indices[3 * triangle + corner] * mesh->vertex_stride;
-    memcpy(&point, (const char *)mesh->vertices + offset, sizeof point);
-    return point;
+    const char *from = (const char *)mesh->vertices +
+                       (size_t)mesh->indices[3 * triangle + corner] * mesh->vertex_stride;
+    /* One by one, they go straight to registers. */
+    float x, y, z;
+    memcpy(&x, from + offsetof(rsv_vec3, x), sizeof x);
+    memcpy(&y, from + offsetof(rsv_vec3, y), sizeof y);
+    memcpy(&z, from + offsetof(rsv_vec3, z), sizeof z);
+    return (rsv_vec3){x, y, z};
+}
+
+BVH_INLINE bvh_triangle mesh_triangle(const rsv_mesh_desc *mesh, size_t triangle)
+{
+    return (bvh_triangle){{mesh_corner(mesh, triangle, 0), mesh_corner(mesh, triangle, 1),
+                           mesh_corner(mesh, triangle, 2)}};
 }
 
 /* Gives each triangle a partner or BVH_NO_PARTNER. Only those take part that have a bit in
- * `has_area`. `work` has room for five entries a triangle, and 16 more. */
-void rsv_bvh_pair_triangles(const rsv_mesh_desc *mesh, const uint8_t *has_area, uint64_t *work,
-                            bvh_partner *partners);
+ * `has_area`, and they have `boxes`. `work` has room for five entries a triangle, and 16 more. */
+void rsv_bvh_pair_triangles(const rsv_mesh_desc *mesh, const uint8_t *has_area,
+                            const bvh_box *boxes, uint64_t *work, bvh_partner *partners);
 
 /* Writes a triangle, and its partner if it has one, as a leaf's quad number `place`. */
 void rsv_bvh_write_quad(const rsv_mesh_desc *mesh, const bvh_partner *partners, uint32_t triangle,

@@ -4,7 +4,7 @@
 
 #include "bvh/build/binary.h"
 
-enum { MOST_BINS = 32 };
+enum { MOST_BINS = 32, STRAY_BLOCK = 64 };
 
 /* Items that are still to be split, and the node that will hold them. */
 typedef struct range {
@@ -17,15 +17,17 @@ typedef struct binning {
     int32_t count;
 } binning;
 
+/* The bins of one number on the three axes. */
 typedef struct bin {
-    bvh_box box;
-    uint32_t count;
+    alignas(32) bvh_box boxes[3];
+    int32_t counts[4];
 } bin;
 
 typedef struct split {
     float cost; /* INFINITY if there is none */
     int axis;
     int32_t first_right_bin;
+    uint32_t left_count;
 } split;
 
 static binning choose_bins(const bvh_box *items, uint32_t count)
@@ -34,18 +36,11 @@ static binning choose_bins(const bvh_box *items, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         box_cover(&centers, box_twice_center(&items[i]), box_twice_center(&items[i]));
     binning bins = {.count = count / 8 + 6 < MOST_BINS ? (int32_t)(count / 8 + 6) : MOST_BINS};
-    for (int axis = 0; axis < 3; axis++) {
-        float width = centers.upper[axis] - centers.lower[axis];
-        bins.lower[axis] = centers.lower[axis];
-        bins.scale[axis] = width > 0x1p-100f ? (float)bins.count * 0.999f / width : 0;
-    }
+    const quad scale = quad_div(quad_all((float)bins.count * 0.999f),
+                                quad_max(box_size(&centers), quad_all(0x1p-100f)));
+    quad_store(bins.lower, quad_load(centers.lower));
+    quad_store(bins.scale, quad_with_last(scale, quad_all(0)));
     return bins;
-}
-
-BVH_INLINE void find_bins(const binning *bins, const bvh_box *item, int32_t indices[4])
-{
-    quad offset = quad_sub(box_twice_center(item), quad_load(bins->lower));
-    quad_store_whole(indices, quad_mul(offset, quad_load(bins->scale)));
 }
 
 BVH_INLINE uint32_t leaves_for(const binary_tree *tree, uint32_t items)
@@ -53,73 +48,141 @@ BVH_INLINE uint32_t leaves_for(const binary_tree *tree, uint32_t items)
     return tree->leaves.most_items == 1 ? items : (items + BVH_LEAF_QUADS - 1) / BVH_LEAF_QUADS;
 }
 
-/* A leaf costs the same however full it is, so items count by the leaves that they would fill. A
+BVH_INLINE bin bin_empty(void)
+{
+    return (bin){{box_empty(), box_empty(), box_empty()}, {0}};
+}
+
+/* One side of a split on each axis. */
+typedef struct sides {
+    bvh_box boxes[3];
+    quad counts;
+} sides;
+
+/* Adds a bin to the sides, and returns their costs: NaN for an empty one.
+ *
+ * A leaf costs the same however full it is, so items count by the leaves that they would fill. A
  * ray meets few of those, so their count is taken to the power of 3/4. */
-BVH_INLINE float side_cost(const binary_tree *tree, const bin *side)
+BVH_INLINE quad grow_sides(const binary_tree *tree, sides *side, const bin *more)
 {
-    const uint32_t leaves = leaves_for(tree, side->count);
-    const float root = sqrtf((float)leaves);
-    return side->count ? box_cost(&side->box, tree->volume_weight) * root * sqrtf(root) : INFINITY;
-}
-
-BVH_INLINE void bin_merge(bin *into, const bin *other)
-{
-    box_merge(&into->box, &other->box);
-    into->count += other->count;
-}
-
-static void try_axis(const binary_tree *tree, const bin *row, int32_t count, int axis, split *best)
-{
-    float right_costs[MOST_BINS];
-    bin side = {box_empty(), 0};
-    for (int32_t i = count - 1; i > 0; i--) {
-        bin_merge(&side, &row[i]);
-        right_costs[i] = side_cost(tree, &side);
+    quad size[4];
+    for (int axis = 0; axis < 3; axis++) {
+        box_merge(&side->boxes[axis], &more->boxes[axis]);
+        size[axis] = box_size(&side->boxes[axis]);
     }
-    side = (bin){box_empty(), 0};
+    size[3] = size[2];
+    quad_transpose(&size[0], &size[1], &size[2], &size[3]);
+    const quad depth = quad_add(quad_all(1), quad_mul(quad_all(tree->volume_weight), size[2]));
+    const quad box_costs = quad_add(quad_mul(quad_mul(size[0], size[1]), depth),
+                                    quad_mul(size[2], quad_add(size[0], size[1])));
+    side->counts = quad_add(side->counts, quad_of((float)more->counts[0], (float)more->counts[1],
+                                                  (float)more->counts[2]));
+    /* Floats from 2^23 on are whole, so this rounds a quarter of the count up. */
+    const quad whole = quad_all(0x1p23f);
+    const quad quarters = quad_add(quad_mul(side->counts, quad_all(0.25f)), quad_all(0.375f));
+    const quad root = quad_sqrt(
+        tree->leaves.most_items == 1 ? side->counts : quad_sub(quad_add(quarters, whole), whole));
+    return quad_mul(quad_mul(box_costs, root), quad_sqrt(root));
+}
+
+static split least_split(const binary_tree *tree, const bin *row, int32_t count)
+{
+    const sides none = {{box_empty(), box_empty(), box_empty()}, quad_all(0)};
+    float costs[MOST_BINS][4], least_costs[4];
+    sides side = none;
+    for (int32_t i = count - 1; i > 0; i--)
+        quad_store(costs[i], grow_sides(tree, &side, &row[i]));
+    side = none;
+    quad so_far = quad_all(INFINITY);
     for (int32_t i = 1; i < count; i++) {
-        bin_merge(&side, &row[i - 1]);
-        float cost = side_cost(tree, &side) + right_costs[i];
-        if (cost < best->cost)
-            *best = (split){cost, axis, i};
+        so_far =
+            quad_min(quad_add(grow_sides(tree, &side, &row[i - 1]), quad_load(costs[i])), so_far);
+        quad_store(costs[i], so_far);
+    }
+    quad_store(least_costs, so_far);
+    int axis = least_costs[1] < least_costs[0];
+    axis = least_costs[2] < least_costs[axis] ? 2 : axis;
+    split best = {least_costs[axis], axis, 1, (uint32_t)row[0].counts[axis]};
+    for (int32_t i = 1; i < count; i++) {
+        const bool is_left = costs[i][axis] > best.cost;
+        best.first_right_bin += is_left;
+        best.left_count += is_left * (uint32_t)row[i].counts[axis];
+    }
+    return best;
+}
+
+BVH_INLINE void add_to_bins(bin *row, const binning *bins, bvh_box item)
+{
+    int32_t indices[4];
+    quad offset = quad_sub(box_twice_center(&item), quad_load(bins->lower));
+    quad_store_whole(indices, quad_mul(offset, quad_load(bins->scale)));
+    for (int axis = 0; axis < 3; axis++) {
+        box_merge(&row[indices[axis]].boxes[axis], &item);
+        row[indices[axis]].counts[axis]++;
     }
 }
 
 static split find_split(const binary_tree *tree, const bvh_box *items, uint32_t count,
                         const binning *bins)
 {
-    bin rows[3][MOST_BINS];
-    for (int axis = 0; axis < 3; axis++)
-        for (int32_t i = 0; i < bins->count; i++)
-            rows[axis][i] = (bin){box_empty(), 0};
-    for (uint32_t i = 0; i < count; i++) {
-        int32_t indices[4];
-        const bin item = {items[i], 1};
-        find_bins(bins, &item.box, indices);
-        bin_merge(&rows[0][indices[0]], &item);
-        bin_merge(&rows[1][indices[1]], &item);
-        bin_merge(&rows[2][indices[2]], &item);
+    bin row[MOST_BINS];
+    for (int32_t i = 0; i < bins->count; i++)
+        row[i] = bin_empty();
+    /* Neighbours mostly share their bins, and would each wait for the one before. */
+    for (uint32_t i = 0; i < count / 2; i++) {
+        add_to_bins(row, bins, items[i]);
+        add_to_bins(row, bins, items[count - 1 - i]);
     }
-    split best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++)
-        try_axis(tree, rows[axis], bins->count, axis, &best);
-    return best;
+    if (count % 2)
+        add_to_bins(row, bins, items[count / 2]);
+    return least_split(tree, row, bins->count);
 }
 
-/* Returns how many go left. It swaps every item, which is cheaper than a branch that cannot be
- * predicted. */
-static uint32_t partition(bvh_box *items, uint32_t count, const binning *bins, split where)
+/* Items that lie on the wrong side of a split, found a block at a time. */
+typedef struct strays {
+    uint32_t next, end; /* of the items that are still to be looked at */
+    uint32_t taken, count;
+    uint32_t items[STRAY_BLOCK];
+} strays;
+
+/* Returns whether any are left. */
+BVH_INLINE bool find_strays(strays *found, const bvh_box *items, const binning *bins, split where,
+                            bool lie_left)
 {
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        int32_t indices[4];
-        bvh_box item = items[i];
-        find_bins(bins, &item, indices);
-        items[i] = items[left];
-        items[left] = item;
-        left += indices[where.axis] < where.first_right_bin;
+    const int axis = where.axis;
+    const float lower = bins->lower[axis], scale = bins->scale[axis];
+    while (found->taken == found->count && found->next < found->end) {
+        const uint32_t end =
+            found->end - found->next < STRAY_BLOCK ? found->end : found->next + STRAY_BLOCK;
+        uint32_t count = 0;
+        for (uint32_t i = found->next; i < end; i++) {
+            const float at = (items[i].lower[axis] + items[i].upper[axis] - lower) * scale;
+            found->items[count] = i;
+            count += (at < (float)where.first_right_bin) != lie_left;
+        }
+        found->next = end;
+        found->taken = 0;
+        found->count = count;
     }
-    return left;
+    return found->taken < found->count;
+}
+
+/* Listing the items to swap takes no branch that cannot be predicted: Edelkamp and Weiss,
+ * "BlockQuicksort" (2016). */
+static void partition(bvh_box *items, uint32_t count, const binning *bins, split where)
+{
+    strays left, right;
+    left.next = left.taken = left.count = right.taken = right.count = 0;
+    left.end = right.next = where.left_count;
+    right.end = count;
+    while (find_strays(&left, items, bins, where, true) &&
+           find_strays(&right, items, bins, where, false)) {
+        bvh_box *one = &items[left.items[left.taken++]],
+                *other = &items[right.items[right.taken++]];
+        const bvh_box item = *one;
+        *one = *other;
+        *other = item;
+    }
 }
 
 /* Splits a range after `left` items into `halves`, whose nodes are the two at `children`. */
@@ -138,8 +201,10 @@ static uint32_t part_range(const binary_tree *tree, range whole)
     if (whole.depth < BVH_FREE_DEPTH) {
         binning bins = choose_bins(items, whole.count);
         split best = find_split(tree, items, whole.count, &bins);
-        if (best.cost < INFINITY)
-            return partition(items, whole.count, &bins, best);
+        if (best.cost < INFINITY) {
+            partition(items, whole.count, &bins, best);
+            return best.left_count;
+        }
     }
     return leaves_for(tree, whole.count / 2) * tree->leaves.most_items;
 }
@@ -190,7 +255,8 @@ static void split_fully(const binary_tree *tree, range whole, uint32_t *next)
         left = part_range(tree, whole);
     } else {
         const bvh_box box = box_of_some(tree->items + whole.first, bits_for(whole.count));
-        tree->nodes[whole.node] = (binary_node){box, whole.first, whole.count, {{0, 0}}};
+        tree->nodes[whole.node] =
+            (binary_node){.box = box, .first = whole.first, .count = (uint16_t)whole.count};
         left = part_leaf(tree, whole, &box);
     }
     if (left == 0)
@@ -221,7 +287,7 @@ static void run_job(void *context, uint32_t index)
  * can be costly, so splitting those takes little memory. */
 static void weigh(binary_tree *tree, const bvh_box *bounds)
 {
-    const quad size = quad_sub(quad_load(bounds->upper), quad_load(bounds->lower));
+    const quad size = box_size(bounds);
     tree->volume_weight = 64 / greatest(quad_first(quad_greatest(size)), BVH_LEAST_PADDING);
     double sum = 0;
     for (uint32_t i = 0; i < tree->item_count; i++)

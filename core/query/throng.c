@@ -222,7 +222,7 @@ static bool is_throng(const rsv_world *world, const bvh_pairs *nodes)
     while (last > 0 && !is_of_movers(world, nodes->links[last]))
         last--;
     const bvh_box spot = body_node_box(link_follow(world, nodes->links[last]), 0);
-    const quad size = quad_sub(quad_load(spot.upper), quad_load(spot.lower));
+    const quad size = box_size(&spot);
     const quad near = quad_mul(quad_greatest(size), quad_all(1.0f / 12));
     size_t together = 0, others = 0;
     for (size_t i = 0; i <= last; i++) {

@@ -19,8 +19,7 @@ static rsv_status check_desc(const rsv_mesh_desc *desc, rsv_error *error)
     return RSV_OK;
 }
 
-static rsv_status read_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rsv_vec3 corners[3],
-                                rsv_error *error)
+static rsv_status check_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rsv_error *error)
 {
     for (size_t i = 0; i < 3; i++) {
         uint32_t vertex = desc->indices[3 * (size_t)triangle + i];
@@ -28,12 +27,12 @@ static rsv_status read_triangle(const rsv_mesh_desc *desc, uint32_t triangle, rs
             return rsv_error_set(error, RSV_BAD_ARGUMENT,
                                  "triangle %u names vertex %u, but there are only %u", triangle,
                                  vertex, desc->vertex_count);
-        corners[i] = mesh_corner(desc, triangle, i);
-        if (!rsv_vec3_in_range(corners[i]))
+        const rsv_vec3 corner = mesh_corner(desc, triangle, i);
+        if (!rsv_vec3_in_range(corner))
             return rsv_error_set(error, RSV_BAD_NUMBER,
                                  "triangle %u has vertex %u at (%g, %g, %g): NaN, or beyond %g",
-                                 triangle, vertex, (double)corners[i].x, (double)corners[i].y,
-                                 (double)corners[i].z, (double)RSV_MAX_COORDINATE);
+                                 triangle, vertex, (double)corner.x, (double)corner.y,
+                                 (double)corner.z, (double)RSV_MAX_COORDINATE);
     }
     return RSV_OK;
 }
@@ -56,15 +55,16 @@ static void lay_out_workspace(workspace *work, memory_layout *layout)
     rsv_mesh_lay_out_tree(&work->tree, layout, count);
 }
 
-/* Checks every triangle, and notes those that have an area. */
+/* Checks every triangle, notes those that have an area, and puts their boxes among the items. */
 static rsv_status check_triangles(workspace *work, rsv_error *error)
 {
     const rsv_mesh_desc *desc = work->desc;
     memset(work->has_area, 0, desc->triangle_count / 8 + 1);
     for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
-        rsv_vec3 corners[3] = {{0}};
-        TRY(read_triangle(desc, triangle, corners, error));
-        const d3 normal = triangle_normal(corners[0], corners[1], corners[2]);
+        TRY(check_triangle(desc, triangle, error));
+        const bvh_triangle t = mesh_triangle(desc, triangle);
+        work->tree.items[triangle] = triangle_box(&t);
+        const d3 normal = triangle_normal(t.corners[0], t.corners[1], t.corners[2]);
         if (normal.x == 0 && normal.y == 0 && normal.z == 0)
             work->degenerate_count++;
         else
@@ -73,33 +73,23 @@ static rsv_status check_triangles(workspace *work, rsv_error *error)
     return RSV_OK;
 }
 
-static void cover_triangle(bvh_box *box, const rsv_mesh_desc *desc, uint32_t triangle)
-{
-    for (size_t i = 0; i < 3; i++) {
-        const rsv_vec3 corner = mesh_corner(desc, triangle, i);
-        const quad point = quad_of(corner.x, corner.y, corner.z);
-        box_cover(box, point, point);
-    }
-}
-
-/* Boxes each quad, and each triangle that is left on its own. */
+/* Merges the triangles' boxes into those of quads, and of triangles that are left on their own. */
 static void collect_items(workspace *work)
 {
     const rsv_mesh_desc *desc = work->desc;
     /* The tree's nodes are not needed yet, and take more room than the pairing does. */
-    rsv_bvh_pair_triangles(desc, work->has_area, (uint64_t *)work->tree.nodes, work->partners);
+    rsv_bvh_pair_triangles(desc, work->has_area, work->tree.items, (uint64_t *)work->tree.nodes,
+                           work->partners);
     for (uint32_t triangle = 0; triangle < desc->triangle_count; triangle++) {
         const uint32_t partner = partner_triangle(work->partners[triangle]);
         if (!(work->has_area[triangle / 8] >> triangle % 8 & 1) || partner < triangle)
             continue;
-        bvh_box box = box_empty();
-        cover_triangle(&box, desc, triangle);
+        bvh_box box = work->tree.items[triangle];
         if (work->partners[triangle] != BVH_NO_PARTNER)
-            cover_triangle(&box, desc, partner);
+            box_merge(&box, &work->tree.items[partner]);
         box_merge(&work->bounds, &box);
-        box = box_padded(&box);
-        box_set_tag(&box, triangle);
-        work->tree.items[work->tree.item_count++] = box;
+        work->tree.items[work->tree.item_count] = box_padded(&box);
+        box_set_tag(&work->tree.items[work->tree.item_count++], triangle);
     }
 }
 
