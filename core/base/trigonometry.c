@@ -2,6 +2,9 @@
  * rsv_spread's bits are promised across releases, so rsv_sin_cos may never change. */
 #include "core/base/trigonometry.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 #include <raysalvo/toolkit.h>
 
 static const double QUARTER_TURN = 1.5707963267948966;
@@ -52,8 +55,23 @@ static float arc_tangent(float y, float x)
     return (float)copysign(x < 0 ? 2 * QUARTER_TURN - angle : angle, (double)y);
 }
 
+/* Asking the CPU for its mode would take half as long again as the series do. */
+static bool rounds_to_nearest(void)
+{
+    const volatile double over_half_a_step = 0x1.8p-53;
+    return (1 + over_half_a_step) + (-1 - over_half_a_step) == 0 && 1 + over_half_a_step > 1;
+}
+
 void rsv_sin_cos(float angle, float *sine, float *cosine)
 {
+    /* No number on the way is then subnormal or NaN, so nothing else of the mode matters. */
+    uint32_t bits;
+    memcpy(&bits, &angle, sizeof bits);
+    const uint32_t exponent = bits >> 23 & 0xff;
+    if (exponent > 64 && exponent < 0xff && rounds_to_nearest()) {
+        rsv_sin_cos_in_mode(angle, sine, cosine);
+        return;
+    }
     uint64_t mode = rsv_float_mode_enter();
     /* Volatile here and below, or the compiler could put the arithmetic outside the mode. */
     volatile float given = angle;
