@@ -183,7 +183,7 @@ void rsv_bvh_topology_tag(bvh_topology *topology, uint32_t leaf, bvh_tags tags)
         if (old.roles != UNTAGGED)
             tags = (bvh_tags){old.layers & tags.layers, old.team == tags.team ? old.team : 0,
                               old.roles & tags.roles};
-        if (memcmp(&old, &tags, sizeof tags) == 0)
+        if (old.layers == tags.layers && old.team == tags.team && old.roles == tags.roles)
             return;
         node->tags = tags;
         index = node->parent;

@@ -174,9 +174,6 @@ BVH_INLINE f8 turn_bones(v8 first, v8 second, const float *spheres, const float 
 BVH_INLINE void prefetch_posing(const bvh_pose_batch *batch, const bvh_posing *posing)
 {
     prefetch_bytes(posing->pose, 2 * sizeof(bvh_quantised_bones));
-    prefetch(&batch->bounds_before[posing->slot]);
-    prefetch(&batch->bounds[posing->slot]);
-    prefetch(&batch->boxes[posing->slot]);
     prefetch_at(posing_draft(batch, posing), batch->count * batch->pose_stride);
 }
 
@@ -211,11 +208,12 @@ static bool KERNEL(measure_any_bones)(const bvh_pose_batch *batch, size_t i, con
 /* The same, without the loop, for the posings from `i` on that have its set, which fills one line
  * from a plain array. Returns where they end, and adds to the bits of those in doubt. */
 BVH_INLINE size_t measure_sixteen_bones(const bvh_pose_batch *batch, size_t i, bool is_centered,
-                                        pose_steps *steps, uint32_t *in_doubt)
+                                        bool may_stream, pose_steps *steps, uint32_t *in_doubt)
 {
     const size_t count = batch->count;
     const size_t work_stride = batch->work_stride, body_stride = batch->body_stride;
     skeleton of = skeleton_of(batch, i, batch->source + i * body_stride, is_centered);
+    of.streams &= may_stream;
     const float *bounds = of.set->bounds;
     float *turned = batch->work + i * work_stride;
     do {
@@ -248,8 +246,12 @@ BVH_INLINE uint32_t measure_bones(const bvh_pose_batch *batch, pose_steps *steps
     for (size_t i = 0; i < batch->count;) {
         const bvh_hitbox_set *set = posing_draft(batch, &batch->posings[i])->set;
         if (is_packed && set->block_count == 2 && set->blocks_in_a_row == 2) {
-            i = set->is_centered ? measure_sixteen_bones(batch, i, true, steps, &in_doubt)
-                                 : measure_sixteen_bones(batch, i, false, steps, &in_doubt);
+            if (!set->is_centered)
+                i = measure_sixteen_bones(batch, i, false, true, steps, &in_doubt);
+            else if (batch->streams != BVH_STREAMS_NONE)
+                i = measure_sixteen_bones(batch, i, true, true, steps, &in_doubt);
+            else
+                i = measure_sixteen_bones(batch, i, true, false, steps, &in_doubt);
             continue;
         }
         const char *source = batch->source ? batch->source + i * batch->body_stride : NULL;
@@ -317,9 +319,8 @@ BVH_INLINE void finish_pose(const bvh_posing *posing, const bvh_pose *draft,
     const v8 offset = {f8_all(steps->quantisers[0][i]), f8_all(steps->quantisers[1][i]),
                        f8_all(steps->quantisers[2][i])};
     static_assert(offsetof(bvh_pose, body) + sizeof pose->body == 32, "half a cache line");
-    char second_half[32];
-    memcpy(second_half, (const char *)draft + 32, sizeof second_half);
-    memcpy((char *)pose + 32, second_half, sizeof second_half);
+    memmove((char *)pose + 32, (const char *)draft + 32, 16);
+    memmove((char *)pose + 48, (const char *)draft + 48, 16);
     pose->body = draft->body;
     pose->root = *root;
     pose->bones = posing->bones;

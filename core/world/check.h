@@ -41,7 +41,8 @@ BVH_INLINE rsv_status rotation_accept(rsv_quat *q)
 
 BVH_INLINE rsv_status transform_accept(rsv_transform *transform)
 {
-    return position_is_in_range(transform) ? rotation_accept(&transform->rotation) : RSV_BAD_NUMBER;
+    return rsv_vec3_in_range(transform->position) ? rotation_accept(&transform->rotation)
+                                                  : RSV_BAD_NUMBER;
 }
 
 /* Copies the fields that the shape reads. Returns the name of a bad one, or NULL. */

@@ -169,8 +169,9 @@ static void pose_one(poser *p, uint32_t i)
 /* Nearly every pose is a good one, and a character's first of the tick. Those queue up, and go
  * through the kernel together. Queues such poses from `first` on, and says how many. `unusual` gets
  * the bits of those that jump, or whose leaves are not routine. */
-static uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict world, uint32_t first,
-                                  bvh_posing *restrict posings, uint32_t *unusual)
+BVH_INLINE uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict world,
+                                      uint32_t first, bool has_every_bone,
+                                      bvh_posing *restrict posings, uint32_t *unusual)
 {
     const rsv_pose_batch *batch = p->batch;
     /* Short runs spread the fetches of old bones evenly among the other steps. Streams fetch none,
@@ -179,8 +180,8 @@ static uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict worl
     const uint32_t most = batch->count - first < longest ? batch->count - first : longest;
     const rsv_body_id *ids = batch->bodies + first;
     const uint32_t *teleports = batch->flags ? batch->flags + first : NULL;
-    const bool has_bones = p->source.first,
-               may_lack_bones = p->source.count < world->hitbox_sets.most_bones;
+    const bool has_bones = has_every_bone || p->source.first;
+    const bool may_lack_bones = !has_every_bone && has_bones;
     const uint8_t written = has_bones ? MOVER_WRITTEN | MOVER_HAS_BONES : MOVER_WRITTEN;
     uint8_t *restrict flags = world->mover_flags;
     const pose_target *targets = world->pose_targets;
@@ -243,7 +244,10 @@ static uint32_t pose_run(poser *p, uint32_t first)
     rsv_world *world = p->world;
     bvh_pose_batch *queue = rsv_pose_queue(world);
     uint32_t unusual = 0;
-    const uint32_t count = queue_usual_poses(p, world, first, queue->posings, &unusual);
+    const uint32_t count =
+        p->source.first && p->source.count >= world->hitbox_sets.most_bones
+            ? queue_usual_poses(p, world, first, true, queue->posings, &unusual)
+            : queue_usual_poses(p, world, first, false, queue->posings, &unusual);
     if (count == 0)
         return 0;
     queue->count = count;

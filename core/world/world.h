@@ -279,21 +279,26 @@ BVH_INLINE rsv_body_id world_id(const rsv_world *world, uint32_t index)
 static inline bvh_bounds mesh_body_bounds(const body_record *body, const bvh_box *box,
                                           const rsv_transform *root)
 {
-    const float *lower = box->lower, *upper = box->upper;
-    const rsv_vec3 s = rsv_vec3_scale(body->scale, 0.5f);
-    const rsv_vec3 center = {(lower[0] + upper[0]) * s.x, (lower[1] + upper[1]) * s.y,
-                             (lower[2] + upper[2]) * s.z};
-    const rsv_vec3 half = vec3_abs((rsv_vec3){
-        (upper[0] - lower[0]) * s.x, (upper[1] - lower[1]) * s.y, (upper[2] - lower[2]) * s.z});
+    const quad s = quad_mul(quad_of(body->scale.x, body->scale.y, body->scale.z), quad_all(0.5f));
+    const quad center = quad_mul(box_twice_center(box), s);
+    const quad half = quad_abs(quad_mul(box_size(box), s));
+    const quad arm = quad_with_last(quad_add(quad_abs(center), half), quad_all(0));
+    float centers[4], halves[4];
+    quad_store(centers, center);
+    quad_store(halves, half);
     rsv_vec3 rows[3];
     quat_rows(root->rotation, rows);
-    const rsv_vec3 at = rsv_transform_point(*root, center);
-    const quad middle = quad_of(at.x, at.y, at.z);
-    const quad reach =
-        quad_of(rsv_vec3_dot(vec3_abs(rows[0]), half), rsv_vec3_dot(vec3_abs(rows[1]), half),
-                rsv_vec3_dot(vec3_abs(rows[2]), half));
+    const quad columns[3] = {quad_of(rows[0].x, rows[1].x, rows[2].x),
+                             quad_of(rows[0].y, rows[1].y, rows[2].y),
+                             quad_of(rows[0].z, rows[1].z, rows[2].z)};
+    quad middle = quad_of(root->position.x, root->position.y, root->position.z),
+         reach = quad_all(0);
+    for (int axis = 0; axis < 3; axis++) {
+        middle = quad_add(middle, quad_mul(columns[axis], quad_all(centers[axis])));
+        reach = quad_add(reach, quad_mul(quad_abs(columns[axis]), quad_all(halves[axis])));
+    }
     return bounds_of(quad_sub(middle, reach), quad_add(middle, reach),
-                     quad_all(rsv_vec3_length(rsv_vec3_add(vec3_abs(center), half))));
+                     quad_sqrt(quad_dot(arm, arm)));
 }
 
 #endif
