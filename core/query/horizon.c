@@ -139,7 +139,7 @@ static void finish_due(traversal *run, const tree_kind *tree)
 
 void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t ray_count)
 {
-    enum { USUAL_FOR_A_RAY = 32, MOST_BUSY = BVH_PAIR_ROOM / 2 };
+    enum { USUAL_FOR_A_RAY = 32, MOST_BUSY = BVH_PAIR_ROOM / 2, WORTH_SMALL_STEPS = 100 };
     static_assert(MOST_BUSY + BVH_WIDTH * BVH_ROUND <= BVH_PAIR_ROOM, "a round's leaves have room");
     const size_t usual = USUAL_FOR_A_RAY * (ray_count + 2);
     const float first = t->horizon;
@@ -160,7 +160,7 @@ void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t r
             break;
         run.passed = run.horizon;
         run.horizon += run.step;
-        run.step *= 4;
+        run.step *= waiting > WORTH_SMALL_STEPS ? 2 : 4;
         run.is_narrowest = false;
         for (size_t i = 0; i < tree_count; i++)
             if (trees[i].frontier->waiting.count > 0)

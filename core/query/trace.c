@@ -12,11 +12,21 @@
 /* In metres. Much nearer makes for more rounds, and much further for more pairs behind hits. */
 #define FIRST_HORIZON 8.0f
 
-/* For a wave of few rays a round costs more than its pairs, so its horizon starts further out. */
-enum { FEW_RAYS = 48, FURTHER_FOR_FEW = 5 };
+/* For a wave of few rays a round costs more than its pairs, so its horizon starts further out; and
+ * further still where there are few bodies to be spared. */
+enum { FEW_RAYS = 48, FURTHER_FOR_FEW = 5, FEW_BODIES = 256, FURTHER_AMONG_FEW = 20 };
 
 /* In metres: beyond this, widening an escort costs more than the descent that it saves. */
 #define MOST_ESCORT_SWELL 0.25f
+
+static float first_horizon(const rsv_world *world, size_t ray_count)
+{
+    const float usual = FIRST_HORIZON * world->desc.units_per_metre;
+    if (ray_count > FEW_RAYS)
+        return usual;
+    return usual *
+           (pool_in_use(&world->body_pool) <= FEW_BODIES ? FURTHER_AMONG_FEW : FURTHER_FOR_FEW);
+}
 
 static void begin_leg(tracer *t, bool is_far, uint32_t escort_offset)
 {
@@ -192,7 +202,7 @@ void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
     const size_t count = wave_count(wave);
     if (count == 0)
         return;
-    const float metre = t->world->desc.units_per_metre, far_off = FAR_ORIGIN * metre;
+    const float far_off = FAR_ORIGIN * t->world->desc.units_per_metre;
     t->mode = mode;
     t->was_busy = false;
     t->sweeps = wave->sweeps;
@@ -201,7 +211,7 @@ void rsv_trace(tracer *t, const ray_wave *wave, trace_mode mode)
     const bool may_doubt = world_has_demand(t->world);
     if (may_doubt)
         rsv_begin_doubts(t, wave);
-    t->horizon = FIRST_HORIZON * metre * (count <= FEW_RAYS ? FURTHER_FOR_FEW : 1);
+    t->horizon = first_horizon(t->world, count);
     t->ray_count += count;
     t->has_far = false;
     if (count > LONE_RAYS || !trace_alone(t, wave, count, far_off / 2)) {
