@@ -38,7 +38,7 @@ static bool parse_options(cli_settings *self, int argc, char **argv, int *exit_s
          .number = &self->visibility.boom, .most = 100},
         {"--range", "METRES", "beyond which nobody is sent (default no limit)",
          .number = &self->visibility.range, .least = 1, .most = 1e6},
-        {"--interval", "MS", "between two looks at a hidden pair (default 200)",
+        {"--interval", "MS", "between two looks at a hidden pair (default 250)",
          .number = &self->visibility.interval, .least = 1, .most = 2000},
         {"--budget", "N", "the most looks in a tick (default no limit)",
          .count = &self->visibility.budget, .least = 1, .most = UINT32_MAX},
