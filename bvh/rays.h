@@ -62,6 +62,7 @@ typedef struct bvh_rays {
     const struct bvh_geometry *geometry[BVH_RAY_ROW];
     const struct bvh_rough_shape *shape[BVH_RAY_ROW]; /* in a wave of shapes */
     float scale[3][BVH_RAY_ROW];
+    float fine[3][BVH_RAY_ROW]; /* half the size of a box that is far smaller than its shape */
 } bvh_rays;
 
 /* A bit for each of some slots. */

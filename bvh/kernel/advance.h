@@ -88,17 +88,23 @@ BVH_INLINE uint32_t advance_shape(const bvh_rough_shape *shape, rsv_vec3 directi
     return bits;
 }
 
+/* The bits of the boxes that are far smaller than an instance's shape. */
+BVH_INLINE uint32_t fine_boxes(const bvh_rays *rays, size_t ray, boxes eight)
+{
+    const v8 fine = v8_of(rays_get(rays->fine, ray));
+    const m8 across = m8_and(f8_less(eight.half[1], fine.y), f8_less(eight.half[2], fine.z));
+    return m8_bits(m8_and(f8_less(f8_abs(eight.half[0]), fine.x), across));
+}
+
 /* Narrows what cross_boxes found for the box around an instance's shape, which for a slanted or a
- * large one holds much that it never comes near. That is worth it only for boxes far smaller than
- * it. */
+ * large one holds much that it never comes near. That is worth it only for fine boxes. */
 BVH_INLINE uint32_t narrow_boxes(const bvh_rays *rays, size_t ray, boxes eight, uint32_t bits,
                                  i8 *distance)
 {
-    const bvh_rough_shape *shape = rays->shape[ray];
-    const v8 size = {eight.half[0], eight.half[1], eight.half[2]}, fine = v8_all(shape->fine);
-    if (!(bits & m8_bits(m8_and(m8_and(f8_less(size.x, fine.x), f8_less(size.y, fine.y)),
-                                f8_less(size.z, fine.z)))))
+    if (!(bits & fine_boxes(rays, ray, eight)))
         return bits;
+    const bvh_rough_shape *shape = rays->shape[ray];
+    const v8 size = {eight.half[0], eight.half[1], eight.half[2]};
     const rsv_vec3 scale = rays_get(rays->scale, ray), way = rays_get(rays->direction, ray);
     const v8 half = v8_mul(size, v8_of(vec3_abs(scale)));
     rsv_vec3 from = rays_get(rays->origin, ray);

@@ -13,7 +13,7 @@ enum { BLOCKS_AHEAD = 6, OPEN_ROW = 16 };
 typedef struct open_block {
     const bvh_heightfield *field;
     bvh_block first;
-    uint32_t samples[(BLOCK_ROWS + 1) * OPEN_ROW]; /* the bits of floats */
+    float samples[(BLOCK_ROWS + 1) * OPEN_ROW];
 } open_block;
 
 BVH_INLINE const void *block_samples(const bvh_heightfield *field, bvh_link link)
@@ -36,6 +36,18 @@ BVH_INLINE f8 place_samples(int32_t first, const uint32_t steps[8], float spacin
     return f8_mul(f8_of(i8_add(i8_all((uint32_t)first), i8_load(steps))), f8_all(spacing));
 }
 
+/* Keeps a row of an open block's samples. Returns those at its cells' left corners, and gives
+ * `right` the others. */
+BVH_INLINE f8 open_row(open_block *block, const void *samples, size_t row, f8 *right)
+{
+    const bool has_floats = block->field->has_floats;
+    const f8 left = load_samples(samples, row * STRIP_SAMPLES, has_floats);
+    *right = load_samples(samples, row * STRIP_SAMPLES + 1, has_floats);
+    i8_store((uint32_t *)block->samples + row * OPEN_ROW, f8_bits(left));
+    i8_store((uint32_t *)block->samples + row * OPEN_ROW + 1, f8_bits(*right));
+    return left;
+}
+
 /* Returns the boxes of its leaves. */
 BVH_INLINE boxes open_block_at(const bvh_heightfield *field, bvh_link link, open_block *block)
 {
@@ -46,10 +58,8 @@ BVH_INLINE boxes open_block_at(const bvh_heightfield *field, bvh_link link, open
     block->first = block_at(link);
     f8 low[BLOCK_ROWS + 1], high[BLOCK_ROWS + 1];
     for (size_t row = 0; row <= BLOCK_ROWS; row++) {
-        const f8 left = load_samples(samples, row * STRIP_SAMPLES, field->has_floats);
-        const f8 right = load_samples(samples, row * STRIP_SAMPLES + 1, field->has_floats);
-        i8_store(block->samples + row * OPEN_ROW, f8_bits(left));
-        i8_store(block->samples + row * OPEN_ROW + 1, f8_bits(right));
+        f8 right;
+        const f8 left = open_row(block, samples, row, &right);
         low[row] = f8_min(left, right);
         high[row] = f8_max(left, right);
     }
@@ -92,30 +102,27 @@ typedef struct leaf_pattern {
 #define SAMPLE_OF(c, r)        ((r) * OPEN_ROW + (c))
 #define CORNERS(even, odd, of) {even##_CORNERS(of, 0, 0), odd##_CORNERS(of, 1, 0), odd##_CORNERS(of, 0, 1), even##_CORNERS(of, 1, 1)}
 #define PATTERN(even, odd)     {CORNERS(even, odd, COLUMN_OF), CORNERS(even, odd, ROW_OF), CORNERS(even, odd, SAMPLE_OF), {even##_NAMES(0), odd##_NAMES(1), odd##_NAMES(0), even##_NAMES(1)}}
-/* By whether a field's first cell has the anti-diagonal, and its second. */
+/* By whether a leaf's first cell has the anti-diagonal, and its second. */
 static const leaf_pattern LEAF_PATTERNS[2][2] = {{PATTERN(MAIN, MAIN), PATTERN(MAIN, ANTI)}, {PATTERN(ANTI, MAIN), PATTERN(ANTI, ANTI)}};
 /* clang-format on */
 
-BVH_INLINE void write_block_leaf(const open_block *block, uint32_t number, bvh_leaf *leaf)
+/* Writes the 2 x 2 cells that begin so far across and down a block. */
+BVH_INLINE void write_cells(const open_block *block, uint32_t across, uint32_t down, bvh_leaf *leaf)
 {
     static const uint32_t second_row[8] = {0,          0,          0,          0,
                                            UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
     const bvh_heightfield *field = block->field;
-    const leaf_pattern *pattern =
-        &LEAF_PATTERNS[has_anti_diagonal(field, 0, 0)][has_anti_diagonal(field, 1, 0)];
-    const uint32_t across = number - number % 2, down = number % 2 * 2;
+    const leaf_pattern *pattern = &LEAF_PATTERNS[has_anti_diagonal(field, across, down)]
+                                                [has_anti_diagonal(field, across + 1, down)];
     const uint32_t column = block->first.column + across, row = block->first.row + down;
-    const uint32_t *samples = block->samples + (size_t)down * OPEN_ROW + across;
+    const float *samples = block->samples + (size_t)down * OPEN_ROW + across;
     for (size_t first = 0; first < BVH_LEAF_CORNERS; first += 8) {
-        uint32_t picked[8];
-        for (size_t i = 0; i < 8; i++)
-            picked[i] = samples[pattern->samples[first + i]];
         f8_store(leaf->corners[0] + first,
                  place_samples(field->first_column + (int32_t)column, pattern->columns + first,
                                field->spacing_x));
-        f8_store(leaf->corners[1] + first,
-                 f8_add(f8_mul(f8_of_bits(i8_load(picked)), f8_all(field->height_scale)),
-                        f8_all(field->height_offset)));
+        f8_store(leaf->corners[1] + first, f8_add(f8_mul(f8_pick(samples, pattern->samples + first),
+                                                         f8_all(field->height_scale)),
+                                                  f8_all(field->height_offset)));
         f8_store(leaf->corners[2] + first, place_samples(field->first_row + (int32_t)row,
                                                          pattern->rows + first, field->spacing_z));
     }
@@ -132,8 +139,60 @@ BVH_INLINE void write_block_leaf(const open_block *block, uint32_t number, bvh_l
     }
 }
 
+BVH_INLINE void write_block_leaf(const open_block *block, uint32_t number, bvh_leaf *leaf)
+{
+    write_cells(block, number - number % 2, number % 2 * 2, leaf);
+}
+
+/* The bits of the eight columns or rows from `first` that a ray meets. It is one axis of
+ * cross_slabs. */
+BVH_INLINE uint32_t cells_met(const bvh_rays *rays, size_t ray, int axis, int32_t first,
+                              float spacing)
+{
+    const f8 half_cell = f8_all(spacing / 2), inverse = f8_all(rays->inverse[axis][ray]);
+    const f8 center = f8_rough_mul_add(f8_of(i8_add(i8_all((uint32_t)first), i8_lanes())),
+                                       f8_all(spacing), half_cell);
+    const f8 padded =
+        f8_rough_mul_add(f8_add(f8_abs(center), half_cell), f8_all(BVH_PADDING), half_cell);
+    const f8 middle = f8_rough_mul_add(center, inverse, f8_all(rays->offset[axis][ray]));
+    const f8 half = f8_rough_mul_add(padded, f8_abs(inverse), f8_all(rays->padding[axis][ray]));
+    return m8_bits(f8_at_most(f8_max(f8_sub(middle, half), f8_all(0)),
+                              f8_min(f8_add(middle, half), f8_all(rays->limit[ray]))));
+}
+
+/* A player's move in one tick covers few cells, but as a rule those lie in several leaves. If all
+ * that a shape covers of a block fit into one leaf of their own, this writes that. */
+BVH_INLINE bool write_covered_cells(const bvh_rays *rays, size_t ray, bvh_link link, bvh_leaf *leaf)
+{
+    const bvh_heightfield *field = &rays->geometry[ray]->field;
+    open_block block;
+    block.field = field;
+    block.first = block_at(link);
+    const uint32_t columns = cells_met(
+        rays, ray, 0, field->first_column + (int32_t)block.first.column, field->spacing_x);
+    const uint32_t rows =
+        cells_met(rays, ray, 2, field->first_row + (int32_t)block.first.row, field->spacing_z) &
+        bits_for(BLOCK_ROWS);
+    const uint32_t across = bits_lowest(columns | 1u << (BLOCK_COLUMNS - 2));
+    const uint32_t down = bits_lowest(rows | 1u << (BLOCK_ROWS - 2));
+    if ((columns >> across | rows >> down) > 3)
+        return false;
+    const void *samples = block_samples(field, link);
+    f8 right;
+    for (size_t row = 0; row < 3; row++)
+        open_row(&block, samples, down + row, &right);
+    write_cells(&block, across, down, leaf);
+    return true;
+}
+
+BVH_INLINE bvh_link made_link(size_t number)
+{
+    return link_at(number * sizeof(bvh_leaf)) | BVH_LINK_LEAF;
+}
+
 static bvh_round KERNEL(open_blocks)(const bvh_rays *rays, const bvh_heightfield *shared,
-                                     bvh_round blocks, size_t *next, bvh_workspace *work)
+                                     bool has_shapes, bvh_round blocks, size_t *next,
+                                     bvh_workspace *work)
 {
     size_t i = *next, count = 0, fetched = i;
     for (; i < blocks.count && count + BVH_WIDTH <= BVH_MADE_LEAVES; i++) {
@@ -146,6 +205,13 @@ static bvh_round KERNEL(open_blocks)(const bvh_rays *rays, const bvh_heightfield
             prefetch(coming + sizeof(uint16_t[BLOCK_ROWS + 1][STRIP_SAMPLES]) - 1);
         }
         const size_t ray = key_ray(blocks.keys[i]);
+        if (has_shapes &&
+            write_covered_cells(rays, ray, blocks.links[i], &work->made_leaves[count])) {
+            work->made_keys[count] = blocks.keys[i];
+            work->made_links[count] = made_link(count);
+            count++;
+            continue;
+        }
         open_block block;
         const boxes eight =
             open_block_at(shared ? shared : &rays->geometry[ray]->field, blocks.links[i], &block);
@@ -154,7 +220,7 @@ static bvh_round KERNEL(open_blocks)(const bvh_rays *rays, const bvh_heightfield
         i8_compress(work->made_keys + count, i8_join(distance, i8_all_from(blocks.keys + i)), bits);
         for (; bits; bits &= bits - 1, count++) {
             write_block_leaf(&block, bits_lowest(bits), &work->made_leaves[count]);
-            work->made_links[count] = link_at(count * sizeof(bvh_leaf)) | BVH_LINK_LEAF;
+            work->made_links[count] = made_link(count);
         }
     }
     *next = i;

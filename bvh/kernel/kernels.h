@@ -188,7 +188,8 @@ typedef struct bvh_kernels {
 
     /* Turns each pair's ray into its body's frame, where a distance is still in world units, and
      * prepares it. Those go to the slots from `first`, a multiple of eight, whose start, end,
-     * radius and scale are set. The pairs have room up to a multiple of eight. */
+     * radius and scale are set. Shapes have their swell and the first of `fine`, both scaled.
+     * The pairs have room up to a multiple of eight. */
     void (*enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t count, size_t first,
                             bool has_shapes);
 
@@ -216,8 +217,8 @@ typedef struct bvh_kernels {
     /* Makes the leaves that rays meet in some of a round of heightfields' blocks, from `*next` on,
      * which starts at zero. They are the workspace's `made_leaves`. `shared` is the field, or NULL
      * where each ray has its own. */
-    bvh_round (*open_blocks)(const bvh_rays *rays, const bvh_heightfield *shared, bvh_round blocks,
-                             size_t *next, bvh_workspace *work);
+    bvh_round (*open_blocks)(const bvh_rays *rays, const bvh_heightfield *shared, bool has_shapes,
+                             bvh_round blocks, size_t *next, bvh_workspace *work);
 
     /* Brings each swept sphere's contact, and its end, up to date with leaves of its instance. */
     void (*sweep_triangles)(bvh_rays *rays, const void *base, bvh_round leaves,

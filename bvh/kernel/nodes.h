@@ -29,15 +29,30 @@ BVH_INLINE bool has_own_tree(node_test test)
 
 enum { NODES_AHEAD = 28 };
 
+/* Few nodes need it, and inlined it would take the others' registers. */
+BVH_NEVER_INLINE uint32_t KERNEL(test_fine_node)(const bvh_rays *rays, size_t ray,
+                                                 const bvh_mesh_node *node,
+                                                 uint32_t distances[BVH_WIDTH])
+{
+    const boxes eight = mesh_node_boxes(node);
+    i8 distance;
+    const uint32_t met = cross_boxes(rays, ray, eight, true, &distance);
+    const uint32_t bits = narrow_boxes(rays, ray, eight, met, &distance);
+    i8_store(distances, distance);
+    return bits;
+}
+
 BVH_INLINE uint32_t test_node(const bvh_rays *rays, size_t ray, const void *node, node_test test,
                               i8 *distance)
 {
     if (test == BODY_NODES)
         return cross_boxes(rays, ray, body_node_boxes(node), false, distance);
-    if (test == SHAPE_NODES)
-        return narrow_boxes(rays, ray, mesh_node_boxes(node),
-                            cross_boxes(rays, ray, mesh_node_boxes(node), true, distance),
-                            distance);
+    if (test == SHAPE_NODES && fine_boxes(rays, ray, mesh_node_boxes(node))) {
+        uint32_t distances[BVH_WIDTH];
+        const uint32_t bits = KERNEL(test_fine_node)(rays, ray, node, distances);
+        *distance = i8_load(distances);
+        return bits;
+    }
     if (test != BODY_NODES_AROUND)
         return cross_boxes(rays, ray, mesh_node_boxes(node), true, distance);
     const f8 gap =

@@ -176,10 +176,13 @@ static void KERNEL(enter_instances)(bvh_rays *rays, bvh_body_pair *pairs, size_t
         const f8 radius = f8_load(rays->radius + first);
         rays_store(rays->origin, first, origin);
         rays_store(rays->direction, first, direction);
-        prepare_eight(
-            rays, first, origin, direction, origin,
-            v8_div(has_shapes ? rays_load(rays->swell, first) : (v8){radius, radius, radius},
-                   v8_abs(scale)));
+        const v8 swell =
+            v8_div(has_shapes ? rays_load(rays->swell, first) : v8_splat(radius), v8_abs(scale));
+        prepare_eight(rays, first, origin, direction, origin, swell);
+        if (has_shapes) {
+            rays_store(rays->fine, first,
+                       v8_div(v8_splat(f8_load(rays->fine[0] + first)), v8_abs(scale)));
+        }
     }
 }
 

@@ -85,7 +85,7 @@ BVH_INLINE uint32_t sift_for_shape(const bvh_rays *rays, size_t ray, const bvh_l
 
     const f8 zero = f8_all(0);
     const v8 way = v8_mul(v8_of(rays_get(rays->direction, ray)), v8_of(rays_get(rays->scale, ray)));
-    const v8 normal = v8_cross(triangle_edges(&eight, 0), triangle_edges(&eight, 1));
+    const v8 normal = v8_rough_cross(triangle_edges(&eight, 0), triangle_edges(&eight, 1));
     const shadows slab = touching_shadows(&eight, shape, normal);
     const f8 slowness = f8_div(f8_all(1), v8_rough_dot(normal, way));
     const f8 first = f8_mul(slab.lower, slowness), second = f8_mul(slab.upper, slowness);
@@ -112,6 +112,8 @@ static size_t KERNEL(list_triangles)(const bvh_rays *rays, const void *base, bvh
             continue;
         i8 distance;
         const uint32_t bits = sift_for_shape(rays, ray, leaf, &distance);
+        if (!bits)
+            continue;
         i8_compress(work->entries + count, distance, bits);
         count = append_triangles(&work->found, count, leaves, i, bits);
     }

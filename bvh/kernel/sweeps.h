@@ -15,9 +15,10 @@ BVH_INLINE boxes triangle_boxes(const bvh_leaf *leaf, uint32_t *used)
             corners_of_triangles(f8_load(leaf->corners[axis]), f8_load(leaf->corners[axis] + 8));
         const f8 a = three.x, b = three.y, c = three.z;
         const f8 lower = f8_min(f8_min(a, b), c), upper = f8_max(f8_max(a, b), c);
-        const f8 padding = f8_mul(f8_max(f8_abs(lower), f8_abs(upper)), f8_all(BVH_PADDING));
         eight.center[axis] = f8_mul(f8_add(lower, upper), f8_all(0.5f));
-        eight.half[axis] = f8_rough_mul_add(f8_sub(upper, lower), f8_all(0.5f), padding);
+        eight.half[axis] =
+            f8_rough_mul_add(f8_sub(upper, lower), f8_all(0.5f + BVH_PADDING / 2),
+                             f8_mul(f8_abs(eight.center[axis]), f8_all(BVH_PADDING)));
         *used = m8_bits(f8_at_most(c, c));
     }
     return eight;

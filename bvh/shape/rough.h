@@ -27,8 +27,6 @@ typedef struct bvh_rough_shape {
     float margin; /* with which it seeks a footing; 0 if it does not */
     float rounding;
     rsv_vec3 swell; /* half the size of its box */
-    float fine[4];  /* by a mesh's axis, unscaled: a box of less than twice this is far smaller than
-                       it */
 
     uint32_t plane_count; /* triangles that are flush with one of these do not count */
     bvh_flush_plane planes[BVH_ROUGH_PLANES];

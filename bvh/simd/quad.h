@@ -18,6 +18,12 @@
 #define BVH_INLINE static inline
 #endif
 
+#if defined(_MSC_VER)
+#define BVH_NEVER_INLINE static __declspec(noinline)
+#else
+#define BVH_NEVER_INLINE static __attribute__((noinline))
+#endif
+
 #if defined(__x86_64__) || defined(_M_X64)
 #include <emmintrin.h>
 

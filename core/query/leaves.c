@@ -51,10 +51,7 @@ void rsv_place_shape(tracer *t, size_t i)
     t->rays.shape[slot] = &copy->shape;
     rsv_shape_roughen(t, ray, &queue->shapes[i], &copy->shape);
     rays_set(t->rays.swell, slot, copy->shape.swell);
-    const quad quarter = quad_all((copy->shape.core + copy->shape.radius) / 4);
-    const rsv_vec3 scale = rays_get(t->rays.scale, slot);
-    quad_store(copy->shape.fine,
-               quad_div(quarter, quad_abs(quad_of_four(scale.x, scale.y, scale.z, 1))));
+    t->rays.fine[0][slot] = (copy->shape.core + copy->shape.radius) / 4;
 }
 
 BVH_INLINE void update_supports(tracer *t, size_t slot)
@@ -183,8 +180,9 @@ static void test_blocks(tracer *t, bvh_round blocks)
 {
     t->in_instances.nodes_visited += blocks.count;
     for (size_t next = 0; next < blocks.count;)
-        test_triangles(t, t->work.made_leaves,
-                       t->kernels->open_blocks(&t->rays, NULL, blocks, &next, &t->work));
+        test_triangles(
+            t, t->work.made_leaves,
+            t->kernels->open_blocks(&t->rays, NULL, t->shapes != NULL, blocks, &next, &t->work));
 }
 
 /* Solids. */

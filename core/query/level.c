@@ -91,9 +91,10 @@ void rsv_test_level_leaves(tracer *t, bvh_round leaves)
     t->has_rare_hits = true;
     t->in_level.nodes_visited += leaves.count;
     for (size_t next = 0; next < leaves.count;)
-        cross_leaves(t, t->work.made_leaves,
-                     t->kernels->open_blocks(&t->rays, &geometry->field, leaves, &next, &t->work),
-                     SOURCE_HEIGHTFIELD);
+        cross_leaves(
+            t, t->work.made_leaves,
+            t->kernels->open_blocks(&t->rays, &geometry->field, false, leaves, &next, &t->work),
+            SOURCE_HEIGHTFIELD);
 }
 
 void rsv_cross_level_alone(tracer *t, size_t ray)

@@ -17,6 +17,7 @@ void rsv_shape_begin(tracer *t, size_t ray, const rsv_query_shape *shape, bool s
                      swept_shape *swept)
 {
     const d3 origin = {0, 0, 0}, half = d3_of(shape->half), half_axis = d3_of(shape->half_axis);
+    const double core = d3_length(d3_add(half, half_axis));
     const bool is_box = !vec3_is_zero(shape->half);
     const float far = vec3_largest(ray_origin(t, ray));
     double radius = (double)t->rays.radius[ray];
@@ -27,7 +28,7 @@ void rsv_shape_begin(tracer *t, size_t ray, const rsv_query_shape *shape, bool s
         swept->convex = rsv_bvh_convex_box(origin, half, shape->rotation, radius);
     else
         convex_set_capsule(&swept->convex, origin, half_axis, radius);
-    const float bound = (float)((radius + d3_length(d3_add(half, half_axis))) * (1 + 0x1p-20));
+    const float bound = (float)((radius + core) * (1 + 0x1p-20));
 
     /* A shape that was set down on a surface may lie a rounding above it, and would then snag on
      * the next triangle, which lies a rounding higher. */

@@ -143,6 +143,17 @@ static void draw_questions(questions *asked, generator *random, const rsv_height
     }
 }
 
+/* As a player's in one tick: each starts near the ground, and covers a cell or a few. */
+static void shorten_to_moves(questions *asked, generator *random)
+{
+    for (uint32_t i = 0; i < BATCH; i++) {
+        asked->rays[i].origin = random_point(random, asked->spheres[i].center, 0.6f);
+        asked->rays[i].reach = random_between(random, 0, 0.5f);
+        asked->rays[i].radius = random_between(random, 0.02f, 0.3f);
+        asked->shapes[i].half_axis.y += i % 2 ? 0.0f : 0.4f;
+    }
+}
+
 enum {
     CLOSEST = RSV_CAST_CLOSEST,
     ANY = RSV_CAST_ANY,
@@ -259,6 +270,9 @@ TEST(a_heightfield_answers_with_the_bits_of_a_mesh_of_its_triangles)
         draw_questions(&asked, &random, &land.desc);
         for (uint32_t way = 0; way < WAYS; way++)
             hits[way] += assert_same_answers(&field, &mesh, &asked, way);
+        shorten_to_moves(&asked, &random);
+        for (uint32_t way = 0; way <= SKIPPING; way++)
+            assert_true(assert_same_answers(&field, &mesh, &asked, way) > 0);
         scene_close(&field);
         scene_close(&mesh);
     }
