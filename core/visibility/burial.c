@@ -2,6 +2,7 @@
 
 #include "core/query/hit.h"
 #include "core/query/trace.h"
+#include "core/visibility/polygon.h"
 
 /* In metres. The ball's centre lies this far under the line, so that its top is flat and wide. */
 #define SINKING     12.0f
@@ -122,7 +123,7 @@ static void shrink_to_fit(tracer *t, site *sites, size_t count, burial_work *wor
 
 /* A rectangle across the line. What the ball has to spare over the packet goes half into its height
  * and half into its width, which lets it last as the players move. */
-static blocker rectangle_in(const ground *on, const site *at)
+static polygon rectangle_in(const ground *on, const site *at)
 {
     const rsv_vec3 ahead = rsv_vec3_unit(vec3_across(rsv_vec3_sub(at->end, at->eye), on->axes.y));
     float needed = 0;
@@ -137,14 +138,13 @@ static blocker rectangle_in(const ground *on, const site *at)
     const rsv_vec3 right =
         rsv_vec3_scale(rsv_vec3_cross(ahead, on->axes.y), sqrtf(radius * radius - height * height));
     const rsv_vec3 top = rsv_vec3_add(at->center, up), bottom = rsv_vec3_sub(at->center, up);
-    return (blocker){{rsv_vec3_sub(bottom, right), rsv_vec3_add(bottom, right),
-                      rsv_vec3_add(top, right), rsv_vec3_sub(top, right)},
-                     at->body,
-                     PACKET_LINES};
+    const rsv_vec3 corners[4] = {rsv_vec3_sub(bottom, right), rsv_vec3_add(bottom, right),
+                                 rsv_vec3_add(top, right), rsv_vec3_sub(top, right)};
+    return polygon_around(corners, vec3_negate(ahead), at->body);
 }
 
-void rsv_looks_bury(tracer *t, const ground *on, uint32_t turn, look *const *list, size_t count,
-                    burial_work *work)
+void rsv_looks_bury(tracer *t, const packet_kernels *kernels, const ground *on, uint32_t turn,
+                    look *const *list, size_t count, burial_work *work)
 {
     for (size_t first = 0; first < count; first += BURIALS_AT_ONCE) {
         site sites[BURIALS_AT_ONCE];
@@ -158,8 +158,13 @@ void rsv_looks_bury(tracer *t, const ground *on, uint32_t turn, look *const *lis
         left = sound_depths(t, on, turn, sites, left, work);
         left = keep_enclosed(t, on, sites, left, work);
         shrink_to_fit(t, sites, left, work);
+        polygon rectangles[BURIALS_AT_ONCE];
+        blocker made[BURIALS_AT_ONCE];
+        for (size_t i = 0; i < (left + 7) / 8 * 8; i++)
+            rectangles[i] = i < left ? rectangle_in(on, &sites[i]) : rectangles[0];
+        kernels->make_blockers(rectangles, left, made);
         for (size_t i = 0; i < left; i++) {
-            rsv_recollection_add(sites[i].owner->memory, rectangle_in(on, &sites[i]));
+            rsv_recollection_add(sites[i].owner->memory, &made[i], PACKET_LINES);
             sites[i].owner->is_buried = true;
         }
     }

@@ -10,7 +10,7 @@
 #include "core/visibility/search.h"
 #include "core/visibility/surroundings.h"
 
-enum { BURIAL_PROBES = 10, BURIALS_AT_ONCE = SCENERY_WAVE / BURIAL_PROBES };
+enum { BURIAL_PROBES = 10, BURIALS_AT_ONCE = SCENERY_WAVE / BURIAL_PROBES / 8 * 8 };
 
 typedef struct burial_work {
     rsv_hit hits[SCENERY_WAVE];
@@ -19,7 +19,7 @@ typedef struct burial_work {
 
 /* Adds such a blocker to the memory of each finished look for which it finds one. `turn` varies
  * where it searches. */
-void rsv_looks_bury(tracer *t, const ground *on, uint32_t turn, look *const *list, size_t count,
-                    burial_work *work);
+void rsv_looks_bury(tracer *t, const packet_kernels *kernels, const ground *on, uint32_t turn,
+                    look *const *list, size_t count, burial_work *work);
 
 #endif

@@ -10,11 +10,12 @@ enum { YAW_SECTORS = 4, SECTORS = 4 * YAW_SECTORS };
 enum { WAITING_LOOKS = SCENERY_WAVE };
 
 /* A look is costly from this many traced lines on, and a burial costs a few such looks. */
-enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 16 };
+enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 };
 
-/* Walls that are pieced together from this many blockers may have gaps that no line went through,
- * as where openings line up. Such a pair is looked at again, with the next pattern. */
-enum { PATCHY_WALLS = 6, STILL_PATCHY = 5 };
+/* Between this many walls there may be gaps that no line went through, as where openings line up.
+ * Such a pair is looked at closer, with the next pattern, and again if that takes as many blockers.
+ * A viewer that finds a gap so stays wary for some rounds. */
+enum { PATCHY_WALLS = 4, WARY_ROUNDS = 8 };
 
 /* Viewers whose spokes are traced together. */
 enum { VIEWERS_AT_ONCE = SCENERY_WAVE / PACKET_SIDE };
@@ -157,30 +158,37 @@ static void aim_packet(const rsv_tracker *tracker, waiting_look *next, const poi
     packet->cameras = *cameras;
     rsv_spokes_ends(&target->around[next->pattern],
                     margin_for(tracker, &tracker->viewers[next->viewer], target), &packet->ends);
-    memset(packet->open, 0xff, sizeof packet->open);
+    packet_open_all(packet);
 }
 
-/* The ground is of many pieces too, but no line can pass between those. */
-static uint32_t count_upright(const recollection *memory, rsv_vec3 up)
+/* How many planes the upright blockers lie in, or a few less. The ground is of many pieces too, and
+ * so is a flat wall, but no line can pass between those. */
+static size_t count_walls(const recollection *memory, const ground *on)
 {
-    uint32_t count = 0;
+    /* A plane's hash is a sum of its normal's parts and its offset, by arbitrary weights. */
+    const rsv_vec3 mixer = {7.31f, 11.77f, 17.13f};
+    const float per_metre = 4.3f / on->metre;
+    uint64_t hashes = 0;
     for (uint32_t i = 0; i < memory->blocker_count; i++) {
-        const rsv_vec3 *corners = memory->blockers[i].corners;
-        const rsv_vec3 normal = rsv_vec3_cross(rsv_vec3_sub(corners[1], corners[0]),
-                                               rsv_vec3_sub(corners[2], corners[0]));
-        const float rise = rsv_vec3_dot(normal, up);
-        count += 4 * rise * rise < rsv_vec3_dot(normal, normal);
+        const blocker *piece = recollection_get(memory, i);
+        const float plane =
+            rsv_vec3_dot(piece->normal, rsv_vec3_along(mixer, piece->origin, per_metre));
+        const bool is_upright = fabsf(rsv_vec3_dot(piece->normal, on->axes.y)) < 0.5f;
+        const uint32_t rounded = float_bits(plane + 0x1.8p23f); /* in its lowest bits */
+        hashes |= (uint64_t)is_upright << rounded % 64;
     }
-    return count;
+    return bits_count_64(hashes);
 }
 
 static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
 {
     const look *taken = &done->taken;
     if (done->pattern > 0)
-        return taken->pieces >= STILL_PATCHY;
+        return taken->pieces >= PATCHY_WALLS;
+    const uint32_t turn = (uint32_t)(tracker->clock / tracker->interval) + done->target;
     return taken->pieces >= PATCHY_WALLS &&
-           count_upright(taken->memory, tracker->on.axes.y) >= PATCHY_WALLS;
+           turn % tracker->viewers[done->viewer].closer_stride == 0 &&
+           count_walls(taken->memory, &tracker->on) >= PATCHY_WALLS;
 }
 
 /* Of a look that has no line left. Returns whether it has some again. */
@@ -201,6 +209,9 @@ static void record(const rsv_tracker *tracker, const waiting_look *done)
 {
     pair_of(tracker, done->viewer, done->target)->hider_bits = done->taken.memory->hider_bits;
     row_drop(viewer_row(tracker, done->viewer, ROW_DUE), done->target);
+    if (done->taken.clear_line != NO_LINE && done->pattern > 0)
+        tracker->viewers[done->viewer].wary_until =
+            tracker->clock + WARY_ROUNDS * tracker->interval;
     if (done->taken.clear_line != NO_LINE)
         pair_see(tracker, done->viewer, done->target);
     else
@@ -221,7 +232,8 @@ static void bury_costly_looks(slice_work *work)
         pairs[count] = pair;
         list[count++] = &done->taken;
     }
-    rsv_looks_bury(work->queue.t, &tracker->on, tracker->tick_count, list, count, &work->burial);
+    rsv_looks_bury(work->queue.t, tracker->kernels, &tracker->on, tracker->tick_count, list, count,
+                   &work->burial);
     for (size_t i = 0; i < count; i++)
         pairs[i]->patience = list[i]->is_buried ? PATIENCE_AFTER_BURIAL : PATIENCE_AFTER_FAILURE;
 }
@@ -269,7 +281,7 @@ static void prefetch_memory(const rsv_tracker *tracker, size_t viewer, size_t ta
 {
     const uint32_t memory = pair_of(tracker, viewer, target)->memory;
     if (memory != NO_INDEX)
-        prefetch_bytes(&tracker->memories[memory], sizeof(recollection) / 2);
+        prefetch_bytes(&tracker->memories[memory], sizeof(recollection));
 }
 
 static void look_around(slice_work *work, size_t v)

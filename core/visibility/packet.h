@@ -27,8 +27,10 @@ BVH_INLINE void points_set(point_set *points, size_t i, rsv_vec3 point)
 
 typedef struct line_packet {
     point_set cameras, ends;
-    /* The lines that nothing has stopped yet. Line n goes to end n / 16 from camera n % 16. */
-    uint64_t open[PACKET_LINES / 64];
+    /* For each end, a bit for each camera whose line to it nothing has stopped yet; and a bit for
+     * each end that has any. Line n goes to end n / 16 from camera n % 16. */
+    uint16_t open[PACKET_SIDE];
+    uint32_t open_ends;
 } line_packet;
 
 BVH_INLINE rsv_vec3 line_camera(const line_packet *packet, uint32_t line)
@@ -43,16 +45,51 @@ BVH_INLINE rsv_vec3 line_end(const line_packet *packet, uint32_t line)
 
 BVH_INLINE bool packet_is_closed(const line_packet *packet)
 {
-    return !(packet->open[0] | packet->open[1] | packet->open[2] | packet->open[3]);
+    return packet->open_ends == 0;
 }
 
-/* Something that stops lines: the triangles 0, 1, 2 and 2, 3, 0, which need not lie in one plane,
- * and run counter-clockwise as the cameras see them. A lone triangle repeats its first corner. */
+BVH_INLINE void packet_open_all(line_packet *packet)
+{
+    memset(packet->open, 0xff, sizeof packet->open);
+    packet->open_ends = (1u << PACKET_SIDE) - 1;
+}
+
+/* Closes the lines to an end from these cameras. */
+BVH_INLINE void packet_close(line_packet *packet, uint32_t end, uint32_t cameras)
+{
+    packet->open[end] &= (uint16_t)~cameras;
+    packet->open_ends &= ~((uint32_t)(packet->open[end] == 0) << end);
+}
+
+/* Corners a, b, c and d, which make the triangles a, b, c and b, c, d as a leaf's quad does. They
+ * need not lie in one plane. A triangle on its own has NaN for d. */
+typedef struct polygon {
+    alignas(16) float corners[3][4]; /* by axis */
+    rsv_vec3 back;                   /* toward the cameras */
+    uint32_t body;                   /* with POLYGON_REVERSED if d, c, b is the triangle to keep */
+} polygon;
+
+#define POLYGON_REVERSED 0x80000000u
+
+/* A polygon as it stops lines. From `origin`, at b, a point's dot products with three vectors are
+ * its height over the first triangle, and its coordinates across the diagonal, which is one at a,
+ * and along it, which is one at c. */
 typedef struct blocker {
-    rsv_vec3 corners[4];
+    alignas(16) rsv_vec3 origin;
+    float fold;       /* for each step across: how far the second triangle's plane rises */
+    rsv_vec3 normal;  /* of length one, and toward the cameras */
+    float near_slant; /* and how far its edge through b goes along */
+    rsv_vec3 across;
+    float far_slant; /* and how far back its edge through c goes */
+    rsv_vec3 along;
     uint32_t body;
-    uint32_t struck; /* how many lines it stopped, the last time */
 } blocker;
+
+typedef struct strike {
+    line_packet *packet;
+    const blocker *by;
+    uint32_t struck; /* gets how many lines that closes */
+} strike;
 
 /* Spheres, as rows that are aligned to 32 and reach up to a multiple of 64. */
 typedef struct sphere_rows {
@@ -61,8 +98,11 @@ typedef struct sphere_rows {
 } sphere_rows;
 
 typedef struct packet_kernels {
-    /* Closes the open lines that cross the blocker, and says how many. */
-    uint32_t (*strike)(line_packet *packet, const blocker *by);
+    /* Both arrays have room up to a multiple of eight, and those polygons are set too. */
+    void (*make_blockers)(const polygon *polygons, size_t count, blocker *made);
+
+    /* Closes the open lines that cross each blocker in turn. */
+    void (*strike_lines)(strike *strikes, size_t count);
 
     /* Sets a bit for each sphere whose centre is no further from `eye` than its padding, `padding`
      * and the greater of its least range and `range`. */

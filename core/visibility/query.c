@@ -128,10 +128,10 @@ static void hang_cameras(pair_lanes *all, pair_lane *lane)
 }
 
 /* A bit for each camera that has a line to this end. */
-static uint64_t cameras_for(const pair_lane *lane, uint32_t number, uint32_t end)
+static uint32_t cameras_for(const pair_lane *lane, uint32_t number, uint32_t end)
 {
-    const uint64_t all = (1u << PACKET_SIDE) - 1;
-    const uint64_t swung = (1u << FIRST_WALKED_SPOKE) - (1u << FIRST_SWUNG_SPOKE);
+    const uint32_t all = (1u << PACKET_SIDE) - 1;
+    const uint32_t swung = (1u << FIRST_WALKED_SPOKE) - (1u << FIRST_SWUNG_SPOKE);
     if (sees_from_a_point(lane))
         return 1;
     return number == 0 && end >= FIRST_WALKED_SPOKE ? all - swung : all;
@@ -142,10 +142,9 @@ static void start_look(pair_lane *lane, uint32_t number)
     line_packet *packet = &lane->current.packet;
     rsv_spokes_ends(&lane->viewer, lane->query.eye_margin, &packet->cameras);
     rsv_spokes_ends(&lane->target, lane->query.target_margin, &packet->ends);
-    memset(packet->open, 0, sizeof packet->open);
+    packet_open_all(packet);
     for (uint32_t end = 0; end < PACKET_SIDE; end++)
-        packet->open[end * PACKET_SIDE / 64] |= cameras_for(lane, number, end)
-                                                << end * PACKET_SIDE % 64;
+        packet_close(packet, end, ~cameras_for(lane, number, end));
     lane->current.view = &lane->view;
     lane->current.memory = &lane->memory;
 }

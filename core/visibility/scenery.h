@@ -14,7 +14,8 @@ static_assert((int)SCENERY_WAVE <= (int)WORLD_RAYS, "the tracer has room for a w
 typedef struct scenery {
     query_scope hiding; /* what stops a line */
     query_scope solid;  /* what stops a player or a camera */
-    bool movers_are_characters;
+    ray_view states;    /* of either */
+    uint32_t hiding_entries, solid_entries;
 } scenery;
 
 /* As scope_begin, for RSV_VISIBILITY_ flags. A long filter has been reserved in `hiding`. */
@@ -28,8 +29,12 @@ static inline bool scenery_begin(const rsv_world *world, rsv_time time, const rs
     view->solid = view->hiding;
     view->solid.filter.ignore_kinds |= RSV_KIND_OCCLUDER;
     const bvh_link root = view->hiding.when.to->root_if_any;
-    view->movers_are_characters =
+    const bool movers_are_characters =
         root && ((const bvh_body_node *)link_follow(world, root))->tags.roles & RSV_KIND_CHARACTER;
+    const uint32_t trees = movers_are_characters ? BVH_ENTRY_BITS : UINT32_MAX;
+    view->states = scope_view(&view->hiding);
+    view->hiding_entries = scope_entries(world, &view->hiding) & trees;
+    view->solid_entries = scope_entries(world, &view->solid) & trees;
     return true;
 }
 
@@ -37,9 +42,12 @@ static inline bool scenery_begin(const rsv_world *world, rsv_time time, const rs
 BVH_INLINE void scenery_ray(tracer *t, size_t ray, const scenery *view, const query_scope *scope,
                             rsv_vec3 origin, rsv_vec3 direction, float reach)
 {
-    ray_begin(t, ray, scope, origin, direction, reach, 0);
-    if (view->movers_are_characters)
-        t->rays.entries[ray] &= BVH_ENTRY_BITS;
+    rays_set(t->rays.origin, ray, origin);
+    rays_set(t->rays.direction, ray, direction);
+    ray_restart(t, ray, reach);
+    t->rays.radius[ray] = 0;
+    ray_set_scope(t, ray, scope, &view->states,
+                  scope == &view->hiding ? view->hiding_entries : view->solid_entries);
 }
 
 /* The rays below `count`. */

@@ -6,16 +6,29 @@
 #include "core/visibility/packet.h"
 #include "core/visibility/scenery.h"
 
-enum { MOST_BLOCKERS = 12, MOST_HIDERS = 13 };
+enum { MOST_BLOCKERS = 12, MOST_HIDERS = 14 };
 
 /* What stopped a pair's lines at the last look, and will stop most at the next. */
 typedef struct recollection {
     uint32_t blocker_count;
-    uint32_t hider_count;            /* more than MOST_HIDERS if they did not fit */
-    uint32_t hider_bits;             /* the hider_bit of each, whether it fits or not */
-    uint32_t hiders[MOST_HIDERS];    /* every body that stopped a line */
-    blocker blockers[MOST_BLOCKERS]; /* those that stopped most, and in that order */
+    uint32_t hider_count; /* more than MOST_HIDERS if they did not fit */
+    uint32_t hider_bits;  /* the hider_bit of each, whether it fits or not */
+    uint32_t used_slots;  /* a bit for each of the blockers that counts */
+    /* For each of those, how many lines it stopped, above its slot. The greatest comes first. */
+    uint16_t ranks[MOST_BLOCKERS];
+    uint32_t hiders[MOST_HIDERS]; /* every body that stopped a line */
+    blocker blockers[MOST_BLOCKERS];
 } recollection;
+
+enum { SLOT_BITS = 4 };
+
+static_assert(MOST_BLOCKERS <= 1 << SLOT_BITS, "a rank has room for any slot");
+
+/* Counted from the one that stopped most. */
+BVH_INLINE const blocker *recollection_get(const recollection *memory, size_t i)
+{
+    return &memory->blockers[memory->ranks[i] % (1u << SLOT_BITS)];
+}
 
 BVH_INLINE uint32_t hider_bit(uint32_t body)
 {
@@ -24,10 +37,11 @@ BVH_INLINE uint32_t hider_bit(uint32_t body)
 
 BVH_INLINE void recollection_clear(recollection *memory)
 {
-    memory->blocker_count = memory->hider_count = memory->hider_bits = 0;
+    memory->blocker_count = memory->hider_count = memory->hider_bits = memory->used_slots = 0;
 }
 
-void rsv_recollection_add(recollection *memory, blocker useful);
+/* `struck` is how many lines it has stopped. */
+void rsv_recollection_add(recollection *memory, const blocker *useful, uint32_t struck);
 
 #define NO_LINE UINT32_MAX
 

@@ -3,7 +3,7 @@
  * Each viewer has a round once in an interval, and the viewers take turns. In its round it looks at
  * the targets in range, with margins that last until its next. Between rounds, a pair is looked at
  * only if one of the two has jumped, or if something that hid it has changed. A look is one packet
- * of lines, or up to three where many blockers hide the pair.
+ * of lines, or up to three where several walls hide the pair.
  *
  * rsv_tracker_begin makes every choice, so a slice only writes to its own viewers. */
 #ifndef RSV_VISIBILITY_STATE_H
@@ -36,9 +36,11 @@ typedef struct viewer_state {
     pace last;
     float margin;
     uint32_t looks_before,
-        look_count; /* of this tick: those of the viewers before it, and its own */
-    uint64_t rays;  /* of its slice, if it is the first there */
-    bool has_eyes;  /* they serve until its next round */
+        look_count;         /* of this tick: those of the viewers before it, and its own */
+    uint64_t rays;          /* of its slice, if it is the first there */
+    uint64_t wary_until;    /* the clock up to which it looks closer at every pair that is patchy */
+    uint32_t closer_stride; /* in this tick it does so at one in so many */
+    bool has_eyes;          /* they serve until its next round */
     point_set eyes[TRACKER_PATTERNS];
 } viewer_state;
 

@@ -49,7 +49,7 @@ bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread)
 {
     const rsv_vec3 local = basis_project(&on->axes, offset);
     const float run = sqrtf(local.x * local.x + local.z * local.z);
-    const float yaw = rsv_atan2(local.x, local.z), pitch = rsv_atan2(local.y, run);
+    const float yaw = rsv_atan2_in_mode(local.x, local.z), pitch = rsv_atan2_in_mode(local.y, run);
     /* At its full length the cameras would crowd where the two hardly ever get to at once. */
     spread /= 4;
     const float sway = spread < run * RSV_PI ? spread / run : RSV_PI;

@@ -74,11 +74,9 @@ static void add_panels(triangle_list *list, float from_x, float z)
 }
 
 /* Three walls leave a way only for eyes between x = -0.12 and 0.42, each to a strip of the
- * target that is at most 0.4 m wide. */
-TEST(openings_that_line_up_for_a_moment_are_foreseen)
+ * targets that is at most 0.4 m wide. */
+static void open_lined_up_yard(uint32_t target_count)
 {
-    if (scene_backend())
-        return; /* it gives no triangles, by which to tell where to look closer */
     open_yard((rsv_tracker_desc){0});
     triangle_list walls = {0};
     add_panels(&walls, -12, -20);
@@ -88,17 +86,47 @@ TEST(openings_that_line_up_for_a_moment_are_foreseen)
     triangles_free(&walls);
     scene_move(&scene, match.targets[0].body, xyz(0, 0, -90));
     match.targets[0].speed = 5;
-    for (uint32_t run = 0; run < 40; run++) {
-        match.viewers[0] = (rsv_viewer){
-            {-5 - 0.02f * (float)run, 1.6f, 0}, 5, 0.15f, .flags = RSV_VIEWER_TELEPORT};
-        assert_int_equal(play(1), 0);
-        match.viewers[0].flags = 0;
-        while (match.viewers[0].eye.x < -0.12f - 5 * 0.15f - 5.0f / 60) {
-            match.viewers[0].eye.x += 5.0f / 60;
-            play(1);
-        }
-        assert_int_equal(match.visible[0], 1);
+    for (; match.target_count < target_count; match.target_count++)
+        match.targets[match.target_count] = match.targets[0];
+}
+
+/* Returns what is sent a latency before the viewer gets to that way. */
+static uint64_t run_up_to_the_openings(uint32_t run)
+{
+    match.viewers[0] =
+        (rsv_viewer){{-5 - 0.02f * (float)run, 1.6f, 0}, 5, 0.15f, .flags = RSV_VIEWER_TELEPORT};
+    assert_int_equal(play(1), 0);
+    match.viewers[0].flags = 0;
+    while (match.viewers[0].eye.x < -0.12f - 5 * 0.15f - 5.0f / 60) {
+        match.viewers[0].eye.x += 5.0f / 60;
+        play(1);
     }
+    return match.visible[0];
+}
+
+TEST(openings_that_line_up_for_a_moment_are_foreseen)
+{
+    if (scene_backend())
+        return; /* it gives no triangles, by which to tell where to look closer */
+    open_lined_up_yard(1);
+    for (uint32_t run = 0; run < 40; run++)
+        assert_int_equal(run_up_to_the_openings(run), 1);
+    close_yard();
+}
+
+/* Until then it looks closer only at a sample of so many. */
+TEST(a_viewer_that_has_found_such_a_gap_looks_closer_at_everybody)
+{
+    if (scene_backend())
+        return;
+    open_lined_up_yard(MATCH_PLACES);
+    uint32_t foreseen_whole = 0;
+    for (uint32_t run = 0; run < 40; run++) {
+        const uint64_t sent = run_up_to_the_openings(run);
+        assert_int_not_equal(sent, 0);
+        foreseen_whole += sent == UINT64_MAX;
+    }
+    assert_between(foreseen_whole, 37, 40);
     close_yard();
 }
 
@@ -538,6 +566,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_runner_is_sent_a_latency_before_it_shows_whenever_it_starts),
         cmocka_unit_test(openings_that_line_up_for_a_moment_are_foreseen),
+        cmocka_unit_test(a_viewer_that_has_found_such_a_gap_looks_closer_at_everybody),
         cmocka_unit_test(an_eye_that_may_drop_below_a_lintel_is_sent_what_is_under_it),
         cmocka_unit_test(a_target_is_held_and_then_leaves_once),
         cmocka_unit_test(a_teleport_shows_at_once_and_no_hold_tells_where_it_led),

@@ -1,4 +1,4 @@
-#include "core/visibility/blocker.h"
+#include "core/visibility/polygon.h"
 
 #include "core/query/placed.h"
 #include "core/visibility/extent.h"
@@ -11,7 +11,7 @@ static bool is_corner_of(const bvh_triangle *triangle, rsv_vec3 point)
     return is_corner;
 }
 
-/* As corners_of_hit. A cell's two triangles share its diagonal. */
+/* A cell's two triangles share its diagonal. */
 static void cell_corners(const bvh_heightfield *field, uint32_t primitive, rsv_vec3 corners[4])
 {
     const bvh_triangle own = heightfield_triangle(field, primitive),
@@ -26,53 +26,16 @@ static void cell_corners(const bvh_heightfield *field, uint32_t primitive, rsv_v
     corners[3] = other.corners[other_apart];
 }
 
-/* The triangle that was hit, in its mesh's frame and wound either way, as the first three corners.
- * If another shares its edge from the third to the first, the fourth is that one's last corner, and
- * otherwise NaN. */
-static bool corners_of_hit(const body_record *body, const raw_hit *hit, rsv_vec3 corners[4])
-{
-    if (hit->source == SOURCE_HEIGHTFIELD) {
-        cell_corners(&body->mesh->geometry.field, hit->primitive, corners);
-        return true;
-    }
-    if (hit->source != SOURCE_WORLD_TRIANGLE && hit->source != SOURCE_TRIANGLE)
-        return false;
-    const bvh_leaf *leaf = leaf_at(body->mesh->geometry.tree, hit->place.leaf);
-    const size_t second = hit->place.slot % 2, first = hit->place.slot - second;
-    corners[0] = leaf_point(leaf, first + 1);
-    corners[1] = leaf_point(leaf, first + 3 * second);
-    corners[2] = leaf_point(leaf, first + 2);
-    corners[3] = leaf_point(leaf, first + 3 - 3 * second);
-    return true;
-}
-
-static void place_in_world(const tracer *t, size_t ray, rsv_vec3 corners[4])
+static void place_in_world(const tracer *t, size_t ray, polygon *found)
 {
     const uint32_t body = t->hits[ray].body;
     const rsv_transform root = rsv_place_body(t->world, t->scopes[ray], body).root;
     const rsv_vec3 scale = t->world->bodies[body].scale;
-    for (int i = 0; i < 4; i++)
-        corners[i] =
-            rsv_transform_point(root, (rsv_vec3){corners[i].x * scale.x, corners[i].y * scale.y,
-                                                 corners[i].z * scale.z});
-}
-
-static rsv_vec3 normal_at(const rsv_vec3 corners[4], int i)
-{
-    return rsv_vec3_cross(rsv_vec3_sub(corners[i], corners[(i + 3) % 4]),
-                          rsv_vec3_sub(corners[(i + 1) % 4], corners[i]));
-}
-
-/* A blocker stops only the lines that pass inside all its edges, and through both its planes. So a
- * second triangle is a gain only if the two look convex, and it faces the same way. */
-static bool widens(const rsv_vec3 corners[4], rsv_vec3 from, rsv_vec3 to, float facing)
-{
-    const rsv_vec3 start = rsv_vec3_scale(rsv_vec3_sub(from, corners[0]), facing);
-    const rsv_vec3 end = rsv_vec3_scale(rsv_vec3_sub(to, corners[0]), facing);
-    const rsv_vec3 back = rsv_vec3_sub(start, end), normal = normal_at(corners, 3);
-    return rsv_vec3_dot(normal, start) > 0 && rsv_vec3_dot(normal, end) < 0 &&
-           rsv_vec3_dot(normal_at(corners, 0), back) >= 0 &&
-           rsv_vec3_dot(normal_at(corners, 2), back) >= 0;
+    for (size_t i = 0; i < 4; i++) {
+        const rsv_vec3 scaled = {found->corners[0][i] * scale.x, found->corners[1][i] * scale.y,
+                                 found->corners[2][i] * scale.z};
+        polygon_set_corner(found, i, rsv_transform_point(root, scaled));
+    }
 }
 
 /* A square inside a ball, across the middle of the line's way through it and with a corner on the
@@ -142,30 +105,31 @@ static void polygon_in_convex(const bvh_convex *shape, rsv_vec3 from, rsv_vec3 t
     }
 }
 
-void rsv_blocker_of_solid(const tracer *t, size_t ray, const line_packet *packet, uint32_t line,
-                          blocker *found)
+void rsv_polygon_of_solid(const tracer *t, size_t ray, const line_packet *packet, uint32_t line,
+                          polygon *found)
 {
     const rsv_vec3 from = line_camera(packet, line), to = line_end(packet, line);
     const raw_hit *hit = &t->hits[ray];
     const body_record *body = &t->world->bodies[hit->body];
     const rsv_transform root = rsv_place_body(t->world, t->scopes[ray], hit->body).root;
     const bvh_convex solid = geometry_convex(&body->mesh->geometry, hit->place, body->scale);
-    *found = (blocker){.body = hit->body};
+    rsv_vec3 corners[4];
     polygon_in_convex(&solid, rsv_transform_point_inverse(root, from),
-                      rsv_transform_point_inverse(root, to), found->corners);
+                      rsv_transform_point_inverse(root, to), corners);
     for (int i = 0; i < 4; i++)
-        found->corners[i] = rsv_transform_point(root, found->corners[i]);
+        corners[i] = rsv_transform_point(root, corners[i]);
+    *found = polygon_around(corners, rsv_vec3_sub(from, to), hit->body);
 }
 
 /* Hitboxes are solid, and a cloud of smoke is mostly made of spheres. */
-static bool blocker_in_hitboxes(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to,
-                                blocker *found)
+static bool polygon_in_hitboxes(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to,
+                                rsv_vec3 corners[4])
 {
     body_extent extent;
-    *found = (blocker){.body = t->hits[ray].body};
-    rsv_extent_of_body(t->world, &t->world->bodies[found->body], &t->scopes[ray]->when, &extent);
+    rsv_extent_of_body(t->world, &t->world->bodies[t->hits[ray].body], &t->scopes[ray]->when,
+                       &extent);
     for (const rounded_box *part = extent.parts; part < extent.parts + extent.count; part++)
-        if (square_in_ball(part->center, part->radius, from, to, found->corners))
+        if (square_in_ball(part->center, part->radius, from, to, corners))
             return true;
     const uint32_t met = t->hits[ray].primitive;
     if (met >= extent.count || extent.parts[met].axis_count == 0)
@@ -174,25 +138,42 @@ static bool blocker_in_hitboxes(const tracer *t, size_t ray, rsv_vec3 from, rsv_
     bvh_convex shape = {BVH_CORE_BOX, (double)part->radius, .origin = d3_of(part->center)};
     for (uint32_t k = 0; k < part->axis_count; k++)
         shape.spans[k] = d3_of(part->axes[k]);
-    polygon_in_convex(&shape, from, to, found->corners);
+    polygon_in_convex(&shape, from, to, corners);
     return true;
 }
 
-bool rsv_blocker_of_hit(const tracer *t, size_t ray, const line_packet *packet, uint32_t line,
-                        blocker *found)
+/* For a hit that has no leaf. */
+static bool polygon_of_rare_hit(const tracer *t, size_t ray, rsv_vec3 from, rsv_vec3 to,
+                                polygon *found)
 {
-    const rsv_vec3 from = line_camera(packet, line), to = line_end(packet, line);
     const raw_hit *hit = &t->hits[ray];
-    if (hit->source == SOURCE_HITBOX)
-        return blocker_in_hitboxes(t, ray, from, to, found);
-    rsv_vec3 c[4];
-    if (!corners_of_hit(&t->world->bodies[hit->body], hit, c))
+    rsv_vec3 corners[4];
+    if (hit->source == SOURCE_HEIGHTFIELD)
+        cell_corners(&t->world->bodies[hit->body].mesh->geometry.field, hit->primitive, corners);
+    else if (hit->source != SOURCE_HITBOX || !polygon_in_hitboxes(t, ray, from, to, corners))
         return false;
-    if (hit->source != SOURCE_WORLD_TRIANGLE)
-        place_in_world(t, ray, c);
-    const bool faces = rsv_vec3_dot(normal_at(c, 1), rsv_vec3_sub(from, to)) > 0;
-    const rsv_vec3 first = c[faces ? 0 : 2], third = c[faces ? 2 : 0];
-    const rsv_vec3 last = widens(c, from, to, faces ? 1.0f : -1.0f) ? c[3] : first;
-    *found = (blocker){{first, c[1], third, last}, hit->body, 0};
+    *found = polygon_around(corners, rsv_vec3_sub(from, to), hit->body);
+    if (hit->source == SOURCE_HEIGHTFIELD)
+        place_in_world(t, ray, found);
+    return true;
+}
+
+bool rsv_polygon_of_hit(const tracer *t, size_t ray, const line_packet *packet, uint32_t line,
+                        polygon *found)
+{
+    const raw_hit *hit = &t->hits[ray];
+    if (hit->source != SOURCE_WORLD_TRIANGLE && hit->source != SOURCE_TRIANGLE)
+        return polygon_of_rare_hit(t, ray, line_camera(packet, line), line_end(packet, line),
+                                   found);
+    const bvh_leaf *leaf =
+        leaf_at(t->world->bodies[hit->body].mesh->geometry.tree, hit->place.leaf);
+    const uint32_t is_second = hit->place.slot % 2;
+    for (size_t axis = 0; axis < 3; axis++)
+        quad_store(found->corners[axis],
+                   quad_load(leaf->corners[axis] + hit->place.slot - is_second));
+    found->back = rsv_vec3_sub(line_camera(packet, line), line_end(packet, line));
+    found->body = hit->body | is_second * POLYGON_REVERSED;
+    if (hit->source == SOURCE_TRIANGLE)
+        place_in_world(t, ray, found);
     return true;
 }
