@@ -38,7 +38,7 @@ BVH_INLINE bool fit(const search *s, uint32_t index)
     const int height =
         1 + (children[0].height > children[1].height ? children[0].height : children[1].height);
     const bool stays =
-        box_holds(&box, &node->box) & box_holds(&node->box, &box) & (height == node->height);
+        box_holds(&box, &node->box) && box_holds(&node->box, &box) && height == node->height;
     node->box = box;
     node->height = (uint16_t)height;
     node->cost = box_cost(&box, s->volume_weight);
