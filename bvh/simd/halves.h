@@ -1,11 +1,14 @@
-/* The operations of lanes.h in two registers of four lanes, for SSE4.1 and NEON. */
+/* The operations of lanes.h in two registers of four lanes, for SSE4.1, NEON and generic vectors.
+ */
 #ifndef RSV_BVH_SIMD_HALVES_H
 #define RSV_BVH_SIMD_HALVES_H
 
 #if defined(BVH_ISA_NEON)
 #include "bvh/simd/neon.h"
-#else
+#elif defined(BVH_ISA_SSE)
 #include "bvh/simd/sse.h"
+#else
+#include "bvh/simd/generic.h"
 #endif
 
 typedef struct f8 {
@@ -116,9 +119,8 @@ BVH_INLINE size_t bits_count(uint32_t bits)
 
 BVH_INLINE void i8_compress(uint32_t *to, i8 a, uint32_t bits)
 {
-    i4_store(to, i4_shuffle_bytes(a.low, i4_load(NIBBLE_ORDERS[bits & 15])));
-    i4_store(to + NIBBLE_COUNTS[bits & 15],
-             i4_shuffle_bytes(a.high, i4_load(NIBBLE_ORDERS[bits >> 4])));
+    i4_store(to, i4_permute(a.low, NIBBLE_ORDERS[bits & 15]));
+    i4_store(to + NIBBLE_COUNTS[bits & 15], i4_permute(a.high, NIBBLE_ORDERS[bits >> 4]));
 }
 
 BVH_INLINE f8 f8_pick(const float *row, const uint32_t at[8])

@@ -10,6 +10,8 @@
 
 #include <raysalvo/base.h>
 
+#include "bvh/simd/quad.h"
+
 /* KERNEL puts the instruction set in a function's name, for profilers. */
 #if defined(BVH_ISA_AVX512)
 #include "bvh/simd/avx512.h"
@@ -23,6 +25,9 @@
 #elif defined(BVH_ISA_NEON)
 #include "bvh/simd/halves.h"
 #define KERNEL(name) name##_neon
+#elif defined(BVH_GENERIC_VECTORS)
+#include "bvh/simd/halves.h"
+#define KERNEL(name) name##_scalar
 #else
 #include "bvh/simd/scalar.h"
 #define KERNEL(name) name##_scalar

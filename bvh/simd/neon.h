@@ -35,7 +35,7 @@ BVH_INLINE i4 i4_min(i4 a, i4 b)                       { return (i4)vminq_s32((i
 BVH_INLINE i4 i4_max(i4 a, i4 b)                       { return (i4)vmaxq_s32((int32x4_t)a, (int32x4_t)b); }
 BVH_INLINE i4 i4_greater(i4 a, i4 b)                   { return vcgtq_s32((int32x4_t)a, (int32x4_t)b); }
 BVH_INLINE i4 i4_join(i4 upper, i4 lower)              { return vbslq_u32(i4_all(0xffff), lower, upper); }
-BVH_INLINE i4 i4_shuffle_bytes(i4 a, i4 order)         { return (i4)vqtbl1q_u8((uint8x16_t)a, (uint8x16_t)order); }
+BVH_INLINE i4 i4_permute(i4 a, const uint32_t order[4]) { return (i4)vqtbl1q_u8((uint8x16_t)a, (uint8x16_t)i4_load(order)); }
 BVH_INLINE uint32_t i4_top_bits(i4 a)                  { return vaddvq_u32(vshlq_u32(a >> 31, (int32x4_t){0, 1, 2, 3})); }
 BVH_INLINE i4 i4_pack_halves(i4 low, i4 high)          { return (i4)vuzp1q_u16((uint16x8_t)low, (uint16x8_t)high); }
 

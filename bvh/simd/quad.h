@@ -7,8 +7,17 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The scalar kernels, and all code for other CPUs, use the compiler's generic vectors where it has
+ * them. Unoptimised builds keep to plain C, which is what defines the operations. */
+#if defined(__has_builtin) && defined(__OPTIMIZE__) && !defined(_MSC_VER)
+#if __has_builtin(__builtin_shufflevector) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&         \
+    (defined(BVH_ISA_SCALAR) || !(defined(__x86_64__) || defined(__aarch64__)))
+#define BVH_GENERIC_VECTORS
+#endif
+#endif
+
 /* Forced inlining takes minutes under sanitizers, and much stack where vectors are arrays. */
-#if defined(BVH_SANITIZED) || defined(BVH_ISA_SCALAR)
+#if defined(BVH_SANITIZED) || (defined(BVH_ISA_SCALAR) && !defined(BVH_GENERIC_VECTORS))
 #define BVH_INLINE static inline
 #elif defined(_MSC_VER)
 #define BVH_INLINE static __forceinline
@@ -24,7 +33,57 @@
 #define BVH_NEVER_INLINE static __attribute__((noinline))
 #endif
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if defined(BVH_GENERIC_VECTORS)
+
+typedef float quad __attribute__((vector_size(16)));
+typedef int32_t quad_mask __attribute__((vector_size(16)));
+
+BVH_INLINE uint32_t quad_mask_bits(quad_mask mask)
+{
+    const quad_mask four = mask & (quad_mask){1, 2, 4, 8};
+    const quad_mask two = four | __builtin_shufflevector(four, four, 2, 3, 0, 1);
+    return (uint32_t)(two | __builtin_shufflevector(two, two, 1, 0, 3, 2))[0];
+}
+
+/* clang-format off */
+BVH_INLINE quad quad_load(const void *from)         { quad a; memcpy(&a, from, sizeof a); return a; }
+BVH_INLINE void quad_store(float *to, quad a)       { memcpy(to, &a, sizeof a); }
+BVH_INLINE quad quad_all(float x)                   { return (quad){x, x, x, x}; }
+BVH_INLINE quad quad_of_four(float x, float y, float z, float w) { return (quad){x, y, z, w}; }
+BVH_INLINE quad quad_add(quad a, quad b)            { return a + b; }
+BVH_INLINE quad quad_sub(quad a, quad b)            { return a - b; }
+BVH_INLINE quad quad_mul(quad a, quad b)            { return a * b; }
+BVH_INLINE quad quad_min(quad a, quad b)            { return (quad)(((a < b) & (quad_mask)a) | (~(a < b) & (quad_mask)b)); }
+BVH_INLINE quad quad_max(quad a, quad b)            { return (quad)(((a > b) & (quad_mask)a) | (~(a > b) & (quad_mask)b)); }
+BVH_INLINE void quad_store_whole(int32_t *to, quad a) { const quad_mask whole = __builtin_convertvector(a, quad_mask); memcpy(to, &whole, sizeof whole); }
+BVH_INLINE quad quad_div(quad a, quad b)            { return a / b; }
+BVH_INLINE quad quad_sqrt(quad a)                   { return (quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+BVH_INLINE quad quad_with_last(quad a, quad last)   { return __builtin_shufflevector(a, last, 0, 1, 2, 7); }
+BVH_INLINE quad quad_abs(quad a)                    { return (quad)((quad_mask)a & INT32_MAX); }
+BVH_INLINE quad quad_times_sign(quad a, quad of)    { return (quad)((quad_mask)a ^ ((quad_mask)of & INT32_MIN)); }
+BVH_INLINE quad quad_turn(quad a)                   { return __builtin_shufflevector(a, a, 1, 2, 0, 3); }
+BVH_INLINE quad quad_turn_back(quad a)              { return __builtin_shufflevector(a, a, 2, 0, 1, 3); }
+BVH_INLINE quad quad_swap_pairs(quad a)             { return __builtin_shufflevector(a, a, 2, 3, 0, 1); }
+BVH_INLINE quad quad_swap_neighbours(quad a)        { return __builtin_shufflevector(a, a, 1, 0, 3, 2); }
+BVH_INLINE float quad_first(quad a)                 { return a[0]; }
+BVH_INLINE uint32_t quad_at_most_bits(quad a, quad b) { return quad_mask_bits(a <= b); }
+BVH_INLINE uint32_t equal_words(const uint32_t a[4], const uint32_t b[4]) { return quad_mask_bits((quad_mask)quad_load(a) == (quad_mask)quad_load(b)); }
+BVH_INLINE uint32_t words_equal_to(const uint32_t a[4], uint32_t word) { return quad_mask_bits((quad_mask)quad_load(a) == (int32_t)word); }
+/* clang-format on */
+
+BVH_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
+{
+    const quad xy_ab = __builtin_shufflevector(*a, *b, 0, 4, 1, 5),
+               zw_ab = __builtin_shufflevector(*a, *b, 2, 6, 3, 7);
+    const quad xy_cd = __builtin_shufflevector(*c, *d, 0, 4, 1, 5),
+               zw_cd = __builtin_shufflevector(*c, *d, 2, 6, 3, 7);
+    *a = __builtin_shufflevector(xy_ab, xy_cd, 0, 1, 4, 5);
+    *b = __builtin_shufflevector(xy_ab, xy_cd, 2, 3, 6, 7);
+    *c = __builtin_shufflevector(zw_ab, zw_cd, 0, 1, 4, 5);
+    *d = __builtin_shufflevector(zw_ab, zw_cd, 2, 3, 6, 7);
+}
+
+#elif defined(__x86_64__) || defined(_M_X64)
 #include <emmintrin.h>
 
 typedef __m128 quad;

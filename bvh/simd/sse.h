@@ -37,7 +37,7 @@ BVH_INLINE i4 i4_min(i4 a, i4 b)                       { return _mm_min_epi32(a,
 BVH_INLINE i4 i4_max(i4 a, i4 b)                       { return _mm_max_epi32(a, b); }
 BVH_INLINE i4 i4_greater(i4 a, i4 b)                   { return _mm_cmpgt_epi32(a, b); }
 BVH_INLINE i4 i4_join(i4 upper, i4 lower)              { return _mm_blend_epi16(upper, lower, 0x55); }
-BVH_INLINE i4 i4_shuffle_bytes(i4 a, i4 order)         { return _mm_shuffle_epi8(a, order); }
+BVH_INLINE i4 i4_permute(i4 a, const uint32_t order[4]) { return _mm_shuffle_epi8(a, i4_load(order)); }
 BVH_INLINE uint32_t i4_top_bits(i4 a)                  { return (uint32_t)_mm_movemask_ps(quad_of_bits(a)); }
 BVH_INLINE i4 i4_pack_halves(i4 low, i4 high)          { return _mm_packus_epi32(low, high); }
 

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source cmake/packages.sh
 
-all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx avx512 aarch64 windows clang-cl)
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 fast-math no-avx avx512 aarch64 ppc64le windows clang-cl)
 builds=$PWD/build-platforms
 mapfile -t hashes <tests/platforms/golden.txt
 
@@ -71,6 +71,13 @@ check() {
         build "$1" -O2 --toolchain "$PWD/cmake/toolchains/aarch64-linux.cmake" \
             -DCMAKE_EXE_LINKER_FLAGS=-static
         play neon neon qemu-aarch64
+        ;;
+    ppc64le)
+        # It stands for the CPUs that have no kernels of their own.
+        need qemu-user gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
+        build "$1" -O2 --toolchain "$PWD/cmake/toolchains/ppc64le-linux.cmake" \
+            -DCMAKE_EXE_LINKER_FLAGS=-static
+        play scalar scalar qemu-ppc64le
         ;;
     windows)
         need gcc-mingw-w64-x86-64-win32 wine wine64

@@ -28,6 +28,14 @@ static void flush_to_zero(bool on)
     __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
 }
 
+#elif defined(__powerpc64__)
+#define NEVER_FLUSHES
+
+static void flush_to_zero(bool on)
+{
+    (void)on;
+}
+
 #else
 #error "this test does not know how to flush subnormals to zero on this CPU"
 #endif
@@ -77,7 +85,9 @@ int main(int argc, char **argv)
     bool same = true;
     for (rsv_isa isa = RSV_ISA_SCALAR; isa; isa = sim_isa_next(isa)) {
         same &= plays_to(expected, &level, isa, false);
+#if !defined(NEVER_FLUSHES)
         same &= plays_to(expected, &level, isa, true);
+#endif
     }
     printf("the best here is %s\n", rsv_isa_name(rsv_isa_best()));
     sim_level_free(&level);
