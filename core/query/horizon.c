@@ -160,7 +160,8 @@ void rsv_traverse(tracer *t, const tree_kind *trees, size_t tree_count, size_t r
             break;
         run.passed = run.horizon;
         run.horizon += run.step;
-        run.step = waiting > WORTH_SMALL_STEPS ? least(2 * run.step, run.horizon / 2) : 4 * run.step;
+        run.step =
+            waiting > WORTH_SMALL_STEPS ? least(2 * run.step, run.horizon / 2) : 4 * run.step;
         run.is_narrowest = false;
         for (size_t i = 0; i < tree_count; i++)
             if (trees[i].frontier->waiting.count > 0)

@@ -70,7 +70,7 @@ BVH_INLINE void rewind_within_limit(const rsv_world *world, const rsv_shot_rules
 }
 
 /* For the few shots with a cover, a carrier or a flag. Returns whether those are valid. */
-static bool admit_options(volley *v, size_t lane, rsv_time *view)
+static bool admit_options(volley *v, size_t lane)
 {
     const rsv_world *world = v->t->world;
     const rsv_shot *shot = v->shots[lane];
@@ -87,8 +87,6 @@ static bool admit_options(volley *v, size_t lane, rsv_time *view)
         rsv_time own = shot->shooter_time;
         rewind_within_limit(world, v->rules[lane], &own, &scope->own, v->results[lane]);
     }
-    if (shot->flags & RSV_SHOT_NOW)
-        *view = rsv_world_now(world);
     return true;
 }
 
@@ -102,7 +100,7 @@ static void admit_riders(tracer *t, query_scope *scope, uint32_t carrier)
         scope->ridden = NO_INDEX;
 }
 
-BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t stride, size_t lane)
+BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t lane)
 {
     const rsv_shot *shot = v->shots[lane];
     const rsv_shot_rules *rules = v->rules[lane];
@@ -115,32 +113,46 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t strid
         return false;
     if (!(rules->switches & RSV_RULE_FRIENDLY_FIRE) && !id_names_none(shot->shooter))
         scope->filter.ignore_team = world->bodies[shot->shooter.index].team;
-    result->time = shot->view_time;
+    rsv_time view_time = shot->view_time;
     const bool has_options =
         (int)!id_names_none(shot->cover) | !id_names_none(shot->carrier) | (shot->flags != 0);
-    if (has_options ? !admit_options(v, lane, &result->time) : !time_is_valid(result->time))
+    if (has_options ? !admit_options(v, lane) : !time_is_valid(view_time))
         return false;
-    rewind_within_limit(world, rules, &result->time, &scope->when, result);
+    if (has_options && (shot->flags & RSV_SHOT_NOW))
+        view_time = rsv_world_now(world);
+    rewind_within_limit(world, rules, &view_time, &scope->when, result);
+    result->time = view_time;
     scope->flags = &result->flags;
     if (has_options && !id_names_none(shot->carrier))
         admit_riders(t, scope, shot->carrier.index);
     const uint32_t entries = scope_entries(world, scope);
     const ray_view view = scope_view(scope);
-    for (size_t trace = 0; trace < RSV_TRACE_COUNT; trace++)
-        ray_set_scope(t, trace * stride + lane, scope, &view, entries);
+    ray_set_scope(t, lane, scope, &view, entries);
     return true;
+}
+
+/* A shot's three rays have one scope. */
+static void copy_scopes(tracer *t, size_t stride)
+{
+    for (size_t first = 0; first < 2 * stride; first += 8) {
+        memcpy(t->scopes + stride + first, t->scopes + first, sizeof(const query_scope *[8]));
+        memcpy(t->views + stride + first, t->views + first, sizeof(ray_view[8]));
+        memcpy(t->rays.fraction + stride + first, t->rays.fraction + first, sizeof(float[8]));
+        memcpy(t->rays.entries + stride + first, t->rays.entries + first, sizeof(uint32_t[8]));
+    }
 }
 
 void rsv_admit_shots(volley *v)
 {
     tracer *t = v->t;
     const rsv_world *world = t->world;
-    for (size_t lane = 0, count = v->count, stride = v->stride; lane < count; lane++) {
-        if (v->results[lane] == &v->unread || admit(v, t, world, stride, lane))
+    for (size_t lane = 0, count = v->count; lane < count; lane++) {
+        if (v->results[lane] == &v->unread || admit(v, t, world, lane))
             continue;
         const rsv_status status = shot_status(v->shots[lane]);
         rsv_refuse_shot(v, lane, status ? status : RSV_STALE_ID);
     }
+    copy_scopes(t, v->stride);
 }
 
 static uint32_t breach_if_beyond(rsv_vec3 point, rsv_vec3 middle, float limit, uint32_t breach)

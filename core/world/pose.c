@@ -166,6 +166,13 @@ static void pose_one(poser *p, uint32_t i)
         pose_hitboxes(p, i, body, &root, flags);
 }
 
+/* For a character that jumps, or whose flags are not routine. */
+static inline bool may_queue(uint8_t flags, uint32_t teleport, const bvh_pose *before)
+{
+    return !(flags & MOVER_WRITTEN) && teleport <= RSV_POSE_TELEPORT &&
+           state_of(before)->bones == BONES_POSED;
+}
+
 /* Nearly every pose is a good one, and a character's first of the tick. Those queue up, and go
  * through the kernel together. Queues such poses from `first` on, and says how many. `unusual` gets
  * the bits of those that jump, or whose leaves are not routine. */
@@ -199,8 +206,7 @@ BVH_INLINE uint32_t queue_usual_poses(const poser *p, const rsv_world *restrict 
         posings[i].before = before;
         posings[i].slot = slot;
         if (flags[slot] != (MOVER_ACTIVE | MOVER_ROUTINE) || teleport) {
-            if ((flags[slot] & MOVER_WRITTEN) || teleport > RSV_POSE_TELEPORT ||
-                state_of(before)->bones != BONES_POSED)
+            if (!may_queue(flags[slot], teleport, before))
                 break;
             *unusual |= 1u << i;
             posings[i].before = teleport ? NULL : before;
