@@ -8,7 +8,7 @@ enum { MOST_PLACES = 128 };
 
 /* For each pass, in items' shares of the root's cost: a node that costs less is seldom met, and
  * what is under it stays. */
-static const float LEAST_SHARES[] = {1, 8};
+static const float LEAST_SHARES[] = {3, 16, 32};
 
 /* A subtree to search, and what the move saves above it. */
 typedef struct place {
