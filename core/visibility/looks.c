@@ -14,8 +14,8 @@ enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 
 
 /* Between this many walls there may be gaps that no line went through, as where openings line up.
  * Such a pair is looked at closer, with the next pattern, and again if that takes as many blockers.
- * A viewer that finds a gap so stays wary for some rounds. */
-enum { PATCHY_WALLS = 4, WARY_ROUNDS = 8 };
+ * A viewer that finds a gap so stays wary for some rounds, and takes any blockers for walls. */
+enum { PATCHY_WALLS = 4, WARY_ROUNDS = 16 };
 
 /* Viewers whose spokes are traced together. */
 enum { VIEWERS_AT_ONCE = SCENERY_WAVE / PACKET_SIDE };
@@ -183,11 +183,11 @@ static size_t count_walls(const recollection *memory, const ground *on)
 static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
 {
     const look *taken = &done->taken;
-    if (done->pattern > 0)
+    const viewer_state *viewer = &tracker->viewers[done->viewer];
+    if (done->pattern > 0 || viewer_is_wary(tracker, viewer))
         return taken->pieces >= PATCHY_WALLS;
     const uint32_t turn = (uint32_t)(tracker->clock / tracker->interval) + done->target;
-    return taken->pieces >= PATCHY_WALLS &&
-           turn % tracker->viewers[done->viewer].closer_stride == 0 &&
+    return taken->pieces >= PATCHY_WALLS && turn % viewer->closer_stride == 0 &&
            count_walls(taken->memory, &tracker->on) >= PATCHY_WALLS;
 }
 

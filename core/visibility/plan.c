@@ -173,7 +173,7 @@ static void shed_looks(rsv_tracker *tracker, size_t viewer, uint32_t count)
 static uint32_t closer_stride(const rsv_tracker *tracker, const viewer_state *viewer)
 {
     enum { SAMPLE = 16 };
-    return tracker->clock <= viewer->wary_until ? 1 : 1 + viewer->look_count / (SAMPLE + 1);
+    return viewer_is_wary(tracker, viewer) ? 1 : 1 + viewer->look_count / (SAMPLE + 1);
 }
 
 void rsv_tracker_plan(rsv_tracker *tracker, uint32_t budget)

@@ -165,4 +165,10 @@ BVH_INLINE void pair_hide(const rsv_tracker *tracker, size_t viewer, size_t targ
         row_drop(viewer_row(tracker, viewer, ROW_SEEN), target);
 }
 
+/* Whether a closer look of its own has lately found a gap. */
+BVH_INLINE bool viewer_is_wary(const rsv_tracker *tracker, const viewer_state *viewer)
+{
+    return tracker->clock <= viewer->wary_until;
+}
+
 #endif
