@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Raysalvo
@@ -30,9 +31,11 @@ namespace Raysalvo
         }
 
         // For a call that takes the object as const.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Lease Read() => Enter(Reader, excluded: Writer);
 
         // For a call that needs the object to itself.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Lease Write() => Enter(Writer, excluded: WriterOrReaders);
 
         // For another object that points to this one.
@@ -44,6 +47,7 @@ namespace Raysalvo
         private protected unsafe T* UnlessDisposed<T>(T* handle) where T : unmanaged =>
             (Volatile.Read(ref state) & Disposed) == 0 ? handle : throw Refusal(Disposed);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Lease Enter(long share, long excluded)
         {
             long seen;
@@ -56,6 +60,7 @@ namespace Raysalvo
             return new Lease(this, share);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void Leave(long share)
         {
             if (Interlocked.Add(ref state, -share) == Disposed)
@@ -83,10 +88,12 @@ namespace Raysalvo
             private readonly NativeObject? owner;
             private readonly long share;
 
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             public Lease(NativeObject owner, long share) => (this.owner, this.share) = (owner, share);
 
             public bool IsHeld => owner != null;
 
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             public void Dispose() => owner?.Leave(share);
         }
     }

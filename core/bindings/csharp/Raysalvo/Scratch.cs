@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using Raysalvo.Native;
 using static Raysalvo.Native.Api;
 
@@ -9,6 +10,10 @@ namespace Raysalvo
     {
         private readonly NativeScratch* handle;
         private readonly Counters* counters;
+
+        // For the call that has this scratch to itself. Mono takes long to clear such large locals.
+        internal ShotBatch Shots = default(ShotBatch).Sized();
+        internal Error Failure;
 
         /// <summary>With <paramref name="countsWork"/>, its batches count their work for <see cref="TakeCounters"/>.</summary>
         public Scratch(bool countsWork = false)
@@ -55,6 +60,7 @@ namespace Raysalvo
                 return (int)rsv_scratch_take_missing(handle, body, tick, (uint)bodies.Length);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal static Lease Use(Scratch scratch) => Require.NotNull(scratch, nameof(scratch)).Write();
 
         private protected override void Destroy()

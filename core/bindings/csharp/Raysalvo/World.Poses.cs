@@ -6,6 +6,10 @@ namespace Raysalvo
 {
     public sealed unsafe partial class World
     {
+        // For the call that has the world to itself. Mono takes long to clear such large locals.
+        private PoseBatch poses = default(PoseBatch).Sized();
+        private Error failure;
+
         /// <summary>Sets the poses that the next commit records. A bad one leaves its body as it was.</summary>
         /// <param name="bodies">Any others keep their poses.</param>
         /// <param name="roots">In the world.</param>
@@ -15,9 +19,12 @@ namespace Raysalvo
         /// Receives each pose's outcome. Without it the first bad pose throws, after the good ones are set.
         /// </param>
         /// <returns>Whether all were good.</returns>
-        public bool Pose(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Transform> roots, Bones bones = default,
-            ReadOnlySpan<PoseFlags> flags = default, Span<Status> statuses = default) =>
-            Pose(bodies, roots, bones, default, flags, statuses);
+        public bool Pose(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Transform> roots, in Bones bones = default,
+            ReadOnlySpan<PoseFlags> flags = default, Span<Status> statuses = default)
+        {
+            Require.Length(roots.Length, bodies.Length, nameof(roots));
+            return Submit(bodies, roots, bones, null, flags, null, statuses);
+        }
 
         /// <summary>
         /// Poses on demand: in place of bones, each body has a box that holds its hitboxes.
@@ -27,61 +34,61 @@ namespace Raysalvo
             ReadOnlySpan<Bounds> bounds, ReadOnlySpan<PoseFlags> flags = default, Span<Status> statuses = default)
         {
             Require.Length(bounds.Length, bodies.Length, nameof(bounds));
-            return Pose(bodies, roots, default, bounds, flags, statuses);
+            Require.Length(roots.Length, bodies.Length, nameof(roots));
+            fixed (Bounds* bound = bounds)
+                return Submit(bodies, roots, default, bound, flags, null, statuses);
         }
 
         /// <summary>Gives bones that are on demand: those of <c>bodies[i]</c> at <c>ticks[i]</c>.</summary>
-        public bool GiveBones(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<uint> ticks, Bones bones,
+        public bool GiveBones(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<uint> ticks, in Bones bones,
             Span<Status> statuses = default)
         {
             Require.Length(ticks.Length, bodies.Length, nameof(ticks));
             fixed (uint* tick = ticks)
-                return Submit(default, bodies, bones, tick, statuses);
-        }
-
-        private bool Pose(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Transform> roots, in Bones bones,
-            ReadOnlySpan<Bounds> bounds, ReadOnlySpan<PoseFlags> flags, Span<Status> statuses)
-        {
-            Require.Length(roots.Length, bodies.Length, nameof(roots));
-            Require.LengthUnlessEmpty(flags.Length, bodies.Length, nameof(flags));
-            fixed (Transform* root = roots)
-            fixed (Bounds* bound = bounds)
-            fixed (PoseFlags* flag = flags)
-                return Submit(new PoseBatch { Roots = root, Bounds = bound, Flags = flag }, bodies, bones, null, statuses);
+                return Submit(bodies, default, bones, null, default, tick, statuses);
         }
 
         // Gives bones if there are ticks, and otherwise poses.
-        private bool Submit(PoseBatch batch, ReadOnlySpan<BodyId> bodies, in Bones bones, uint* ticks,
-            Span<Status> statuses)
+        private bool Submit(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Transform> roots, in Bones bones, Bounds* bounds,
+            ReadOnlySpan<PoseFlags> flags, uint* ticks, Span<Status> statuses)
         {
+            Require.LengthUnlessEmpty(flags.Length, bodies.Length, nameof(flags));
             Require.Length(bones.Count, bodies.Length * bones.PerBody, nameof(bones));
             Require.LengthUnlessEmpty(statuses.Length, bodies.Length, nameof(statuses));
-            statuses = statuses.IsEmpty ? statuses : statuses.Slice(0, bodies.Length);
-            statuses.Clear();
+            if (!statuses.IsEmpty)
+            {
+                statuses = statuses.Slice(0, bodies.Length);
+                statuses.Clear();
+            }
             using Lease writing = Write();
             fixed (BodyId* body = bodies)
+            fixed (Transform* root = roots)
+            fixed (PoseFlags* flag = flags)
             fixed (byte* bone = bones.Bytes)
             fixed (int* parent = bones.Parents)
             fixed (Status* outcome = statuses)
+            fixed (PoseBatch* batch = &poses)
+            fixed (Error* error = &failure)
             {
-                batch = batch.Sized();
-                batch.Count = (uint)bodies.Length;
-                batch.Bodies = body;
-                batch.Statuses = outcome;
-                batch.Bones = bones.Format == null ? (Transform*)bone : null;
-                batch.EngineBones = bones.Format == null ? null : bone;
-                batch.BoneFormat = bones.Format.GetValueOrDefault();
-                batch.BoneCount = bones.PerBody;
-                batch.BoneStride = (uint)bones.Stride;
-                batch.BoneFrame = bones.Frame;
-                batch.Parents = parent;
-                Error error;
+                batch->Roots = root;
+                batch->Bounds = bounds;
+                batch->Flags = flag;
+                batch->Count = (uint)bodies.Length;
+                batch->Bodies = body;
+                batch->Statuses = outcome;
+                batch->Bones = bones.Format == null ? (Transform*)bone : null;
+                batch->EngineBones = bones.Format == null ? null : bone;
+                batch->BoneFormat = bones.Format.GetValueOrDefault();
+                batch->BoneCount = bones.PerBody;
+                batch->BoneStride = (uint)bones.Stride;
+                batch->BoneFrame = bones.Frame;
+                batch->Parents = parent;
                 Status status = ticks == null
-                    ? rsv_world_pose(handle, &batch, &error)
-                    : rsv_world_give_bones(handle, &batch, ticks, &error);
+                    ? rsv_world_pose(handle, batch, error)
+                    : rsv_world_give_bones(handle, batch, ticks, error);
                 // A batch that is wrong as a whole marks no pose.
                 if (status != Status.Ok && !AnyIsBad(statuses))
-                    Require.Success(status, &error);
+                    Require.Success(status, error);
                 return status == Status.Ok;
             }
         }

@@ -27,15 +27,19 @@ namespace Raysalvo
             fixed (ShotResult* result = results)
             fixed (Hit* hit = hits)
             fixed (ShotTrace* trace = traces)
+            fixed (ShotBatch* batch = &scratch.Shots)
+            fixed (Error* error = &scratch.Failure)
             {
-                ShotBatch batch = new ShotBatch
-                {
-                    Shots = shot, Count = (uint)shots.Length, Results = result, Hits = hit, MaxHits = hitsEach,
-                    Rules = rules == null ? null : rules.Handle, RuleCount = (uint)(rules?.Count ?? 0),
-                    Traces = trace, Counters = scratch.Counters,
-                }.Sized();
-                Error error;
-                Require.Success(rsv_shoot(handle, scratch.Handle, &batch, &error), &error);
+                batch->Shots = shot;
+                batch->Count = (uint)shots.Length;
+                batch->Results = result;
+                batch->Hits = hit;
+                batch->MaxHits = hitsEach;
+                batch->Rules = rules == null ? null : rules.Handle;
+                batch->RuleCount = (uint)(rules?.Count ?? 0);
+                batch->Traces = trace;
+                batch->Counters = scratch.Counters;
+                Require.Success(rsv_shoot(handle, scratch.Handle, batch, error), error);
             }
         }
 

@@ -104,8 +104,8 @@ namespace Raysalvo
         public void Commit(uint tick)
         {
             using Lease writing = Write();
-            Error error;
-            Require.Success(rsv_world_commit(handle, tick, &error), &error);
+            fixed (Error* error = &failure)
+                Require.Success(rsv_world_commit(handle, tick, error), error);
             ReleaseStaleMeshes();
         }
 
