@@ -17,6 +17,10 @@ enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 
  * A viewer that finds a gap so stays wary for some rounds, and takes any blockers for walls. */
 enum { PATCHY_WALLS = 4, WARY_ROUNDS = 16 };
 
+/* Among rooms and corridors closer looks find next to nothing, and would take a third of the time.
+ * So a viewer that is not wary keeps to a sample of this many targets. */
+enum { CLOSER_SAMPLE = 16 };
+
 /* Viewers whose spokes are traced together. */
 enum { VIEWERS_AT_ONCE = SCENERY_WAVE / PACKET_SIDE };
 
@@ -184,10 +188,11 @@ static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
 {
     const look *taken = &done->taken;
     const viewer_state *viewer = &tracker->viewers[done->viewer];
-    if (done->pattern > 0 || viewer_is_wary(tracker, viewer))
+    if (done->pattern > 0 || tracker->clock <= viewer->wary_until)
         return taken->pieces >= PATCHY_WALLS;
     const uint32_t turn = (uint32_t)(tracker->clock / tracker->interval) + done->target;
-    return taken->pieces >= PATCHY_WALLS && turn % viewer->closer_stride == 0 &&
+    const uint32_t stride = 1 + viewer->look_count / (CLOSER_SAMPLE + 1);
+    return taken->pieces >= PATCHY_WALLS && turn % stride == 0 &&
            count_walls(taken->memory, &tracker->on) >= PATCHY_WALLS;
 }
 

@@ -168,14 +168,6 @@ static void shed_looks(rsv_tracker *tracker, size_t viewer, uint32_t count)
     }
 }
 
-/* Among rooms and corridors closer looks find next to nothing, and would take a third of the time.
- * So a viewer whose own have lately found nothing keeps to a sample of them. */
-static uint32_t closer_stride(const rsv_tracker *tracker, const viewer_state *viewer)
-{
-    enum { SAMPLE = 16 };
-    return viewer_is_wary(tracker, viewer) ? 1 : 1 + viewer->look_count / (SAMPLE + 1);
-}
-
 void rsv_tracker_plan(rsv_tracker *tracker, uint32_t budget)
 {
     uint64_t wanted = 0;
@@ -194,7 +186,6 @@ void rsv_tracker_plan(rsv_tracker *tracker, uint32_t budget)
             shed_looks(tracker, v, viewer->look_count - share);
             viewer->look_count = share;
         }
-        viewer->closer_stride = closer_stride(tracker, viewer);
         tracker->report.looks += viewer->look_count;
         for (size_t w = 0; w < tracker->words; w++)
             target_row(tracker, ALL_WANTED)[w] |= viewer_row(tracker, v, ROW_DUE)[w];

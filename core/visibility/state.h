@@ -36,11 +36,10 @@ typedef struct viewer_state {
     pace last;
     float margin;
     uint32_t looks_before,
-        look_count;         /* of this tick: those of the viewers before it, and its own */
-    uint64_t rays;          /* of its slice, if it is the first there */
-    uint64_t wary_until;    /* the clock up to which it looks closer at every pair that is patchy */
-    uint32_t closer_stride; /* in this tick it does so at one in so many */
-    bool has_eyes;          /* they serve until its next round */
+        look_count;      /* of this tick: those of the viewers before it, and its own */
+    uint64_t rays;       /* of its slice, if it is the first there */
+    uint64_t wary_until; /* the clock up to which it looks closer at every pair that is patchy */
+    bool has_eyes;       /* they serve until its next round */
     point_set eyes[TRACKER_PATTERNS];
 } viewer_state;
 
@@ -163,12 +162,6 @@ BVH_INLINE void pair_hide(const rsv_tracker *tracker, size_t viewer, size_t targ
 {
     if (!pair_was_seen_within(tracker, viewer, target, tracker->hold))
         row_drop(viewer_row(tracker, viewer, ROW_SEEN), target);
-}
-
-/* Whether a closer look of its own has lately found a gap. */
-BVH_INLINE bool viewer_is_wary(const rsv_tracker *tracker, const viewer_state *viewer)
-{
-    return tracker->clock <= viewer->wary_until;
 }
 
 #endif
