@@ -33,20 +33,40 @@ BVH_INLINE void set_child(bvh_topology *topology, uint32_t node, uint32_t slot, 
     topology->nodes[node].links[slot] = link_at(child * sizeof(bvh_body_node));
 }
 
+/* The number of the longest of some runs that has at most `most` items; or else of the first. */
+BVH_INLINE uint32_t longest_run(const morton_run *runs, uint32_t count, uint32_t most)
+{
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t ranked = runs[i].count <= most ? runs[i].count << 3 | i : 0;
+        longest = ranked > longest ? ranked : longest;
+    }
+    return longest & 7;
+}
+
+/* A node's unused slots are tested anyway. So runs that fit into them become single leaves, which
+ * spares their own nodes. Says how many parts that makes. */
+static uint32_t dissolve(morton_run parts[BVH_WIDTH], uint32_t count)
+{
+    for (;;) {
+        const uint32_t room = BVH_WIDTH - count + 1;
+        morton_run *part = &parts[longest_run(parts, count, room)];
+        if (part->count == 1 || part->count > room)
+            return count;
+        while (part->count > 1)
+            parts[count++] = (morton_run){part->first + --part->count, 1};
+    }
+}
+
 /* Splits the longest run until there are eight, or each fits a node. Says how many there are. */
 static uint32_t divide(const morton_order *order, morton_run whole, uint32_t depth,
                        morton_run parts[BVH_WIDTH])
 {
     parts[0] = whole;
     for (uint32_t count = 1; count < BVH_WIDTH; count++) {
-        uint32_t longest = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t ranked = parts[i].count << 3 | i;
-            longest = ranked > longest ? ranked : longest;
-        }
-        if (longest >> 3 <= BVH_WIDTH)
-            return count;
-        morton_run *part = &parts[longest & 7];
+        morton_run *part = &parts[longest_run(parts, count, UINT32_MAX)];
+        if (part->count <= BVH_WIDTH)
+            return dissolve(parts, count);
         uint32_t before = rsv_bvh_morton_split(order, *part, depth);
         parts[count] = (morton_run){part->first + before, part->count - before};
         part->count = before;
