@@ -188,7 +188,7 @@ static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
 {
     const look *taken = &done->taken;
     const viewer_state *viewer = &tracker->viewers[done->viewer];
-    if (done->pattern > 0 || tracker->clock <= viewer->wary_until)
+    if (done->pattern > 0 || viewer->is_wary)
         return taken->pieces >= PATCHY_WALLS;
     const uint32_t turn = (uint32_t)(tracker->clock / tracker->interval) + done->target;
     const uint32_t stride = 1 + viewer->look_count / (CLOSER_SAMPLE + 1);

@@ -128,6 +128,7 @@ static void plan_viewer(rsv_tracker *tracker, size_t v)
 {
     viewer_state *viewer = &tracker->viewers[v];
     viewer->has_eyes &= !has_round(tracker, v);
+    viewer->is_wary = tracker->clock <= viewer->wary_until;
     forget_pairs(tracker, v, viewer->moved == LEAPT ? NULL : target_row(tracker, ALL_LEAPT));
     if (viewer->is != PRESENT)
         return;

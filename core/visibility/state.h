@@ -39,6 +39,7 @@ typedef struct viewer_state {
         look_count;      /* of this tick: those of the viewers before it, and its own */
     uint64_t rays;       /* of its slice, if it is the first there */
     uint64_t wary_until; /* the clock up to which it looks closer at every pair that is patchy */
+    bool is_wary;        /* as this tick began: the order of its looks depends on the slices */
     bool has_eyes;       /* they serve until its next round */
     point_set eyes[TRACKER_PATTERNS];
 } viewer_state;

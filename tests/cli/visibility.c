@@ -114,6 +114,20 @@ TEST(simulate_reports_what_is_hidden_and_what_comes_late)
     assert_exit(2, "neither --match", "simulate", "--visibility", "--match");
 }
 
+/* In a match of this size, a slice has more looks than it traces at once. */
+TEST(a_large_match_is_sent_the_same_on_any_number_of_threads)
+{
+    double figures[2][2];
+    for (int i = 0; i < 2; i++) {
+        json_t *report = run_ok("simulate", "arena", "--visibility", "--json", "--players", "100",
+                                "--ticks", "40", "--judged", "0", "--threads", i ? "3" : "1")
+                             .json;
+        figures[i][0] = number_at(report, "visibility.hidden");
+        figures[i][1] = number_at(report, "visibility.rays");
+    }
+    assert_memory_equal(figures[0], figures[1], sizeof *figures);
+}
+
 /* A tracker that is told of no latency must be caught out by a judge that knows better. */
 TEST(the_judge_catches_late_appearances)
 {
@@ -155,6 +169,7 @@ int main(void)
         cmocka_unit_test(explain_shows_a_clear_line_or_what_hides),
         cmocka_unit_test(a_captured_query_replays_with_the_same_bits),
         cmocka_unit_test(simulate_reports_what_is_hidden_and_what_comes_late),
+        cmocka_unit_test(a_large_match_is_sent_the_same_on_any_number_of_threads),
         cmocka_unit_test(the_judge_catches_late_appearances),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
