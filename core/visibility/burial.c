@@ -143,6 +143,17 @@ static polygon rectangle_in(const ground *on, const site *at)
     return polygon_around(corners, vec3_negate(ahead), at->body);
 }
 
+/* Under a low bank it stops few lines, and finding another would not pay. */
+static void keep_rectangle(const packet_kernels *kernels, look *owner, const blocker *rectangle)
+{
+    line_packet all = owner->packet;
+    packet_open_all(&all);
+    strike tried = {&all, rectangle, 0};
+    kernels->strike_lines(&tried, 1);
+    rsv_recollection_add(owner->memory, rectangle, tried.struck);
+    owner->is_buried = tried.struck >= PACKET_LINES / 2;
+}
+
 void rsv_looks_bury(tracer *t, const packet_kernels *kernels, const ground *on, uint32_t turn,
                     look *const *list, size_t count, burial_work *work)
 {
@@ -163,9 +174,7 @@ void rsv_looks_bury(tracer *t, const packet_kernels *kernels, const ground *on, 
         for (size_t i = 0; i < (left + 7) / 8 * 8; i++)
             rectangles[i] = i < left ? rectangle_in(on, &sites[i]) : rectangles[0];
         kernels->make_blockers(rectangles, left, made);
-        for (size_t i = 0; i < left; i++) {
-            rsv_recollection_add(sites[i].owner->memory, &made[i], PACKET_LINES);
-            sites[i].owner->is_buried = true;
-        }
+        for (size_t i = 0; i < left; i++)
+            keep_rectangle(kernels, sites[i].owner, &made[i]);
     }
 }

@@ -17,8 +17,8 @@ typedef struct burial_work {
     raw_hit nearest[BURIALS_AT_ONCE];
 } burial_work;
 
-/* Adds such a blocker to the memory of each finished look for which it finds one. `turn` varies
- * where it searches. */
+/* Adds such a blocker to the memory of each finished look for which it finds one. The look is
+ * buried if that stops most of its lines. `turn` varies where it searches. */
 void rsv_looks_bury(tracer *t, const packet_kernels *kernels, const ground *on, uint32_t turn,
                     look *const *list, size_t count, burial_work *work);
 

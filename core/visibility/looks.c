@@ -7,7 +7,7 @@
 enum { YAW_SECTORS = 4, SECTORS = 4 * YAW_SECTORS };
 
 /* Looks that memory does not settle wait until this many can be traced together. */
-enum { WAITING_LOOKS = SCENERY_WAVE };
+enum { WAITING_LOOKS = 192 };
 
 /* A look is costly from this many traced lines on, and a burial costs a few such looks. */
 enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 };
@@ -17,8 +17,7 @@ enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 
  * A viewer that finds a gap so stays wary for some rounds, and takes any blockers for walls. */
 enum { PATCHY_WALLS = 4, WARY_ROUNDS = 16 };
 
-/* Among rooms and corridors closer looks find next to nothing, and would take a third of the time.
- * So a viewer that is not wary keeps to a sample of this many targets. */
+/* Closer looks mostly find nothing, and would take a third of the time. So a viewer that is not wary keeps to a sample of this many targets. */
 enum { CLOSER_SAMPLE = 16 };
 
 /* Viewers whose spokes are traced together. */
@@ -46,10 +45,17 @@ typedef struct slice_work {
 
     burial_work burial;
     size_t waiting_count;
-    waiting_look waiting[WAITING_LOOKS];
+    look *waiting[WAITING_LOOKS]; /* and after those, the rooms that are free */
+    waiting_look rooms[WAITING_LOOKS];
 } slice_work;
 
 static_assert(sizeof(slice_work) <= SCRATCH_BATCH_BYTES, "the scratch has room for a slice");
+
+static waiting_look *waiting_at(const slice_work *work, size_t i)
+{
+    static_assert(offsetof(waiting_look, taken) == 0, "it starts with its look");
+    return (waiting_look *)work->waiting[i];
+}
 
 static slice_work *start_work(rsv_tracker *tracker, const query_run *run)
 {
@@ -184,6 +190,12 @@ static size_t count_walls(const recollection *memory, const ground *on)
     return bits_count_64(hashes);
 }
 
+/* Of the care that a level with narrow gaps needs, what this one gets. */
+static uint32_t share_of(const rsv_tracker *tracker, uint32_t care)
+{
+    return tracker->credit < LEAST_CREDIT ? care / 4 : care;
+}
+
 static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
 {
     const look *taken = &done->taken;
@@ -191,7 +203,7 @@ static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
     if (done->pattern > 0 || viewer->is_wary)
         return taken->pieces >= PATCHY_WALLS;
     const uint32_t turn = (uint32_t)(tracker->clock / tracker->interval) + done->target;
-    const uint32_t stride = 1 + viewer->look_count / (CLOSER_SAMPLE + 1);
+    const uint32_t stride = 1 + viewer->look_count / (share_of(tracker, CLOSER_SAMPLE) + 1);
     return taken->pieces >= PATCHY_WALLS && turn % stride == 0 &&
            count_walls(taken->memory, &tracker->on) >= PATCHY_WALLS;
 }
@@ -214,22 +226,29 @@ static void record(const rsv_tracker *tracker, const waiting_look *done)
 {
     pair_of(tracker, done->viewer, done->target)->hider_bits = done->taken.memory->hider_bits;
     row_drop(viewer_row(tracker, done->viewer, ROW_DUE), done->target);
-    if (done->taken.clear_line != NO_LINE && done->pattern > 0)
-        tracker->viewers[done->viewer].wary_until =
-            tracker->clock + WARY_ROUNDS * tracker->interval;
-    if (done->taken.clear_line != NO_LINE)
+    const bool is_clear = done->taken.clear_line != NO_LINE;
+    if (done->pattern > 0) {
+        viewer_state *viewer = &tracker->viewers[done->viewer];
+        viewer->credit += is_clear ? CREDIT_FOR_A_GAP : -1;
+        if (is_clear)
+            viewer->wary_until =
+                tracker->clock + (uint64_t)share_of(tracker, WARY_ROUNDS) * tracker->interval;
+    }
+    if (is_clear)
         pair_see(tracker, done->viewer, done->target);
     else
         pair_hide(tracker, done->viewer, done->target);
 }
 
-static void bury_costly_looks(slice_work *work)
+/* Of the finished looks from `first` on. */
+static void bury_costly_looks(slice_work *work, size_t first)
 {
     const rsv_tracker *tracker = work->tracker;
     look *list[WAITING_LOOKS];
     pair_state *pairs[WAITING_LOOKS];
     size_t count = 0;
-    for (waiting_look *done = work->waiting; done < work->waiting + work->waiting_count; done++) {
+    for (size_t i = first; i < work->waiting_count; i++) {
+        waiting_look *done = waiting_at(work, i);
         pair_state *pair = pair_of(tracker, done->viewer, done->target);
         if (done->taken.clear_line != NO_LINE || done->taken.traced < COSTLY_LINES ||
             done->pattern > 0 || pair->memory == NO_INDEX || pair->patience-- > 0)
@@ -237,36 +256,39 @@ static void bury_costly_looks(slice_work *work)
         pairs[count] = pair;
         list[count++] = &done->taken;
     }
+    if (count == 0)
+        return;
     rsv_looks_bury(work->queue.t, tracker->kernels, &tracker->on, tracker->tick_count, list, count,
                    &work->burial);
     for (size_t i = 0; i < count; i++)
         pairs[i]->patience = list[i]->is_buried ? PATIENCE_AFTER_BURIAL : PATIENCE_AFTER_FAILURE;
 }
 
-static void finish_waiting(slice_work *work)
+/* A few looks take far more lines than the rest. So the search stops once some have finished, and
+ * others take their places, which keeps the waves full. */
+static void finish_some(slice_work *work)
 {
-    look *list[WAITING_LOOKS];
-    for (size_t i = 0; i < work->waiting_count; i++)
-        list[i] = &work->waiting[i].taken;
-    rsv_looks_search(work->queue.t, work->tracker->kernels, list, work->waiting_count);
-    bury_costly_looks(work);
-    for (size_t pass = 1; pass < TRACKER_PATTERNS; pass++) {
-        size_t count = 0;
-        for (size_t i = 0; i < work->waiting_count; i++)
-            if (look_closer(work->tracker, &work->waiting[i]))
-                list[count++] = &work->waiting[i].taken;
-        rsv_looks_search(work->queue.t, work->tracker->kernels, list, count);
+    const rsv_tracker *tracker = work->tracker;
+    size_t left = rsv_looks_search(work->queue.t, tracker->kernels, work->waiting,
+                                   work->waiting_count, work->waiting_count * 3 / 4);
+    bury_costly_looks(work, left);
+    for (size_t i = left; i < work->waiting_count; i++) {
+        waiting_look *done = waiting_at(work, i);
+        if (look_closer(tracker, done)) {
+            work->waiting[i] = work->waiting[left];
+            work->waiting[left++] = &done->taken;
+        } else {
+            record(tracker, done);
+        }
     }
-    for (size_t i = 0; i < work->waiting_count; i++)
-        record(work->tracker, &work->waiting[i]);
-    work->waiting_count = 0;
+    work->waiting_count = left;
 }
 
 static void look_at(slice_work *work, size_t v, size_t t, const point_set *cameras)
 {
     const rsv_tracker *tracker = work->tracker;
     const uint32_t memory = pair_of(tracker, v, t)->memory;
-    waiting_look *next = &work->waiting[work->waiting_count];
+    waiting_look *next = waiting_at(work, work->waiting_count);
     next->viewer = (uint32_t)v;
     next->target = (uint32_t)t;
     next->pattern = 0;
@@ -277,8 +299,10 @@ static void look_at(slice_work *work, size_t v, size_t t, const point_set *camer
     aim_packet(tracker, next, cameras);
     if (!rsv_look_recall(tracker->kernels, &next->taken) && !look_closer(tracker, next))
         record(tracker, next);
-    else if (++work->waiting_count == WAITING_LOOKS)
-        finish_waiting(work);
+    else
+        work->waiting_count++;
+    while (work->waiting_count == WAITING_LOOKS)
+        finish_some(work);
 }
 
 /* A match's memories fit no cache, and each was last used an interval ago. */
@@ -343,8 +367,11 @@ void rsv_tracker_look(rsv_tracker *tracker, const query_run *run, size_t first, 
                 viewers[count++] = &tracker->viewers[v];
         move_eyes(work, viewers, count);
     }
+    for (size_t i = 0; i < WAITING_LOOKS; i++)
+        work->waiting[i] = &work->rooms[i].taken;
     for (size_t v = first; v < end; v++)
         if (tracker->viewers[v].look_count > 0)
             look_around(work, v);
-    finish_waiting(work);
+    while (work->waiting_count > 0)
+        finish_some(work);
 }

@@ -169,8 +169,19 @@ static void shed_looks(rsv_tracker *tracker, size_t viewer, uint32_t count)
     }
 }
 
+static void settle_credit(rsv_tracker *tracker)
+{
+    int64_t credit = tracker->credit;
+    for (size_t v = 0; v < tracker->viewer_count; v++) {
+        credit += tracker->viewers[v].credit;
+        tracker->viewers[v].credit = 0;
+    }
+    tracker->credit = credit < 0 ? 0 : credit < MOST_CREDIT ? (int32_t)credit : MOST_CREDIT;
+}
+
 void rsv_tracker_plan(rsv_tracker *tracker, uint32_t budget)
 {
+    settle_credit(tracker);
     uint64_t wanted = 0;
     for (size_t v = 0; v < tracker->viewer_count; v++) {
         plan_viewer(tracker, v);

@@ -181,7 +181,7 @@ static void look_once(pair_lanes *all, pair_lane **lanes, size_t count, uint32_t
         if (rsv_look_recall(kernels, &lanes[i]->current))
             unsettled[unsettled_count++] = &lanes[i]->current;
     }
-    rsv_looks_search(t, kernels, unsettled, unsettled_count);
+    rsv_looks_search(t, kernels, unsettled, unsettled_count, 0);
     for (size_t i = 0; i < count; i++)
         end_look(t->world, lanes[i], number);
 }

@@ -247,11 +247,12 @@ static void finish_wave(tracer *t, const packet_kernels *kernels, line_wave *wav
     wave->count = 0;
 }
 
-void rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count)
+size_t rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count,
+                        size_t most_left)
 {
     line_wave wave;
     wave.count = 0;
-    while (count > 0) {
+    while (count > most_left) {
         for (size_t i = 0; i < count; i++) {
             if (wave.count + list[i]->width > SCENERY_WAVE)
                 finish_wave(t, kernels, &wave);
@@ -260,9 +261,12 @@ void rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, siz
         finish_wave(t, kernels, &wave);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
-            list[left] = list[i];
-            left += !packet_is_closed(&list[i]->packet);
+            look *next = list[i];
+            list[i] = list[left];
+            list[left] = next;
+            left += !packet_is_closed(&next->packet);
         }
         count = left;
     }
+    return count;
 }

@@ -65,8 +65,9 @@ bool rsv_look_recall(const packet_kernels *kernels, look *started);
  * nothing. */
 bool rsv_look_again(const packet_kernels *kernels, look *continued);
 
-/* Finishes looks that have lines left, and leaves the list in disorder. What one finds does not
- * depend on the others. */
-void rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count);
+/* Goes on with looks that have lines left, until no more than `most_left` have. Moves those to the
+ * front, and says how many. What one finds does not depend on the others. */
+size_t rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count,
+                        size_t most_left);
 
 #endif

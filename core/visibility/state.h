@@ -22,6 +22,10 @@ typedef enum motion {
     LEAPT          /* and nothing that was known of it holds */
 } motion;
 
+/* Whether a level has narrow gaps shows in what closer looks find. Each costs the match one credit,
+ * and earns it many if it finds a clear line. While it has few, it takes fewer of them. */
+enum { CREDIT_FOR_A_GAP = 200, LEAST_CREDIT = 500, MOST_CREDIT = 4000 };
+
 typedef struct pace {
     rsv_vec3 position;
     float excess;     /* how far it is ahead of its top speed */
@@ -40,6 +44,7 @@ typedef struct viewer_state {
     uint64_t rays;       /* of its slice, if it is the first there */
     uint64_t wary_until; /* the clock up to which it looks closer at every pair that is patchy */
     bool is_wary;        /* as this tick began: the order of its looks depends on the slices */
+    int32_t credit;      /* that its closer looks have earned the match since the last plan */
     bool has_eyes;       /* they serve until its next round */
     point_set eyes[TRACKER_PATTERNS];
 } viewer_state;
@@ -109,6 +114,7 @@ struct rsv_tracker {
     uint32_t viewer_count, target_count;
     float unwatched;    /* the seconds for which a look must hold */
     float most_latency; /* of any viewer */
+    int32_t credit;     /* of the match */
     scenery view;
     pattern moves[TRACKER_PATTERNS];
     rsv_tracker_report report;

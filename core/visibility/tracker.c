@@ -46,6 +46,7 @@ static rsv_status accept_desc(rsv_tracker *plan, rsv_error *error)
         return rsv_error_set(error, RSV_BAD_NUMBER, "up is not finite, or climb is not 0 to 1");
     if (desc->flags > RSV_VISIBILITY_OCCLUDERS)
         return rsv_error_set(error, RSV_BAD_ARGUMENT, "rsv_tracker_desc.flags has an unknown bit");
+    plan->credit = MOST_CREDIT;
     plan->interval = ticks_of(desc, or_default(desc->interval, 0.25f));
     plan->hold = ticks_of(desc, or_default(desc->hold, 1));
     plan->words = row_words_for(desc->max_targets);
