@@ -28,7 +28,7 @@ void rsv_sin_cos_in_mode(float angle, float *sine, float *cosine)
     *cosine = (float)cycle[((uint32_t)quarter + 1) % 4];
 }
 
-float rsv_atan2_in_mode(float y, float x)
+static float atan2_in_mode(float y, float x)
 {
     double rise = fabs((double)y), run = fabs((double)x);
     if (rise == 0 && run == 0)
@@ -83,7 +83,7 @@ float rsv_atan2(float y, float x)
 {
     uint64_t mode = rsv_float_mode_enter();
     volatile float rise = y, run = x;
-    volatile float angle = rsv_atan2_in_mode(rise, run);
+    volatile float angle = atan2_in_mode(rise, run);
     rsv_float_mode_leave(mode);
     return angle;
 }

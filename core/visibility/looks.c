@@ -17,7 +17,8 @@ enum { COSTLY_LINES = 4, PATIENCE_AFTER_BURIAL = 3, PATIENCE_AFTER_FAILURE = 48 
  * A viewer that finds a gap so stays wary for some rounds, and takes any blockers for walls. */
 enum { PATCHY_WALLS = 4, WARY_ROUNDS = 16 };
 
-/* Closer looks mostly find nothing, and would take a third of the time. So a viewer that is not wary keeps to a sample of this many targets. */
+/* Closer looks mostly find nothing, and would take a third of the time. So a viewer that is not
+ * wary keeps to a sample of this many targets. */
 enum { CLOSER_SAMPLE = 16 };
 
 /* Viewers whose spokes are traced together. */

@@ -3,6 +3,7 @@
 #include "core/base/trigonometry.h"
 #include "core/query/scratch.h"
 #include "core/query/trace.h"
+#include "core/visibility/angles.h"
 
 /* In metres. A spoke ends this far short of a wall, and begins this far along its way, lest a start
  * that lies right on a floor be taken to be under it. */
@@ -49,7 +50,8 @@ bearing rsv_bearing_of(const ground *on, rsv_vec3 offset, float spread)
 {
     const rsv_vec3 local = basis_project(&on->axes, offset);
     const float run = sqrtf(local.x * local.x + local.z * local.z);
-    const float yaw = rsv_atan2_in_mode(local.x, local.z), pitch = rsv_atan2_in_mode(local.y, run);
+    const quad angles = quad_atan2(quad_of(local.x, local.y, 0), quad_of(local.z, run, 1));
+    const float yaw = quad_first(angles), pitch = quad_first(quad_turn(angles));
     /* At its full length the cameras would crowd where the two hardly ever get to at once. */
     spread /= 4;
     const float sway = spread < run * RSV_PI ? spread / run : RSV_PI;
@@ -62,6 +64,8 @@ static void set_way(const ground *on, pattern *made, size_t i, rsv_vec3 directio
 {
     made->yaw_sines[i] = direction.x;
     made->yaw_cosines[i] = direction.z;
+    made->swings[i] = made->plans[i].swing;
+    made->rises[i] = made->plans[i].rise;
     direction.y *= on->climb;
     const rsv_vec3 move = basis_apply(&on->axes, direction);
     made->ways[i] = vec3_is_zero(move) ? on->axes.y : rsv_vec3_unit(move);
@@ -222,6 +226,22 @@ void rsv_spokes_lead(const pattern *moves, rsv_vec3 heading, spokes *made)
     }
 }
 
+/* From their parts along some axes, which come to about one. */
+static void set_four_ways(point_set *ways, size_t first, const basis *axes, quad x, quad y, quad z)
+{
+    const quad length =
+        quad_sqrt(quad_add(quad_add(quad_mul(x, x), quad_mul(y, y)), quad_mul(z, z)));
+    const rsv_vec3 rows[3] = {{axes->x.x, axes->y.x, axes->z.x},
+                              {axes->x.y, axes->y.y, axes->z.y},
+                              {axes->x.z, axes->y.z, axes->z.z}};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const quad sum = quad_add(
+            quad_add(quad_mul(x, quad_all(rows[axis].x)), quad_mul(y, quad_all(rows[axis].y))),
+            quad_mul(z, quad_all(rows[axis].z)));
+        quad_store(&ways->coordinates[first / 8][axis][first % 8], quad_div(sum, length));
+    }
+}
+
 /* Each camera swings out to the side that its eye has moved to, so the two reaches add up. The
  * first stays at the eye, as it does when the player aims down the sights or backs against a wall.
  */
@@ -234,19 +254,31 @@ void rsv_spokes_of_booms(const ground *on, const pattern *moves, const point_set
     const float tilt = target->most_pitch - pitch + mount->half_fov_y;
     float ahead_x, ahead_z;
     rsv_sin_cos_in_mode(yaw, &ahead_x, &ahead_z);
-    set_spoke(made, 0, points_get(eyes, 0), on->axes.y, 0, 0);
-    for (size_t i = 1; i < PACKET_SIDE; i++) {
-        const float aside = moves->yaw_sines[i] * ahead_z - moves->yaw_cosines[i] * ahead_x;
-        float sine, cosine, rise, run;
-        rsv_sin_cos_in_mode(yaw - swing * aside * moves->plans[i].swing, &sine, &cosine);
-        rsv_sin_cos_in_mode(clamp(pitch - tilt * moves->plans[i].rise, -RSV_PI / 2, RSV_PI / 2),
-                            &rise, &run);
-        const float side = aside < 0 ? -mount->shoulder : mount->shoulder, back = mount->boom * run;
-        const rsv_vec3 boom =
-            basis_apply(&on->axes, (rsv_vec3){side * cosine - back * sine, -mount->boom * rise,
-                                              -side * sine - back * cosine});
-        set_spoke(made, i, points_get(eyes, i), rsv_vec3_unit(boom), rsv_vec3_length(boom), 0);
+    const basis facing = {basis_apply(&on->axes, (rsv_vec3){ahead_z, 0, -ahead_x}), on->axes.y,
+                          basis_apply(&on->axes, (rsv_vec3){ahead_x, 0, ahead_z})};
+    const rsv_vec3 arm = {mount->shoulder, 0, mount->boom};
+    const rsv_vec3 shares = mount_is_at_eye(mount) ? (rsv_vec3){0, 0, 1} : rsv_vec3_unit(arm);
+    const quad boom = quad_all(shares.z), shoulder = quad_all(shares.x);
+    made->starts = *eyes;
+    for (size_t i = 0; i < PACKET_SIDE; i += 4) {
+        const quad aside = quad_sub(quad_mul(quad_load(moves->yaw_sines + i), quad_all(ahead_z)),
+                                    quad_mul(quad_load(moves->yaw_cosines + i), quad_all(ahead_x)));
+        const quad turn = quad_mul(quad_mul(aside, quad_load(moves->swings + i)), quad_all(swing));
+        const quad nod =
+            quad_sub(quad_mul(quad_load(moves->rises + i), quad_all(tilt)), quad_all(pitch));
+        const quad lift = quad_max(quad_min(nod, quad_all(RSV_PI / 2)), quad_all(-RSV_PI / 2));
+        const quad sine = quad_sines(turn), cosine = quad_cosines(turn);
+        const quad side = quad_times_sign(shoulder, aside);
+        const quad back = quad_mul(boom, quad_cosines(lift));
+        set_four_ways(&made->ways, i, &facing,
+                      quad_add(quad_mul(side, cosine), quad_mul(back, sine)),
+                      quad_mul(boom, acute_sines(lift)),
+                      quad_sub(quad_mul(side, sine), quad_mul(back, cosine)));
+        quad_store(made->bases + i, quad_all(rsv_vec3_length(arm)));
+        quad_store(made->gains + i, quad_all(0));
+        quad_store(made->floors + i, quad_all(0));
     }
+    made->bases[0] = 0;
 }
 
 void rsv_spokes_flush(spoke_queue *queue)

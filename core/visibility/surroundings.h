@@ -34,6 +34,7 @@ typedef struct pattern {
     rsv_vec3 ways[PACKET_SIDE];
     float lengths[PACKET_SIDE];
     float yaw_sines[PACKET_SIDE], yaw_cosines[PACKET_SIDE]; /* times the cosine of the pitch */
+    float swings[PACKET_SIDE], rises[PACKET_SIDE];          /* the plans' */
 } pattern;
 
 /* With a margin m, spoke i ends min(bases[i] + m * gains[i], rooms[i]) along its way, but

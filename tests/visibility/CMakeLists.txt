@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 
+raysalvo_add_test(visibility_angles LABEL visibility SOURCES angles.c LIBRARIES test_support)
 raysalvo_add_test(visibility_blockers LABEL visibility SOURCES blockers.c LIBRARIES test_support)
 raysalvo_add_test(visibility_query LABEL visibility SOURCES query.c LIBRARIES test_reference)
 raysalvo_add_test(visibility_tracker LABEL visibility SOURCES tracker.c LIBRARIES test_reference)
