@@ -34,22 +34,35 @@ void rsv_collect_contact(tracer *t, size_t slot, bvh_mesh_contact contact)
 
 /* Shapes. */
 
+const local_shape *rsv_instance_shape(tracer *t, size_t i)
+{
+    instance_queue *queue = &t->instances;
+    if (queue->is_localised[i])
+        return &queue->shapes[i];
+    const bvh_body_pair *pair = &queue->pairs[i];
+    const size_t ray = queue->rays[i];
+    rsv_transform blend;
+    if (pair->from != pair->to)
+        blend = rsv_transform_blend(pair->from->root, pair->to->root, t->rays.fraction[ray]);
+    rsv_shape_localise(t, ray, pair->from == pair->to ? &pair->from->root : &blend, 1,
+                       &queue->shapes[i]);
+    queue->is_localised[i] = true;
+    return &queue->shapes[i];
+}
+
+/* The kernels rule out all that most shapes come near, and then the doubles are never needed. */
 void rsv_place_shape(tracer *t, size_t i)
 {
     instance_queue *queue = &t->instances;
     const bvh_body_pair *pair = &queue->pairs[i];
     const size_t ray = queue->rays[i], slot = WORLD_RAYS + i;
-    const rsv_transform root =
-        pair->from == pair->to
-            ? pair->from->root
-            : rsv_transform_blend(pair->from->root, pair->to->root, t->rays.fraction[ray]);
-    rsv_shape_localise(t, ray, &root, 1, &queue->shapes[i]);
-    if (!t->shapes)
-        return;
     rough_copy *copy = &queue->rough[i];
     copy->supports_seen = 0;
     t->rays.shape[slot] = &copy->shape;
-    rsv_shape_roughen(t, ray, &queue->shapes[i], &copy->shape);
+    if (pair->from == pair->to && is_unturned(&pair->from->root))
+        rsv_shape_roughen_unturned(t, ray, &pair->from->root, &copy->shape);
+    else
+        rsv_shape_roughen(t, ray, rsv_instance_shape(t, i), &copy->shape);
     rays_set(t->rays.swell, slot, copy->shape.swell);
     t->rays.fine[0][slot] = (copy->shape.core + copy->shape.radius) / 4;
 }
@@ -63,14 +76,14 @@ BVH_INLINE void update_supports(tracer *t, size_t slot)
         return;
     const d3 origin =
         d3_mul(d3_of(rays_get(t->rays.origin, slot)), d3_of(rays_get(t->rays.scale, slot)));
-    rsv_copy_supports(shape, &queue->shapes[i], queue->pairs[i].from->body, &origin,
+    rsv_copy_supports(shape, rsv_instance_shape(t, i), queue->pairs[i].from->body, &origin,
                       &queue->rough[i]);
 }
 
 static void seek_footing(tracer *t, size_t slot, const bvh_convex *primitive)
 {
     const size_t i = slot - WORLD_RAYS, ray = t->instances.rays[i];
-    rsv_seek_footing(&t->shapes[ray], &t->instances.shapes[i], primitive, t->rays.radius[ray]);
+    rsv_seek_footing(&t->shapes[ray], rsv_instance_shape(t, i), primitive, t->rays.radius[ray]);
 }
 
 /* The distance of `found` is the least that it can have. */
@@ -81,9 +94,9 @@ static void meet_primitive(tracer *t, size_t slot, const bvh_convex *primitive,
     /* The kernel leaves out most of these, but which may depend on its rounding. */
     if (t->mode == TRACE_CONTACTS &&
         rsv_is_flush(&t->shapes[t->instances.rays[i]].supports, t->instances.pairs[i].from->body,
-                     &t->instances.shapes[i], primitive))
+                     rsv_instance_shape(t, i), primitive))
         return;
-    found.distance = rsv_shape_meet(t, t->instances.rays[i], &t->instances.shapes[i], primitive,
+    found.distance = rsv_shape_meet(t, t->instances.rays[i], rsv_instance_shape(t, i), primitive,
                                     found.distance, t->rays.end[slot]);
     if (found.distance == INFINITY)
         return;

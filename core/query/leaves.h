@@ -12,6 +12,9 @@ leaf_loop *rsv_leaf_loop(rsv_mesh_form form);
 /* Gives pair i of the instance queue its ray's shape. */
 void rsv_place_shape(tracer *t, size_t i);
 
+/* The shape, which may be a sphere, of such a ray in its body's frame. */
+const local_shape *rsv_instance_shape(tracer *t, size_t i);
+
 /* Hands a contact in an instance, if there is one, to the ray that the slot's is a copy of. */
 void rsv_collect_contact(tracer *t, size_t slot, bvh_mesh_contact contact);
 

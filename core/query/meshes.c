@@ -28,7 +28,8 @@ void rsv_queue_instance(tracer *t, size_t ray, const body_state *from, const bod
         (bvh_body_pair){&from->pose, &to->pose, NULL, &t->rays.records[line ? slot : ray]};
     queue->tops[i] = top;
     queue->rays[i] = (uint16_t)ray;
-    if (t->shapes || (t->sweeps && geometry->form == RSV_MESH_SOLIDS))
+    queue->is_localised[i] = false;
+    if (t->shapes)
         rsv_place_shape(t, i);
     queue->count += start <= t->rays.end[ray];
 }
@@ -78,7 +79,7 @@ static void find_nearest(tracer *t, size_t i)
     const size_t slot = WORLD_RAYS + i;
     uint64_t visits[2] = {0};
     t->rays.radius[slot] = t->rays.radius[t->instances.rays[i]];
-    const bvh_convex *shape = t->shapes ? &t->instances.shapes[i].convex : NULL;
+    const bvh_convex *shape = t->shapes ? &rsv_instance_shape(t, i)->convex : NULL;
     rsv_collect_contact(
         t, slot,
         t->kernels->nearest_primitive(&t->rays, slot, t->instances.tops[i], shape, visits));

@@ -57,11 +57,17 @@ static void turn_into(local_shape *local, rsv_quat rotation, double shrink)
         convex->spans[i] = d3_scale(d3_project(local->axes, convex->spans[i]), shrink);
 }
 
+/* Of a position near a ray's origin, in the frame of a body with this root. */
+BVH_INLINE float rounding_near(const tracer *t, size_t ray, const rsv_transform *root)
+{
+    const rsv_vec3 center = ray_origin(t, ray);
+    return (vec3_largest(center) + vec3_largest(rsv_vec3_sub(center, root->position))) * 0x1p-21f;
+}
+
 void rsv_shape_localise(const tracer *t, size_t ray, const rsv_transform *root, float scale,
                         local_shape *local)
 {
     static const d3 unturned[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const rsv_quat q = root->rotation;
     if (t->shapes)
         local->convex = t->shapes[ray].convex;
     else
@@ -69,15 +75,15 @@ void rsv_shape_localise(const tracer *t, size_t ray, const rsv_transform *root, 
     const d3 center = d3_of(ray_origin(t, ray)), offset = d3_sub(center, d3_of(root->position));
     local->center = center;
     local->convex.origin = offset;
-    local->rounding = (d3_largest(center) + d3_largest(offset)) * 0x1p-21;
+    local->rounding = (double)rounding_near(t, ray, root);
     /* It is a unit but for rounding, so one of Newton's steps makes it one. */
     const d3 way = d3_of(ray_direction(t, ray));
     local->direction = d3_scale(way, 1.5 - 0.5 * d3_dot(way, way));
     local->scale = (double)scale;
-    if (scale == 1 && vec3_is_zero((rsv_vec3){q.x, q.y, q.z}))
+    if (scale == 1 && is_unturned(root))
         memcpy(local->axes, unturned, sizeof unturned);
     else
-        turn_into(local, q, 1 / local->scale);
+        turn_into(local, root->rotation, 1 / local->scale);
 }
 
 /* Whether a ray's shape is where its sweep starts, and not on a later leg of a far one. */
@@ -86,24 +92,36 @@ BVH_INLINE bool is_at_start(const tracer *t, size_t ray)
     return !t->is_far || t->travelled[ray] == 0;
 }
 
-void rsv_shape_roughen(const tracer *t, size_t ray, const local_shape *local,
-                       bvh_rough_shape *rough)
+BVH_INLINE void roughen(const tracer *t, size_t ray, const bvh_convex *convex, float shrink,
+                        float rounding, bvh_rough_shape *rough)
 {
     const swept_shape *shape = &t->shapes[ray];
-    const float radius = (float)local->convex.radius, shrink = 1 / (float)local->scale;
+    const float radius = (float)convex->radius;
     const float skin = shape->skin * shrink;
     rsv_vec3 swell = {0, 0, 0};
-    rough->span_count = convex_span_count(&local->convex);
+    rough->span_count = convex_span_count(convex);
     for (uint32_t i = 0; i < rough->span_count; i++) {
-        rough->spans[i] = d3_round(local->convex.spans[i]);
+        rough->spans[i] = d3_round(convex->spans[i]);
         swell = rsv_vec3_add(swell, vec3_abs(rough->spans[i]));
     }
     rough->core = swell.x + swell.y + swell.z;
-    rough->rounding = (4 * (float)local->rounding + t->rays.radius[ray] * BVH_PADDING) * shrink;
+    rough->rounding = (4 * rounding + t->rays.radius[ray] * BVH_PADDING) * shrink;
     rough->radius = radius + skin + rough->rounding;
     rough->margin = shape->seeks_footing && is_at_start(t, ray) ? skin : 0;
     rough->plane_count = 0;
     rough->swell = rsv_vec3_along(swell, (rsv_vec3){1, 1, 1}, radius + skin);
+}
+
+void rsv_shape_roughen(const tracer *t, size_t ray, const local_shape *local,
+                       bvh_rough_shape *rough)
+{
+    roughen(t, ray, &local->convex, 1 / (float)local->scale, (float)local->rounding, rough);
+}
+
+void rsv_shape_roughen_unturned(const tracer *t, size_t ray, const rsv_transform *root,
+                                bvh_rough_shape *rough)
+{
+    roughen(t, ray, &t->shapes[ray].convex, 1, rounding_near(t, ray, root), rough);
 }
 
 static float contact_distance(const local_shape *local, const bvh_convex *primitive)

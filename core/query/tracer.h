@@ -75,6 +75,7 @@ typedef struct instance_queue {
     bvh_link tops[INSTANCE_RAYS]; /* where in its tree each begins */
     uint16_t rays[INSTANCE_RAYS];
     local_shape shapes[INSTANCE_RAYS]; /* for shapes, and for spheres among solids */
+    bool is_localised[INSTANCE_RAYS];  /* whether that is set yet */
     rough_copy rough[INSTANCE_RAYS];
 } instance_queue;
 
