@@ -27,7 +27,7 @@ BVH_INLINE bool has_own_tree(node_test test)
     return test == INSTANCE_NODES || test == SHAPE_NODES;
 }
 
-enum { NODES_AHEAD = 28 };
+enum { NODES_AHEAD = 28 / LANE_REGISTERS };
 
 /* Few nodes need it, and inlined it would take the others' registers. */
 BVH_NEVER_INLINE uint32_t KERNEL(test_fine_node)(const bvh_rays *rays, size_t ray,

@@ -14,7 +14,7 @@
 #include "bvh/kernel/kernels.h"
 #include "bvh/kernel/rows.h"
 
-enum { LEAVES_AHEAD = 16 };
+enum { LEAVES_AHEAD = 16 / LANE_REGISTERS };
 
 BVH_INLINE const float *leaf_row(const bvh_leaf *leaf, const bvh_sheared_ray *ray, int turned_axis)
 {

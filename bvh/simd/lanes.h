@@ -33,6 +33,13 @@
 #define KERNEL(name) name##_scalar
 #endif
 
+/* How many registers eight lanes take. A loop's turn takes about so many times as long. */
+#if defined(BVH_ISA_AVX512) || defined(BVH_ISA_AVX2)
+enum { LANE_REGISTERS = 1 };
+#else
+enum { LANE_REGISTERS = 2 };
+#endif
+
 typedef struct v8 {
     f8 x, y, z;
 } v8;
