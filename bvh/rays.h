@@ -8,7 +8,7 @@
 
 /* A row is a cache line longer than it must be, or all of a ray's fields would share a cache set.
  */
-enum { BVH_RAY_SLOTS = 512, BVH_RAY_ROW = BVH_RAY_SLOTS + 16 };
+enum { BVH_RAY_SLOTS = 768, BVH_RAY_ROW = BVH_RAY_SLOTS + 16 };
 
 /* A ray as the triangle test needs it, with the axes turned round so that the direction's longest
  * comes last. */

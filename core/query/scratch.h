@@ -5,7 +5,7 @@
 #include "core/query/tracer.h"
 
 /* How many records of a batch are traced together. */
-enum { QUERY_LANES = 128 };
+enum { QUERY_LANES = 192 };
 
 /* Room for one kind of batch's own state; each asserts that it fits. Most of it is for hits. */
 enum { SCRATCH_BATCH_BYTES = QUERY_LANES * (260 * sizeof(rsv_hit) + (size_t)2048) };

@@ -6,7 +6,7 @@
 #include "core/query/swept.h"
 
 /* A batch numbers its rays from zero. The slots after those are for their copies in instances. */
-enum { INSTANCE_RAYS = 128, WORLD_RAYS = BVH_RAY_SLOTS - INSTANCE_RAYS };
+enum { INSTANCE_RAYS = 192, WORLD_RAYS = BVH_RAY_SLOTS - INSTANCE_RAYS };
 
 /* Up to so many rays go through a mesh faster one by one than as pairs. */
 enum { LONE_RAYS = 2 };
