@@ -18,16 +18,28 @@ static void make_heap(hit_heap *heap)
         sift_down(heap->hits, heap->count, at, heap->hits[at]);
 }
 
+/* Its fields have just been stored one by one, so a wider load would wait for all of them. */
+BVH_INLINE void copy_fresh_hit(raw_hit *to, const volatile raw_hit *from)
+{
+    to->body = from->body;
+    to->distance = from->distance;
+    to->primitive = from->primitive;
+    to->source = from->source;
+    to->ray = from->ray;
+    for (size_t i = 0; i < 4; i++)
+        to->words[i] = from->words[i];
+}
+
 /* Returns whether the heap is full. */
-static bool heap_offer(hit_heap *heap, raw_hit hit)
+static bool heap_offer(hit_heap *heap, const raw_hit *hit)
 {
     if (heap->count < heap->room) {
-        heap->hits[heap->count++] = hit;
+        copy_fresh_hit(&heap->hits[heap->count++], hit);
         if (heap->count < heap->room)
             return false;
         make_heap(heap);
-    } else if (hit_precedes(&hit, &heap->hits[0])) {
-        sift_down(heap->hits, heap->count, 0, hit);
+    } else if (hit_precedes(hit, &heap->hits[0])) {
+        sift_down(heap->hits, heap->count, 0, *hit);
     }
     return true;
 }
@@ -72,24 +84,27 @@ static void shorten(tracer *t, size_t ray, float distance)
 
 bool rsv_collect_hit(tracer *t, const raw_hit *found)
 {
-    raw_hit hit = *found;
-    const size_t ray = hit.ray;
-    t->has_rare_hits |= hit.source >= VECTOR_SOURCES;
+    const size_t ray = found->ray;
+    raw_hit further;
+    t->has_rare_hits |= found->source >= VECTOR_SOURCES;
     if (t->is_far && t->travelled[ray] > 0) {
         /* What a leg starts in was entered on the one before. */
-        if (hit.distance == 0)
+        if (found->distance == 0)
             return false;
-        hit.distance += t->travelled[ray];
-        if (hit.source == SOURCE_HITBOX || (hit.source == SOURCE_SOLID && !t->sweeps))
-            hit.exit += t->travelled[ray];
+        further = *found;
+        further.distance += t->travelled[ray];
+        if (found->source == SOURCE_HITBOX || (found->source == SOURCE_SOLID && !t->sweeps))
+            further.exit += t->travelled[ray];
+        found = &further;
     }
-    if (t->resumes && !cursor_precedes(&t->cursors[ray], hit.body, hit.distance, hit.primitive))
+    if (t->resumes &&
+        !cursor_precedes(&t->cursors[ray], found->body, found->distance, found->primitive))
         return false;
-    if (!hit_precedes(&hit, &t->hits[ray]))
+    if (!hit_precedes(found, &t->hits[ray]))
         return true;
     if (t->mode == TRACE_CLOSEST || t->mode == TRACE_ANY)
-        t->hits[ray] = hit;
-    else if (heap_offer(&t->heaps[ray], hit))
+        copy_fresh_hit(&t->hits[ray], found);
+    else if (heap_offer(&t->heaps[ray], found))
         t->hits[ray] = t->heaps[ray].hits[0];
     else
         return true;

@@ -31,6 +31,7 @@ typedef struct raw_hit {
             rsv_vec3 normal; /* in the root's frame, and of any length */
             float exit;      /* of a hitbox or a solid */
         };
+        uint32_t words[4]; /* whichever it has */
     };
 } raw_hit;
 
