@@ -227,8 +227,20 @@ static path path_at(path_set *paths, size_t ray)
     return (path){paths, ray, &paths->ends[ray], &paths->walkers[ray]};
 }
 
+/* Of paths that are about to resume for the first time. A throng has its own way, with packets. */
+static bool begin_looking_ahead(const tracer *t, const ray_wave *wave, path_set *paths)
+{
+    bool passes_walls = false;
+    FOR_EACH_RAY (ray, wave) {
+        passes_walls |= paths->walkers[ray].rules->material_count > 0;
+        hit_queue_begin(&paths->queues[ray]);
+    }
+    return passes_walls && !t->was_busy && !world_has_demand(t->world);
+}
+
 void rsv_follow_paths(tracer *t, ray_wave *wave, path_set *paths)
 {
+    bool looks_ahead = false;
     for (const rsv_hit *hits = paths->surfaces;; hits = paths->latest) {
         bool goes_on = false;
         FOR_EACH_RAY (ray, wave) {
@@ -245,9 +257,14 @@ void rsv_follow_paths(tracer *t, ray_wave *wave, path_set *paths)
         }
         if (!goes_on)
             return;
+        if (!wave->resumes)
+            looks_ahead = begin_looking_ahead(t, wave, paths);
         wave->resumes = true;
         const ray_wave traced = *wave;
-        rsv_trace(t, wave, TRACE_CLOSEST);
+        if (looks_ahead)
+            rsv_trace_ahead(t, wave, paths->reaches, paths->queues);
+        else
+            rsv_trace(t, wave, TRACE_CLOSEST);
         describe_wave(t, wave, paths->latest);
         FOR_EACH_RAY (ray, &traced) {
             const path p = path_at(paths, ray);

@@ -6,6 +6,7 @@
 
 #include "core/query/scratch.h"
 #include "core/query/walls.h"
+#include "core/shot/lookahead.h"
 
 /* Among a hit's flags: the back of a wall that was paid for at its front, which is not reported. */
 #define SURFACE_WAY_OUT 0x80000000u
@@ -38,6 +39,7 @@ typedef struct path_set {
     path_end ends[WORLD_RAYS];
     path_walker walkers[WORLD_RAYS];
     crossing crossings[WORLD_RAYS]; /* of those that have a surface, and go on */
+    hit_queue queues[WORLD_RAYS];
     rsv_hit latest[WORLD_RAYS];
     /* The first are the rays' own first hits. Distances are along the line. */
     rsv_hit surfaces[WORLD_RAYS + (RSV_MAX_SHOT_SURFACES - 1) * SURFACE_STRIDE];
