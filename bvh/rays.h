@@ -75,7 +75,7 @@ BVH_INLINE size_t ray_set_count(const bvh_ray_set *set)
 {
     size_t count = 0;
     for (size_t first = 0; first < set->group_count; first += 8)
-        count += bits_count_64(bits_of_bytes(set->groups + first));
+        count += bits_count_64(bits_from(set->groups, first, set->group_count));
     return count;
 }
 

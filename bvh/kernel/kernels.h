@@ -174,16 +174,20 @@ typedef struct bvh_kernels {
      * they enter. Returns the largest coordinate among their origins. */
     float (*start_rays)(bvh_rays *rays, const bvh_ray_set *set, const bvh_start *start);
 
-    /* Only works out those fields, for one ray that has no radius and escorts none. */
+    /* Only works out those fields, for one ray that has no shape and escorts none. */
     void (*start_lone_ray)(bvh_rays *rays, size_t ray);
 
     /* enter_instances for one such ray. */
     void (*enter_instance_alone)(bvh_rays *rays, const bvh_body_pair *pair, size_t slot);
 
-    /* The least triangle, from `first` on, that such a ray crosses under `top` in a mesh or a
-     * heightfield; or any. Adds the nodes and the leaves that it visits to `visits`. */
+    /* The least triangle, from `first` on, that such a ray with no radius crosses under `top` in a
+     * mesh or a heightfield; or any. Adds the nodes and the leaves that it visits to `visits`. */
     bvh_mesh_contact (*cross_alone)(const bvh_rays *rays, size_t ray, const bvh_geometry *geometry,
                                     bvh_link top, bvh_mesh_contact first, bool any,
+                                    uint64_t visits[2]);
+
+    /* The same for a sphere in an instance, whose end it brings up to date. */
+    bvh_mesh_contact (*sweep_alone)(bvh_rays *rays, size_t ray, bvh_link top, bool any,
                                     uint64_t visits[2]);
 
     /* Turns each pair's ray into its body's frame, where a distance is still in world units, and

@@ -10,7 +10,7 @@
 
 #include "bvh/kernel/blocks.h"
 #include "bvh/kernel/prepare.h"
-#include "bvh/kernel/triangles.h"
+#include "bvh/kernel/sweeps.h"
 
 BVH_INLINE void rays_set_quad(float field[3][BVH_RAY_ROW], size_t ray, quad v)
 {
@@ -20,7 +20,7 @@ BVH_INLINE void rays_set_quad(float field[3][BVH_RAY_ROW], size_t ray, quad v)
 }
 
 /* As prepare_eight, with an axis in each lane. */
-static void KERNEL(start_lone_ray)(bvh_rays *rays, size_t ray)
+BVH_INLINE void prepare_one(bvh_rays *rays, size_t ray, quad swell)
 {
     static const uint8_t turned[3][3] = {{1, 2, 0}, {2, 0, 1}, {0, 1, 2}};
     const bvh_ray given = rays_one(rays, ray);
@@ -33,7 +33,7 @@ static void KERNEL(start_lone_ray)(bvh_rays *rays, size_t ray)
     const float padding = vec3_largest(given.origin) * BVH_PADDING + BVH_LEAST_PADDING;
     rays_set_quad(rays->inverse, ray, inverse);
     rays_set_quad(rays->offset, ray, quad_sub(quad_all(-given.start), quad_mul(origin, inverse)));
-    rays_set_quad(rays->padding, ray, quad_mul(quad_all(padding), size));
+    rays_set_quad(rays->padding, ray, quad_mul(quad_add(quad_mul(swell, quad_all(1 + BVH_PADDING)), quad_all(padding)), size));
     rays->limit[ray] = given.end - given.start;
 
     const uint8_t *axes = turned[bits_lowest(quad_at_most_bits(longest, quad_abs(way)))];
@@ -46,8 +46,13 @@ static void KERNEL(start_lone_ray)(bvh_rays *rays, size_t ray)
         record->sheared.shear[k] = rays->direction[axes[k]][ray] * rays->inverse[axes[2]][ray];
     record->sheared.along = rays->direction[axes[2]][ray];
     record->sheared.end = given.end;
-    quad_store(record->line.origin, origin);
+    quad_store(record->line.origin, quad_with_last(origin, quad_all(rays->radius[ray])));
     quad_store(record->line.direction, quad_with_last(way, quad_all(rays->fraction[ray])));
+}
+
+static void KERNEL(start_lone_ray)(bvh_rays *rays, size_t ray)
+{
+    prepare_one(rays, ray, quad_all(rays->radius[ray]));
 }
 
 /* As enter_instances. */
@@ -61,11 +66,14 @@ static void KERNEL(enter_instance_alone)(bvh_rays *rays, const bvh_body_pair *pa
     const rsv_vec3 scale = rays_get(rays->scale, slot);
     rays_set(rays->origin, slot, vec3_div(rsv_transform_point_inverse(root, origin), scale));
     rays_set(rays->direction, slot, vec3_div(rsv_quat_rotate_inverse(root.rotation, way), scale));
-    KERNEL(start_lone_ray)(rays, slot);
+    const quad sizes = quad_abs(quad_of_four(scale.x, scale.y, scale.z, 1));
+    prepare_one(rays, slot, quad_div(quad_all(rays->radius[slot]), sizes));
 }
 
 typedef struct lone_search {
     slabs slabs;
+    bvh_rays *swept; /* NULL for a ray with no radius */
+    size_t ray;
     const bvh_sheared_ray *sheared;
     float start;
     bvh_mesh_contact first, found; /* the least that counts, and the least so far */
@@ -104,18 +112,28 @@ BVH_INLINE float decide_one(const bvh_sheared_ray *ray, const bvh_leaf *leaf, ui
     return least < 0 && most > 0 ? NAN : (float)(depth / (area * (double)ray->along)) + 0.0f;
 }
 
-/* Returns whether the leaf has a nearer hit. */
+BVH_INLINE void shorten_search(lone_search *search)
+{
+    search->slabs.limit = f8_all(search->found.distance - search->start);
+    search->limit = float_bits(search->found.distance - search->start);
+}
+
+/* Returns whether the leaf has a nearer hit; or for a sphere, whether it has any so far. */
 BVH_INLINE bool search_triangles(lone_search *search, const bvh_leaf *leaf, bvh_link link)
 {
     bool is_hit = false;
     search->visits[1]++;
+    if (search->swept) {
+        sweep_leaf(search->swept, search->ray, leaf, link, &search->found);
+        shorten_search(search);
+        return search->found.primitive != BVH_NO_PRIMITIVE;
+    }
     for (uint32_t bits = sift_triangles(search->sheared, leaf); bits; bits &= bits - 1) {
         const uint32_t slot = LANE_SLOTS[bits_lowest(bits)] >> 16;
         const bvh_mesh_contact met = {
             decide_one(search->sheared, leaf, slot), leaf_primitive(leaf, slot), {link, slot}};
         if (!contact_precedes(met, search->first) && contact_keep(&search->found, met)) {
-            search->slabs.limit = f8_all(met.distance - search->start);
-            search->limit = float_bits(met.distance - search->start);
+            shorten_search(search);
             is_hit = true;
         }
     }
@@ -186,11 +204,11 @@ BVH_INLINE void search_tree(lone_search *search, const bvh_geometry *geometry, b
     }
 }
 
-static bvh_mesh_contact KERNEL(cross_alone)(const bvh_rays *rays, size_t ray,
-                                            const bvh_geometry *geometry, bvh_link top,
-                                            bvh_mesh_contact first, bool any, uint64_t visits[2])
+BVH_INLINE bvh_mesh_contact search_alone(const bvh_rays *rays, bvh_rays *swept, size_t ray,
+                                         const bvh_geometry *geometry, bvh_link top,
+                                         bvh_mesh_contact first, bool any, uint64_t visits[2])
 {
-    lone_search search = {slabs_of(rays, ray),
+    lone_search search = {slabs_of(rays, ray), swept, ray,
                           &rays->records[ray].sheared,
                           rays->start[ray],
                           first,
@@ -204,6 +222,20 @@ static bvh_mesh_contact KERNEL(cross_alone)(const bvh_rays *rays, size_t ray,
     visits[0] += search.visits[0];
     visits[1] += search.visits[1];
     return search.found;
+}
+
+static bvh_mesh_contact KERNEL(cross_alone)(const bvh_rays *rays, size_t ray,
+                                            const bvh_geometry *geometry, bvh_link top,
+                                            bvh_mesh_contact first, bool any, uint64_t visits[2])
+{
+    return search_alone(rays, NULL, ray, geometry, top, first, any, visits);
+}
+
+static bvh_mesh_contact KERNEL(sweep_alone)(bvh_rays *rays, size_t ray, bvh_link top, bool any,
+                                            uint64_t visits[2])
+{
+    return search_alone(rays, rays, ray, rays->geometry[ray], top, (bvh_mesh_contact){0}, any,
+                        visits);
 }
 
 #endif

@@ -69,9 +69,13 @@ BVH_INLINE uint64_t bits_of_bytes(const uint8_t *bytes)
            (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
 }
 
-/* Those from byte `first` of `count`. The array reaches up to a multiple of eight. */
+/* Those from byte `first` of `count`. The array reaches up to a multiple of eight. A small
+ * batch's few have just been stored one by one, and a wider load would wait for that. */
 BVH_INLINE uint64_t bits_from(const uint8_t *bytes, size_t first, size_t count)
 {
+    if (count - first <= 3)
+        return (uint64_t)bytes[first] | (uint64_t)(count - first > 1 ? bytes[first + 1] : 0) << 8 |
+               (uint64_t)(count - first > 2 ? bytes[first + 2] : 0) << 16;
     const uint64_t word = bits_of_bytes(bytes + first);
     return count - first < 8 ? word & (((uint64_t)1 << 8 * (count - first)) - 1) : word;
 }

@@ -121,7 +121,7 @@ static uint32_t traverse_instances(tracer *t, rsv_mesh_form form)
 /* Whether the queue has only a lone ray's few instances, all of the kernels' own triangles. */
 static bool is_lone(const tracer *t)
 {
-    bool lone = t->instances.count <= LONE_RAYS && t->is_plain && !t->sweeps;
+    bool lone = t->instances.count <= LONE_RAYS && t->is_plain && !t->shapes;
     for (size_t i = 0; lone && i < t->instances.count; i++) {
         const rsv_mesh *mesh = queued_body(t, i)->mesh;
         lone = !mesh->backend && mesh->geometry.form != RSV_MESH_SOLIDS;
@@ -138,11 +138,13 @@ static void cross_alone(tracer *t, size_t i)
         return;
     t->kernels->enter_instance_alone(&t->rays, &queue->pairs[i], slot);
     uint64_t visits[2] = {0};
+    const bool any = t->mode == TRACE_ANY;
     rsv_collect_contact(
         t, slot,
-        t->kernels->cross_alone(&t->rays, slot, t->rays.geometry[slot], queue->tops[i],
-                                first_unpassed(t, ray, state_of(queue->pairs[i].from)),
-                                t->mode == TRACE_ANY, visits));
+        t->sweeps ? t->kernels->sweep_alone(&t->rays, slot, queue->tops[i], any, visits)
+                  : t->kernels->cross_alone(&t->rays, slot, t->rays.geometry[slot], queue->tops[i],
+                                            first_unpassed(t, ray, state_of(queue->pairs[i].from)),
+                                            any, visits));
     t->in_instances.nodes_visited += visits[0];
     t->leaf_count += visits[1];
 }

@@ -100,8 +100,9 @@ static bool trace_alone(tracer *t, const ray_wave *wave, size_t count, float nea
 {
     const static_set *statics = &t->world->statics;
     begin_leg(t, false, 0);
-    if (!t->is_plain || t->sweeps || (statics->level != NO_INDEX && !meets_level_directly(t)))
+    if (!t->is_plain || wave->shapes)
         return false;
+    const bool is_direct = !wave->sweeps && level_can_be_met_directly(t);
     uint16_t rays[LONE_RAYS];
     size_t listed = 0;
     FOR_EACH_RAY (ray, wave) {
@@ -113,7 +114,7 @@ static bool trace_alone(tracer *t, const ray_wave *wave, size_t count, float nea
     for (size_t i = 0; i < listed; i++) {
         const uint32_t ray = rays[i], entries = t->rays.entries[ray];
         t->kernels->start_lone_ray(&t->rays, ray);
-        if (entries & BVH_ENTERS_MESH)
+        if (is_direct && entries & BVH_ENTERS_MESH)
             rsv_cross_level_alone(t, ray);
         if (t->rays.limit[ray] < 0)
             continue;
@@ -122,7 +123,7 @@ static bool trace_alone(tracer *t, const ray_wave *wave, size_t count, float nea
         if (entries & BVH_ENTERS_SHARED_TREE)
             pairs_push(roots, rtree_node_link(&statics->tree, statics->tree.root), ray);
     }
-    if (roots->count > 0 || t->carried)
+    if (roots->count > 0 || t->carried || !is_direct)
         finish(t, wave, count);
     return true;
 }
