@@ -184,6 +184,8 @@ BVH_INLINE void search_tree(lone_search *search, const bvh_geometry *geometry, b
         while (!(link & BVH_LINK_LEAF)) {
             search->visits[0]++;
             const bvh_mesh_node *node = link_follow(geometry->tree, link);
+            /* Each step waits for its node, so some children set out before it is known which. */
+            prefetch_bytes(link_follow(geometry->tree, node->first_link), 4 * sizeof *node);
             i8 distance;
             const uint32_t bits =
                 cross_slabs(&search->slabs, mesh_node_boxes(node), true, &distance);
