@@ -33,7 +33,9 @@ BVH_INLINE void prepare_one(bvh_rays *rays, size_t ray, quad swell)
     const float padding = vec3_largest(given.origin) * BVH_PADDING + BVH_LEAST_PADDING;
     rays_set_quad(rays->inverse, ray, inverse);
     rays_set_quad(rays->offset, ray, quad_sub(quad_all(-given.start), quad_mul(origin, inverse)));
-    rays_set_quad(rays->padding, ray, quad_mul(quad_add(quad_mul(swell, quad_all(1 + BVH_PADDING)), quad_all(padding)), size));
+    rays_set_quad(
+        rays->padding, ray,
+        quad_mul(quad_add(quad_mul(swell, quad_all(1 + BVH_PADDING)), quad_all(padding)), size));
     rays->limit[ray] = given.end - given.start;
 
     const uint8_t *axes = turned[bits_lowest(quad_at_most_bits(longest, quad_abs(way)))];
@@ -210,7 +212,9 @@ BVH_INLINE bvh_mesh_contact search_alone(const bvh_rays *rays, bvh_rays *swept, 
                                          const bvh_geometry *geometry, bvh_link top,
                                          bvh_mesh_contact first, bool any, uint64_t visits[2])
 {
-    lone_search search = {slabs_of(rays, ray), swept, ray,
+    lone_search search = {slabs_of(rays, ray),
+                          swept,
+                          ray,
                           &rays->records[ray].sheared,
                           rays->start[ray],
                           first,

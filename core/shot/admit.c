@@ -131,14 +131,17 @@ BVH_INLINE bool admit(volley *v, tracer *t, const rsv_world *world, size_t lane)
     return true;
 }
 
-/* A shot's three rays have one scope. */
-static void copy_scopes(tracer *t, size_t stride)
+/* A shot's three rays have one scope. It goes `width` lanes at a time. */
+BVH_INLINE void copy_scopes(const volley *v, size_t width)
 {
-    for (size_t first = 0; first < 2 * stride; first += 8) {
-        memcpy(t->scopes + stride + first, t->scopes + first, sizeof(const query_scope *[8]));
-        memcpy(t->views + stride + first, t->views + first, sizeof(ray_view[8]));
-        memcpy(t->rays.fraction + stride + first, t->rays.fraction + first, sizeof(float[8]));
-        memcpy(t->rays.entries + stride + first, t->rays.entries + first, sizeof(uint32_t[8]));
+    tracer *t = v->t;
+    for (size_t from = 0, count = v->count, stride = v->stride; from < count; from += width) {
+        for (size_t to = from + stride; to <= from + 2 * stride; to += stride) {
+            memcpy(t->scopes + to, t->scopes + from, width * sizeof(const query_scope *));
+            memcpy(t->views + to, t->views + from, width * sizeof *t->views);
+            memcpy(t->rays.fraction + to, t->rays.fraction + from, width * sizeof(float));
+            memcpy(t->rays.entries + to, t->rays.entries + from, width * sizeof(uint32_t));
+        }
     }
 }
 
@@ -152,7 +155,10 @@ void rsv_admit_shots(volley *v)
         const rsv_status status = shot_status(v->shots[lane]);
         rsv_refuse_shot(v, lane, status ? status : RSV_STALE_ID);
     }
-    copy_scopes(t, v->stride);
+    if (v->count <= 2)
+        copy_scopes(v, 1);
+    else
+        copy_scopes(v, 8);
 }
 
 static uint32_t breach_if_beyond(rsv_vec3 point, rsv_vec3 middle, float limit, uint32_t breach)

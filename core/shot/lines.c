@@ -7,6 +7,31 @@
 /* Points that are no further apart than this give no direction. */
 #define LEAST_SPAN 0x1p-50f
 
+/* Where eight lanes take two registers, a volley of four shots or fewer needs only the first. With
+ * that in both, the compiler does the arithmetic once. */
+BVH_INLINE f8 lanes_in_use(f8 eight, bool are_few)
+{
+    return are_few ? f8_of_quads(f8_low(eight), f8_low(eight)) : eight;
+}
+
+BVH_INLINE v8 vectors_in_use(v8 eight, bool are_few)
+{
+    return (v8){lanes_in_use(eight.x, are_few), lanes_in_use(eight.y, are_few),
+                lanes_in_use(eight.z, are_few)};
+}
+
+BVH_INLINE void gather_in_use(const void *const from[8], bool are_few, size_t offset, f8 four[4])
+{
+    f8_gather(from, offset, four);
+    for (size_t k = 0; k < 4; k++)
+        four[k] = lanes_in_use(four[k], are_few);
+}
+
+BVH_INLINE bool has_few_shots(const volley *v)
+{
+    return LANE_REGISTERS == 2 && v->count <= 4;
+}
+
 /* The unit direction from one point to another, or `otherwise` if they are the same. */
 BVH_INLINE v8 way_between(v8 from, v8 to, v8 otherwise, f8 *distance)
 {
@@ -35,10 +60,12 @@ typedef struct rule_lanes {
     f8 range, weapon_reach, max_angle, target_tolerance;
 } rule_lanes;
 
-BVH_INLINE rule_lanes gather_rules(const volley *v, size_t first)
+BVH_INLINE rule_lanes gather_rules(const volley *v, size_t first, bool are_few)
 {
-    const v8 head = v8_gather(v->rules + first, offsetof(rsv_shot_rules, switches), NULL);
-    const v8 tail = v8_gather(v->rules + first, offsetof(rsv_shot_rules, max_angle), NULL);
+    const v8 head = vectors_in_use(
+        v8_gather(v->rules + first, offsetof(rsv_shot_rules, switches), NULL), are_few);
+    const v8 tail = vectors_in_use(
+        v8_gather(v->rules + first, offsetof(rsv_shot_rules, max_angle), NULL), are_few);
     return (rule_lanes){f8_bits(head.x), head.y, head.z, tail.x, tail.y};
 }
 
@@ -63,16 +90,16 @@ BVH_INLINE f8 sum_of_sizes(v8 v)
     return f8_add(f8_add(f8_abs(v.x), f8_abs(v.y)), f8_abs(v.z));
 }
 
-static void KERNEL(begin_sight)(volley *v, lane_marks *marks)
+BVH_INLINE void begin_sight(volley *v, lane_marks *marks, bool are_few)
 {
     const f8 zero = f8_all(0);
     for (size_t first = 0; first < v->stride; first += 8) {
         const void *const *shots = v->shots + first;
         f8 a[4], b[4], c[4], spread[4];
-        f8_gather(shots, offsetof(rsv_shot, hand), a);
-        f8_gather(shots, offsetof(rsv_shot, muzzle.y), b);
-        f8_gather(shots, offsetof(rsv_shot, camera.z), c);
-        f8_gather(shots, offsetof(rsv_shot, spread), spread);
+        gather_in_use(shots, are_few, offsetof(rsv_shot, hand), a);
+        gather_in_use(shots, are_few, offsetof(rsv_shot, muzzle.y), b);
+        gather_in_use(shots, are_few, offsetof(rsv_shot, camera.z), c);
+        gather_in_use(shots, are_few, offsetof(rsv_shot, spread), spread);
         const v8 hand = {a[0], a[1], a[2]}, muzzle = {a[3], b[0], b[1]};
         const v8 camera = {b[2], b[3], c[0]}, given_aim = {c[1], c[2], c[3]};
         const f8 size = f8_add(f8_add(sum_of_sizes(hand), sum_of_sizes(muzzle)),
@@ -83,7 +110,7 @@ static void KERNEL(begin_sight)(volley *v, lane_marks *marks)
         const uint32_t sound =
             spreads & m8_bits(m8_and(f8_at_most(size, f8_all(RSV_MAX_COORDINATE)),
                                      f8_less(zero, sum_of_sizes(given_aim))));
-        const rule_lanes rules = gather_rules(v, first);
+        const rule_lanes rules = gather_rules(v, first, are_few);
         marks->in_doubt[first / 8] = (uint8_t)(live & ~sound);
         marks->pellets[first / 8] =
             (uint8_t)(live & m8_bits(i8_greater(f8_bits(spread[1]), i8_all(0))));
@@ -97,8 +124,10 @@ static void KERNEL(begin_sight)(volley *v, lane_marks *marks)
             KERNEL(spread_aims)(v, first, to_spread);
 
         f8 length;
-        const v8 way = way_between(hand, muzzle,
-                                   rays_load(v->t->rays.direction, camera_ray(v, first)), &length);
+        const v8 way = way_between(
+            hand, muzzle,
+            vectors_in_use(rays_load(v->t->rays.direction, camera_ray(v, first)), are_few),
+            &length);
         /* It goes a hair past the muzzle, or a wall right there could slip between this trace and
          * the weapon's. */
         const f8 hair = f8_add(f8_mul(rules.target_tolerance, f8_all(1.0f / 16)),
@@ -141,18 +170,18 @@ BVH_INLINE void write_lines(void *const results[8], v8 crosshair, v8 muzzle, v8 
     v8_scatter_to(results, offsetof(rsv_shot_result, tracer_bend), muzzle, muzzle.z);
 }
 
-static void KERNEL(begin_weapons)(volley *v, uint8_t checks[VOLLEY_GROUPS])
+BVH_INLINE void begin_weapons(volley *v, uint8_t checks[VOLLEY_GROUPS], bool are_few)
 {
     const bvh_rays *rays = &v->t->rays;
     const f8 zero = f8_all(0);
     for (size_t first = 0; first < v->stride; first += 8) {
-        const rule_lanes rules = gather_rules(v, first);
-        const v8 camera = rays_load(rays->origin, camera_ray(v, first));
-        const v8 aim = rays_load(rays->direction, camera_ray(v, first));
-        const v8 muzzle = rays_load(rays->origin, weapon_ray(v, first));
+        const rule_lanes rules = gather_rules(v, first, are_few);
+        const v8 camera = vectors_in_use(rays_load(rays->origin, camera_ray(v, first)), are_few);
+        const v8 aim = vectors_in_use(rays_load(rays->direction, camera_ray(v, first)), are_few);
+        const v8 muzzle = vectors_in_use(rays_load(rays->origin, weapon_ray(v, first)), are_few);
         const m8 flies = has_switch(&rules, RSV_RULE_FLY_FROM_MUZZLE);
-        const f8 seen = f8_load(v->crosshair_distances + first),
-                 last = f8_load(v->last_distances + first);
+        const f8 seen = lanes_in_use(f8_load(v->crosshair_distances + first), are_few),
+                 last = lanes_in_use(f8_load(v->last_distances + first), are_few);
         const m8 has_hit = f8_at_most(zero, last);
         const v8 crosshair = v8_along(camera, aim, seen);
         const v8 target =
@@ -193,6 +222,22 @@ static void KERNEL(begin_weapons)(volley *v, uint8_t checks[VOLLEY_GROUPS])
         checks[first / 8] = (uint8_t)(m8_bits(ahead) & ~(m8_bits(flies) | steep));
         write_lines(v->results + first, crosshair, muzzle, way);
     }
+}
+
+static void KERNEL(begin_sight)(volley *v, lane_marks *marks)
+{
+    if (has_few_shots(v))
+        begin_sight(v, marks, true);
+    else
+        begin_sight(v, marks, false);
+}
+
+static void KERNEL(begin_weapons)(volley *v, uint8_t checks[VOLLEY_GROUPS])
+{
+    if (has_few_shots(v))
+        begin_weapons(v, checks, true);
+    else
+        begin_weapons(v, checks, false);
 }
 
 const shot_lines KERNEL(rsv_shot_lines) = {KERNEL(begin_sight), KERNEL(begin_weapons)};
