@@ -147,9 +147,9 @@ static void split_and_reorder(uint32_t kind)
             reordered.shots[i] = asked.shots[shuffled(i)];
         }
         for (uint32_t left = QUESTION_COUNT; left > 0;) {
-            uint32_t count = step % 2               ? 1 + random_below(&game->random, left)
-                             : step > 0 && left > 1 ? 2
-                                                    : 1;
+            const uint32_t count = step % 2               ? 1 + random_below(&game->random, left)
+                                   : step > 0 && left > 5 ? 2 + random_below(&game->random, 4)
+                                                          : 1;
             left -= count;
             answer_slice(&game->scene, &reordered, (slice){left, count}, &actual);
         }
@@ -159,7 +159,7 @@ static void split_and_reorder(uint32_t kind)
     random_world_close(game);
 }
 
-/* Batches of one or two take another way through meshes than longer ones. */
+/* Batches of one or two take another way through meshes, and up to four shots begin in another. */
 TEST(order_and_split_of_a_batch_change_nothing)
 {
     for (uint32_t kind = 0; kind < WORLD_KINDS; kind++)
