@@ -8,7 +8,7 @@
 enum { QUERY_LANES = 192 };
 
 /* Room for one kind of batch's own state; each asserts that it fits. Most of it is for hits. */
-enum { SCRATCH_BATCH_BYTES = QUERY_LANES * (260 * sizeof(rsv_hit) + (size_t)2816) };
+enum { SCRATCH_BATCH_BYTES = QUERY_LANES * (260 * sizeof(rsv_hit) + (size_t)2048) };
 
 struct rsv_scratch {
     tracer tracer;
