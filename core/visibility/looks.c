@@ -228,8 +228,9 @@ static void record(const rsv_tracker *tracker, const waiting_look *done)
     pair_of(tracker, done->viewer, done->target)->hider_bits = done->taken.memory->hider_bits;
     row_drop(viewer_row(tracker, done->viewer, ROW_DUE), done->target);
     const bool is_clear = done->taken.clear_line != NO_LINE;
+    viewer_state *viewer = &tracker->viewers[done->viewer];
+    viewer->overrun += (int32_t)done->taken.traced - LINES_A_LOOK;
     if (done->pattern > 0) {
-        viewer_state *viewer = &tracker->viewers[done->viewer];
         viewer->credit += is_clear ? CREDIT_FOR_A_GAP : -1;
         if (is_clear)
             viewer->wary_until =
@@ -298,7 +299,11 @@ static void look_at(slice_work *work, size_t v, size_t t, const point_set *camer
     if (memory == NO_INDEX)
         recollection_clear(&next->spare);
     aim_packet(tracker, next, cameras);
-    if (!rsv_look_recall(tracker->kernels, &next->taken) && !look_closer(tracker, next))
+    const bool has_lines = rsv_look_recall(tracker->kernels, &next->taken);
+    next->taken.may_give_up = tracker->overrun > HIGH_OVERRUN && tracker->credit < LEAST_CREDIT &&
+                              !tracker->viewers[v].is_wary &&
+                              !row_has(viewer_row(tracker, v, ROW_SEEN), t);
+    if (!has_lines && !look_closer(tracker, next))
         record(tracker, next);
     else
         work->waiting_count++;

@@ -169,19 +169,27 @@ static void shed_looks(rsv_tracker *tracker, size_t viewer, uint32_t count)
     }
 }
 
-static void settle_credit(rsv_tracker *tracker)
+static int32_t balance_up_to(int64_t sum, int32_t most)
 {
-    int64_t credit = tracker->credit;
+    return sum < 0 ? 0 : sum < most ? (int32_t)sum : most;
+}
+
+static void settle_balances(rsv_tracker *tracker)
+{
+    int64_t credit = tracker->credit, overrun = tracker->overrun;
     for (size_t v = 0; v < tracker->viewer_count; v++) {
-        credit += tracker->viewers[v].credit;
-        tracker->viewers[v].credit = 0;
+        viewer_state *viewer = &tracker->viewers[v];
+        credit += viewer->credit;
+        overrun += viewer->overrun;
+        viewer->credit = viewer->overrun = 0;
     }
-    tracker->credit = credit < 0 ? 0 : credit < MOST_CREDIT ? (int32_t)credit : MOST_CREDIT;
+    tracker->credit = balance_up_to(credit, MOST_CREDIT);
+    tracker->overrun = balance_up_to(overrun, MOST_OVERRUN);
 }
 
 void rsv_tracker_plan(rsv_tracker *tracker, uint32_t budget)
 {
-    settle_credit(tracker);
+    settle_balances(tracker);
     uint64_t wanted = 0;
     for (size_t v = 0; v < tracker->viewer_count; v++) {
         plan_viewer(tracker, v);

@@ -74,6 +74,8 @@ bool rsv_look_recall(const packet_kernels *kernels, look *started)
     started->first_hider = NO_INDEX;
     started->width = 1;
     started->traced = 0;
+    started->depths[0] = started->depths[1] = 0;
+    started->may_give_up = false;
     started->is_buried = false;
     strike strikes[MOST_BLOCKERS];
     strike_from_memory(kernels, started, strikes);
@@ -97,6 +99,7 @@ bool rsv_look_again(const packet_kernels *kernels, look *continued)
     strike strikes[MOST_BLOCKERS];
     strike_from_memory(kernels, continued, strikes);
     continued->pieces = 0;
+    continued->may_give_up = false;
     for (uint32_t i = 0; i < continued->memory->blocker_count; i++)
         continued->pieces += strikes[i].struck > 0;
     return !packet_is_closed(&continued->packet);
@@ -107,6 +110,7 @@ typedef struct line_wave {
     size_t count;
     look *looks[SCENERY_WAVE];
     uint8_t lines[SCENERY_WAVE];
+    float lengths[SCENERY_WAVE];
 } line_wave;
 
 /* Every second line goes backward. That finds the blockers near both players, and memory keeps
@@ -124,14 +128,14 @@ static void begin_line(tracer *t, line_wave *wave, look *owner, uint32_t line)
 }
 
 /* Turns the rays' directions, which span their lines, into units and lengths. */
-static void measure_lines(tracer *t, size_t count)
+static void measure_lines(tracer *t, line_wave *wave)
 {
-    for (size_t ray = 0; ray < count; ray++) {
+    for (size_t ray = 0; ray < wave->count; ray++) {
         const rsv_vec3 span = ray_direction(t, ray);
         const float length = rsv_vec3_length(span);
         rays_set(t->rays.direction, ray,
                  length > 0x1p-50f ? rsv_vec3_scale(span, 1 / length) : (rsv_vec3){1, 0, 0});
-        t->rays.end[ray] = t->hits[ray].distance = length;
+        wave->lengths[ray] = t->rays.end[ray] = t->hits[ray].distance = length;
     }
 }
 
@@ -212,7 +216,7 @@ static void strike_with_solids(tracer *t, const packet_kernels *kernels, const l
 static void finish_wave(tracer *t, const packet_kernels *kernels, line_wave *wave)
 {
     const ray_wave rays = wave_of_all(wave->count);
-    measure_lines(t, wave->count);
+    measure_lines(t, wave);
     rsv_trace(t, &rays, TRACE_CLOSEST);
     rsv_vec3 on_solids[SCENERY_WAVE];
     size_t solid_count = 0;
@@ -230,6 +234,8 @@ static void finish_wave(tracer *t, const packet_kernels *kernels, line_wave *wav
             strike_with_queued(kernels, &queue);
         if (!settle_line(owner, line, t->hits[ray].body))
             continue;
+        float *depth = &owner->depths[(owner->traced - 1) % 2];
+        *depth = greatest(t->hits[ray].distance / (wave->lengths[ray] + FLT_MIN), *depth);
         if (t->hits[ray].source == SOURCE_SOLID) {
             wave->looks[solid_count] = owner;
             wave->lines[solid_count] = line;
@@ -247,6 +253,17 @@ static void finish_wave(tracer *t, const packet_kernels *kernels, line_wave *wav
     wave->count = 0;
 }
 
+/* Where a line is clear, others near it are stopped only by the edge of one thing, so those from
+ * the two sides meet. The longer they fail to, the less likely a clear one is. A look that is wider
+ * than one line has met what gives no blockers, and has ruled out too few. */
+static void give_up_if_hopeless(look *tried)
+{
+    enum { LEAST_TRACED = 4 };
+    if (tried->traced >= LEAST_TRACED && tried->width == 1 && !packet_is_closed(&tried->packet) &&
+        tried->depths[0] + tried->depths[1] < 0.2f + 0.08f * (float)tried->traced)
+        tried->packet.open_ends = tried->pieces = 0;
+}
+
 size_t rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, size_t count,
                         size_t most_left)
 {
@@ -262,6 +279,8 @@ size_t rsv_looks_search(tracer *t, const packet_kernels *kernels, look **list, s
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
             look *next = list[i];
+            if (next->may_give_up)
+                give_up_if_hopeless(next);
             list[i] = list[left];
             list[left] = next;
             left += !packet_is_closed(&next->packet);

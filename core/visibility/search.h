@@ -54,7 +54,11 @@ typedef struct look {
     uint32_t width;       /* how many lines to trace at once */
     uint32_t traced;      /* how many have been */
     uint32_t pieces;      /* how many blockers, and lines traced, this packet has taken */
-    bool is_buried;       /* see burial.h */
+    /* The greatest share of its length that a traced line has got from a camera, and from an end.
+     */
+    float depths[2];
+    bool may_give_up; /* on lines that are left, if those that it traced did not get far */
+    bool is_buried;   /* see burial.h */
 } look;
 
 /* Of a look whose packet, view and memory are set: closes the lines that are remembered to be
@@ -62,7 +66,7 @@ typedef struct look {
 bool rsv_look_recall(const packet_kernels *kernels, look *started);
 
 /* The same for a look that has found no clear line, and has been given a new packet. It forgets
- * nothing. */
+ * nothing, and will not give up. */
 bool rsv_look_again(const packet_kernels *kernels, look *continued);
 
 /* Goes on with looks that have lines left, until no more than `most_left` have. Moves those to the

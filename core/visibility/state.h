@@ -26,6 +26,10 @@ typedef enum motion {
  * and earns it many if it finds a clear line. While it has few, it takes fewer of them. */
 enum { CREDIT_FOR_A_GAP = 200, LEAST_CREDIT = 500, MOST_CREDIT = 4000 };
 
+/* What a match's looks trace beyond so many lines each adds up, and the rest takes
+ * from that. Where it stays high, and the credit low, looks may give up. */
+enum { LINES_A_LOOK = 4, HIGH_OVERRUN = 2000, MOST_OVERRUN = 2 * HIGH_OVERRUN };
+
 typedef struct pace {
     rsv_vec3 position;
     float excess;     /* how far it is ahead of its top speed */
@@ -44,8 +48,8 @@ typedef struct viewer_state {
     uint64_t rays;       /* of its slice, if it is the first there */
     uint64_t wary_until; /* the clock up to which it looks closer at every pair that is patchy */
     bool is_wary;        /* as this tick began: the order of its looks depends on the slices */
-    int32_t credit;      /* that its closer looks have earned the match since the last plan */
-    bool has_eyes;       /* they serve until its next round */
+    int32_t credit, overrun; /* that it has added to the match's since the last plan */
+    bool has_eyes;           /* they serve until its next round */
     point_set eyes[TRACKER_PATTERNS];
 } viewer_state;
 
@@ -112,9 +116,9 @@ struct rsv_tracker {
     uint64_t clock, elapsed;
     uint32_t tick_count;
     uint32_t viewer_count, target_count;
-    float unwatched;    /* the seconds for which a look must hold */
-    float most_latency; /* of any viewer */
-    int32_t credit;     /* of the match */
+    float unwatched;         /* the seconds for which a look must hold */
+    float most_latency;      /* of any viewer */
+    int32_t credit, overrun; /* of the match */
     scenery view;
     pattern moves[TRACKER_PATTERNS];
     rsv_tracker_report report;
