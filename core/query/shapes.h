@@ -35,12 +35,7 @@ void rsv_shape_localise(const tracer *t, size_t ray, const rsv_transform *root, 
 void rsv_shape_roughen(const tracer *t, size_t ray, const local_shape *local,
                        bvh_rough_shape *rough);
 
-BVH_INLINE bool is_unturned(const rsv_transform *root)
-{
-    return vec3_is_zero((rsv_vec3){root->rotation.x, root->rotation.y, root->rotation.z});
-}
-
-/* Both steps in one, for a mesh that has such a root. */
+/* Both steps in one, for a mesh whose root is unturned. */
 void rsv_shape_roughen_unturned(const tracer *t, size_t ray, const rsv_transform *root,
                                 bvh_rough_shape *rough);
 

@@ -191,10 +191,15 @@ static size_t count_walls(const recollection *memory, const ground *on)
     return bits_count_64(hashes);
 }
 
+static bool finds_few_gaps(const rsv_tracker *tracker)
+{
+    return tracker->credit < LEAST_CREDIT;
+}
+
 /* Of the care that a level with narrow gaps needs, what this one gets. */
 static uint32_t share_of(const rsv_tracker *tracker, uint32_t care)
 {
-    return tracker->credit < LEAST_CREDIT ? care / 4 : care;
+    return finds_few_gaps(tracker) ? care / 4 : care;
 }
 
 static bool is_patchy(const rsv_tracker *tracker, const waiting_look *done)
@@ -300,7 +305,7 @@ static void look_at(slice_work *work, size_t v, size_t t, const point_set *camer
         recollection_clear(&next->spare);
     aim_packet(tracker, next, cameras);
     const bool has_lines = rsv_look_recall(tracker->kernels, &next->taken);
-    next->taken.may_give_up = tracker->overrun > HIGH_OVERRUN && tracker->credit < LEAST_CREDIT &&
+    next->taken.may_give_up = tracker->overrun > HIGH_OVERRUN && finds_few_gaps(tracker) &&
                               !tracker->viewers[v].is_wary &&
                               !row_has(viewer_row(tracker, v, ROW_SEEN), t);
     if (!has_lines && !look_closer(tracker, next))

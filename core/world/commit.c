@@ -25,9 +25,9 @@ static void put_to_rest(rsv_world *world, uint32_t index)
 {
     body_record *body = &world->bodies[index];
     const rsv_transform *root = &body->rest.pose.root;
-    const rsv_vec3 axis = {root->rotation.x, root->rotation.y, root->rotation.z}, s = body->scale;
+    const rsv_vec3 s = body->scale;
     body->rest.untransformed =
-        vec3_is_zero(root->position) && vec3_is_zero(axis) && s.x == 1 && s.y == 1 && s.z == 1;
+        vec3_is_zero(root->position) && is_unturned(root) && s.x == 1 && s.y == 1 && s.z == 1;
     body->rest_from = world->next->number;
     body->rest_until = NEVER;
 }

@@ -47,6 +47,11 @@ BVH_INLINE const body_state *state_of(const bvh_pose *pose)
     return (const body_state *)pose;
 }
 
+BVH_INLINE bool is_unturned(const rsv_transform *root)
+{
+    return vec3_is_zero((rsv_vec3){root->rotation.x, root->rotation.y, root->rotation.z});
+}
+
 /* What few bodies have at one tick. Poses and bounds are kept without the scale. */
 typedef struct body_extras {
     float scale;

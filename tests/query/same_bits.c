@@ -135,7 +135,7 @@ static size_t shuffled(size_t i)
 static void split_and_reorder(uint32_t kind)
 {
     random_world *game = random_world_open(random_world_kind(kind, variant_seed(4)));
-    for (uint32_t step = 0; step < STEPS; step++) {
+    for (uint32_t step = 0; step <= STEPS; step++) {
         play_a_while(game);
         answer_at_once(game, &expected);
         reordered = asked;
@@ -147,9 +147,10 @@ static void split_and_reorder(uint32_t kind)
             reordered.shots[i] = asked.shots[shuffled(i)];
         }
         for (uint32_t left = QUESTION_COUNT; left > 0;) {
-            const uint32_t count = step % 2               ? 1 + random_below(&game->random, left)
-                                   : step > 0 && left > 5 ? 2 + random_below(&game->random, 4)
-                                                          : 1;
+            const uint32_t count = step % 2 ? 1 + random_below(&game->random, left)
+                                   : step == STEPS && left > 5 ? 3 + random_below(&game->random, 3)
+                                   : step > 0 && left > 1      ? 2
+                                                               : 1;
             left -= count;
             answer_slice(&game->scene, &reordered, (slice){left, count}, &actual);
         }

@@ -132,7 +132,7 @@ TEST(a_viewer_that_has_found_such_a_gap_looks_closer_at_everybody)
 
 /* A round wall of 25 cm tiles, 6 m in radius and 12 m high, with a doorway of 1 m toward the
  * middle of the yard if it has one. */
-static rsv_body_id add_drum(float x, float z, bool has_doorway)
+static rsv_body_id add_drum(float z, bool has_doorway)
 {
     enum { AROUND = 150, RINGS = 48 };
     triangle_list tiles = {0};
@@ -141,7 +141,7 @@ static rsv_body_id add_drum(float x, float z, bool has_doorway)
         for (int k = 0; k < 4; k++) {
             const int step = (i / RINGS + k % 2) % AROUND - 2, ring = i % RINGS + k / 2;
             const float angle = 2 * RSV_PI * (float)step / AROUND;
-            c[k] = xyz(x + 6 * sinf(angle), 0.25f * (float)ring,
+            c[k] = xyz(6 * sinf(angle), 0.25f * (float)ring,
                        z + 6 * cosf(angle) * (z < -50 ? 1.0f : -1.0f));
         }
         triangles_add(&tiles, c[0], c[1], c[2]);
@@ -168,7 +168,7 @@ TEST(among_small_triangles_looks_give_up_but_still_find_a_doorway)
     if (scene_backend())
         return; /* its lines are all traced */
     open_yard((rsv_tracker_desc){.interval = 0.05f});
-    const rsv_body_id drums[2] = {add_drum(0, -10, false), add_drum(0, -80, false)};
+    const rsv_body_id drums[2] = {add_drum(-10, false), add_drum(-80, false)};
     scene_move(&scene, match.targets[0].body, xyz(0, 0, -80));
     match.targets[0].speed = 5;
     match.viewers[0] = (rsv_viewer){{0, 1.6f, -10}, 5, .latency = 0.15f};
@@ -183,7 +183,7 @@ TEST(among_small_triangles_looks_give_up_but_still_find_a_doorway)
 
     for (size_t i = 0; i < 2; i++) {
         assert_ok(rsv_body_remove(scene.world, drums[i], NULL));
-        add_drum(0, i ? -80 : -10, true);
+        add_drum(i ? -80 : -10, true);
     }
     assert_int_equal(play(1), 0xffff);
     close_yard();
